@@ -1,0 +1,34 @@
+# The linters and the browser that `make test` needs.
+
+.PHONY: golangci-lint node-tools chromium
+
+GOLANGCI_LINT_VERSION := 2.12.2
+GOLANGCI_LINT_HOME := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT_VERSION)
+GOLANGCI_LINT := $(TOOLS)/bin/golangci-lint
+
+golangci-lint: $(GOLANGCI_LINT_HOME)/bin/golangci-lint
+	@mkdir -p $(TOOLS)/bin
+	@[ $(GOLANGCI_LINT) -ef $< ] || ln -sf $< $(GOLANGCI_LINT)
+
+# conda-forge's build saves a compile of several minutes.
+$(GOLANGCI_LINT_HOME)/bin/golangci-lint:
+	command -v micromamba >/dev/null \
+		&& micromamba create -q -y -p $(GOLANGCI_LINT_HOME) -c conda-forge golangci-lint=$(GOLANGCI_LINT_VERSION) \
+		|| GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_LINT_VERSION)
+
+# One folder for each lock file. Go never meets node_modules there.
+NODE_HOME := $(TOOLS)/node-$(firstword $(shell cksum web/package-lock.json))
+NODE_BIN := $(NODE_HOME)/node_modules/.bin
+
+node-tools: $(NODE_HOME)/installed
+
+$(NODE_HOME)/installed:
+	@command -v npm >/dev/null || .ci/apt-install npm
+	mkdir -p $(@D)
+	cp web/package.json web/package-lock.json $(@D)
+	cd $(@D) && npm ci --no-audit --no-fund
+	touch $@
+
+# Without a browser the page's tests skip and say so; with CI=true they fail.
+chromium:
+	@command -v "$${CHROMIUM:-chromium}" >/dev/null || .ci/apt-install chromium || [ "$$CI" != true ]

@@ -1,0 +1,45 @@
+# `make run` and `make build` need only Go. `make test` installs the rest.
+
+# Outside the checkout, so that a fresh clone finds its tools installed.
+TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/assay
+ADDR ?= 127.0.0.1:8080
+WASM := GOOS=js GOARCH=wasm
+
+.DEFAULT_GOAL := build
+.PHONY: run build site test lint lint-go lint-web format clean
+
+include .ci/tools.mk
+include .ci/aws/tools.mk
+
+run: build
+	bin/assay serve --addr $(ADDR)
+
+build: site
+	go build -trimpath -o bin/assay ./cmd/assay
+
+# The page as static files, which bin/assay embeds.
+site:
+	go run ./web/internal/cmd/buildsite web/dist
+
+# Some tests build and run programs, which Go's test cache cannot see change.
+test: build lint lint-template chromium aws-tools
+	go test -count=1 ./...
+
+lint: lint-go lint-web
+
+lint-go: golangci-lint
+	go vet ./...
+	$(WASM) go vet ./core/... ./wasm/...
+	$(GOLANGCI_LINT) run ./...
+	$(WASM) $(GOLANGCI_LINT) run ./core/... ./wasm/...
+
+lint-web: node-tools
+	cd web && $(NODE_BIN)/biome ci --error-on-warnings .
+	cd web && $(NODE_BIN)/tsc -p tsconfig.json && $(NODE_BIN)/tsc -p tsconfig.worker.json
+
+format: golangci-lint node-tools
+	$(GOLANGCI_LINT) fmt ./...
+	cd web && $(NODE_BIN)/biome check --write .
+
+clean:
+	rm -rf bin web/dist/*
