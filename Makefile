@@ -19,7 +19,8 @@ build: site
 
 # The page as static files, which bin/assay embeds.
 site:
-	go run ./web/internal/cmd/buildsite web/dist
+	rm -rf web/dist/*
+	go run ./web/internal/buildsite web/dist
 
 # Some tests build and run programs, which Go's test cache cannot see change.
 test: build lint lint-template chromium aws-tools

@@ -1,0 +1,34 @@
+//go:build js && wasm
+
+// Wasm is the core behind a message interface, for the page's worker.
+//
+// It defines one global function, assayCore(request), which gives a promise of
+// the reply. A request's type picks its handler. A request that cannot be
+// answered rejects the promise with an Error whose message is for the user.
+// web/page/worker/core.d.ts has the shapes of requests and replies.
+package main
+
+import (
+	"fmt"
+	"syscall/js"
+)
+
+var handlers = map[string]func(request js.Value) (reply any, err error){
+	"verify": verify,
+}
+
+func main() {
+	js.Global().Set("assayCore", js.FuncOf(func(_ js.Value, args []js.Value) any {
+		return promise(func() (any, error) { return handle(args[0]) })
+	}))
+	select {}
+}
+
+func handle(request js.Value) (any, error) {
+	kind := request.Get("type").String()
+	handler, ok := handlers[kind]
+	if !ok {
+		return nil, fmt.Errorf("the core knows no request %q; reload the page", kind)
+	}
+	return handler(request)
+}

@@ -1,0 +1,150 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+)
+
+// insecureHost leads to the test's own server, under a name that a browser does not take for loopback.
+const insecureHost = "insecure.test"
+
+// tab is the page, open in a Chromium of its own.
+type tab struct {
+	tb  testing.TB
+	ctx context.Context
+}
+
+// openPage opens the page as `assay serve` serves it.
+func openPage(tb testing.TB) *tab {
+	tb.Helper()
+	return openURL(tb, servePage(tb))
+}
+
+func servePage(tb testing.TB) (url string) {
+	tb.Helper()
+	handler, err := siteHandler(os.DirFS(builtSite(tb)))
+	check(tb, err)
+	return listen(tb, handler)
+}
+
+func listen(tb testing.TB, handler http.Handler) (url string) {
+	server := httptest.NewServer(handler)
+	tb.Cleanup(server.Close)
+	return server.URL
+}
+
+func openURL(tb testing.TB, url string) *tab {
+	tb.Helper()
+	chromium, err := exec.LookPath(cmp.Or(os.Getenv("CHROMIUM"), "chromium"))
+	if err != nil && os.Getenv("CI") != "true" {
+		tb.Skipf("the page is not tested: %v; install Chromium, or name it in CHROMIUM", err)
+	}
+	check(tb, err)
+	options := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(chromium),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+		chromedp.Flag("no-proxy-server", true),
+		chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("host-resolver-rules", "MAP "+insecureHost+" 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+	)
+	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
+	tb.Cleanup(cancel)
+	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
+	tb.Cleanup(cancel)
+	ctx, cancel = chromedp.NewContext(ctx)
+	tb.Cleanup(cancel)
+	check(tb, chromedp.Do(ctx, chromedp.Navigate(url)))
+	return &tab{tb, ctx}
+}
+
+// pick gives files to a picker, and waits until the page has an answer.
+func (p *tab) pick(picker string, paths ...string) {
+	p.tb.Helper()
+	p.answerTo(func() { check(p.tb, chromedp.Do(p.ctx, chromedp.SetUploadFiles(chromedp.CSS(picker), paths))) })
+}
+
+// drop drags files and folders onto the page as a file manager does, and waits for the answer.
+func (p *tab) drop(paths ...string) {
+	p.tb.Helper()
+	p.answerTo(func() {
+		data := &input.DragData{Items: []*input.DragDataItem{}, Files: paths, DragOperationsMask: 1}
+		for _, step := range []input.DispatchDragEventType{"dragEnter", "dragOver", "drop"} {
+			_, err := chromedp.Call(p.ctx, input.DispatchDragEvent,
+				input.DispatchDragEventParams{Type: step, X: 100, Y: 100, Data: data})
+			check(p.tb, err)
+		}
+	})
+}
+
+func (p *tab) trySample(name string) {
+	p.tb.Helper()
+	p.answerTo(func() { p.click("[data-sample=" + name + "]") })
+}
+
+func (p *tab) click(selector string) {
+	p.tb.Helper()
+	check(p.tb, chromedp.Do(p.ctx, chromedp.Click(chromedp.CSS(selector))))
+}
+
+// answerTo waits for a verdict or an error other than the one that is on show.
+func (p *tab) answerTo(act func()) {
+	p.tb.Helper()
+	p.eval(`document.querySelector("#verdict, #error")?.classList.add("seen")`)
+	act()
+	check(p.tb, chromedp.Do(p.ctx, chromedp.WaitReady(chromedp.CSS(":is(#verdict, #error):not(.seen)"))))
+}
+
+func (p *tab) eval(script string) string {
+	p.tb.Helper()
+	result, err := chromedp.Run(p.ctx, chromedp.Evaluate[string]("String("+script+")"))
+	check(p.tb, err)
+	return result
+}
+
+// text gives what a user reads in an element; it is empty where there is no such element.
+func (p *tab) text(selector string) string {
+	p.tb.Helper()
+	return p.eval(fmt.Sprintf(`document.querySelector(%q)?.innerText ?? ""`, selector))
+}
+
+func (p *tab) wantVerdict(want string) {
+	p.tb.Helper()
+	if got := p.eval(`document.querySelector("#verdict")?.dataset.verdict`); got != want {
+		p.tb.Errorf("verdict = %s, want %s. The page says:\n%s", got, want, p.text("#stage"))
+	}
+}
+
+// download clicks the link to the report, and gives what the browser saved.
+func (p *tab) download() string {
+	p.tb.Helper()
+	if message := p.text("#error"); message != "" {
+		p.tb.Fatalf("there is no report. The page says:\n%s", message)
+	}
+	dir := p.tb.TempDir()
+	_, err := chromedp.CallBrowser(p.ctx, browser.SetDownloadBehavior,
+		browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: dir, EventsEnabled: new(true)})
+	check(p.tb, err)
+	events := chromedp.BrowserEvents(p.ctx, browser.DownloadProgress)
+	p.click("#download-json")
+	for event, err := range events {
+		check(p.tb, err)
+		if event.State != browser.DownloadProgressStateInProgress {
+			break
+		}
+	}
+	report, err := os.ReadFile(filepath.Join(dir, "assay-report.json"))
+	check(p.tb, err)
+	return string(report)
+}

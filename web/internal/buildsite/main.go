@@ -1,0 +1,97 @@
+// Buildsite writes the page as static files into the folder that it is given.
+// It runs in the repository's root and needs nothing but Go.
+package main
+
+import (
+	"archive/zip"
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+func main() {
+	log.SetFlags(0)
+	log.SetPrefix("buildsite: ")
+	if len(os.Args) != 2 {
+		log.Fatal("usage: go run ./web/internal/buildsite FOLDER")
+	}
+	for _, step := range []func(site string) error{copyPage, packSamples, copyGoRuntime, compileCore} {
+		if err := step(os.Args[1]); err != nil {
+			log.Fatal(err)
+		}
+	}
+}
+
+func copyPage(site string) error {
+	page := os.DirFS("web/page")
+	return fs.WalkDir(page, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || strings.HasSuffix(name, ".d.ts") {
+			return err
+		}
+		data, err := fs.ReadFile(page, name)
+		if err != nil {
+			return err
+		}
+		return write(filepath.Join(site, name), data)
+	})
+}
+
+// packSamples makes a zip of each sample, since a static host cannot list a folder.
+func packSamples(site string) error {
+	samples, err := os.ReadDir("web/samples")
+	if err != nil {
+		return err
+	}
+	for _, sample := range samples {
+		if !sample.IsDir() {
+			continue
+		}
+		var packed bytes.Buffer
+		archive := zip.NewWriter(&packed)
+		files := os.DirFS(filepath.Join("web/samples", sample.Name()))
+		if err := errors.Join(archive.AddFS(files), archive.Close()); err != nil {
+			return fmt.Errorf("packing the sample %s: %w", sample.Name(), err)
+		}
+		if err := write(filepath.Join(site, "samples", sample.Name()+".zip"), packed.Bytes()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// copyGoRuntime takes wasm_exec.js from the toolchain, whose compiler it must match.
+func copyGoRuntime(site string) error {
+	root, err := exec.Command("go", "env", "GOROOT").Output()
+	if err != nil {
+		return fmt.Errorf("go env GOROOT: %w", err)
+	}
+	data, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(root)), "lib/wasm/wasm_exec.js"))
+	if err != nil {
+		return err
+	}
+	return write(filepath.Join(site, "worker/wasm_exec.js"), data)
+}
+
+func compileCore(site string) error {
+	build := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w",
+		"-o", filepath.Join(site, "worker/core.wasm"), "./wasm")
+	build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
+	build.Stderr = os.Stderr
+	if err := build.Run(); err != nil {
+		return fmt.Errorf("compiling the core to WebAssembly: %w", err)
+	}
+	return nil
+}
+
+func write(name string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+		return err
+	}
+	return os.WriteFile(name, data, 0o644)
+}

@@ -1,0 +1,51 @@
+// The messages between the page and its worker. The page sends one request at
+// a time, and hears any number of progress events, then a result or an error.
+
+/** One file, and its path in the bundle. */
+export type Entry = { path: string; file: File };
+
+/** The files under test. They are loose unless they were given as one folder. */
+export type Bundle = { entries: Entry[]; loose: boolean };
+
+export type Request = { type: "verify"; bundle: Bundle };
+
+export type Progress = { done: number; total: number };
+
+/** The report is the exact JSON that the command prints. */
+export type Result = { report: Blob; summary: Summary };
+
+export type Reply =
+  | { type: "progress"; progress: Progress }
+  | { type: "result"; result: Result }
+  | { type: "error"; message: string };
+
+/** Mirrors summary in wasm/verify.go. */
+export type Summary = {
+  review: Review;
+  digest: string;
+  files: number;
+  bytes: number;
+  /** The number of files that have each status. */
+  statuses: Record<string, number>;
+  leftOut?: string[];
+};
+
+/** Mirrors core.Review, the source of every word about the verdict. */
+export type Review = {
+  verdict: "pass" | "qualified" | "unproven" | "fail";
+  meaning: string;
+  headline: string;
+  caveat: string;
+  tally: string;
+  groups: Group[] | null;
+};
+
+export type Group = {
+  id: string;
+  level: "failure" | "reservation" | "warning" | "note" | "allowed";
+  title: string;
+  remedy: string;
+  items: Item[] | null;
+};
+
+export type Item = { file: string; line: number; message: string };

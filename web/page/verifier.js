@@ -1,0 +1,57 @@
+/** @import { Bundle, Progress, Reply, Request, Result } from "./protocol.js" */
+
+/** The page's end of the worker. The core starts to load as soon as this is made. */
+export class Verifier {
+  /** @type {Connection | undefined} */
+  #idle = connect();
+
+  /**
+   * @param {Bundle} bundle
+   * @param {AbortSignal} signal ends the work at once
+   * @param {(progress: Progress) => void} onProgress
+   * @returns {Promise<Result>}
+   */
+  async verify(bundle, signal, onProgress) {
+    signal.throwIfAborted();
+    const connection = this.#idle ?? connect();
+    const { worker, broken } = connection;
+    this.#idle = undefined;
+    /** @type {Promise<Result>} */
+    const answered = new Promise((resolve, reject) => {
+      signal.addEventListener("abort", () => reject(signal.reason));
+      worker.onmessage = (/** @type {MessageEvent<Reply>} */ { data }) => {
+        if (data.type === "progress") onProgress(data.progress);
+        else if (data.type === "result") resolve(data.result);
+        else reject(new Error(data.message));
+      };
+      worker.postMessage(/** @satisfies {Request} */ ({ type: "verify", bundle }));
+    });
+    try {
+      const result = await Promise.race([answered, broken]);
+      this.#idle = connection;
+      return result;
+    } catch (error) {
+      // A worker that was cut short or has failed is not trusted with another bundle.
+      worker.onmessage = null;
+      worker.terminate();
+      throw error;
+    }
+  }
+}
+
+/** @typedef {{ worker: Worker, broken: Promise<never> }} Connection */
+
+/** @returns {Connection} */
+function connect() {
+  const worker = new Worker(new URL("worker/worker.js", import.meta.url), { type: "module" });
+  /** @type {Promise<never>} */
+  const broken = new Promise((_, reject) => {
+    worker.onerror = ({ message }) => {
+      const cause = message ?? "its script could not be loaded";
+      reject(new Error(`The verifier is not running: ${cause}. Reload the page to try again.`));
+    };
+  });
+  // Nobody listens until there is a bundle to verify.
+  broken.catch(() => {});
+  return { worker, broken };
+}

@@ -1,0 +1,107 @@
+// Small files. A read costs a round trip to the browser's process whatever its
+// size, so neighbours are joined into one blob and read before they are asked for.
+
+import { digest } from "./hash.js";
+import { Ahead, MiB, readAll } from "./read.js";
+
+const SMALL = MiB;
+const BATCH_FILES = 100;
+const BATCH_BYTES = 2 * MiB;
+const BATCHES_AHEAD = 16;
+const BATCHES_HELD = 2 * BATCHES_AHEAD;
+
+/** @typedef {{ bytes: Uint8Array, sha256: Uint8Array | undefined }} Loaded */
+/** @typedef {{ files: File[], bytes: number, started: boolean, held?: Ahead<Loaded[]> | undefined }} Batch */
+
+/**
+ * Answers for the small files while it holds them. Where it answers undefined,
+ * the caller reads the file by itself.
+ */
+export class Batches {
+  /** @type {Batch[]} */
+  #batches = [];
+  /** @type {Map<number, { batch: number, slot: number }>} */
+  #places = new Map();
+  /** @type {Batch[]} oldest first */
+  #held = [];
+  #files;
+
+  /** @param {File[]} files in the order in which they will be asked for, roughly */
+  constructor(files) {
+    this.#files = files;
+    for (const [index, file] of files.entries()) {
+      if (file.size > SMALL) continue;
+      let batch = this.#batches.at(-1);
+      if (!batch || batch.files.length === BATCH_FILES || batch.bytes + file.size > BATCH_BYTES) {
+        batch = { files: [], bytes: 0, started: false };
+        this.#batches.push(batch);
+      }
+      this.#places.set(index, { batch: this.#batches.length - 1, slot: batch.files.length });
+      batch.files.push(file);
+      batch.bytes += file.size;
+    }
+  }
+
+  /**
+   * @param {number} index
+   * @param {number} offset
+   */
+  read(index, offset) {
+    return this.#use(index, ({ bytes }) => bytes.subarray(offset));
+  }
+
+  /** @param {number} index */
+  sha256(index) {
+    return this.#use(index, (loaded) => /** @type {Uint8Array} */ (loaded.sha256));
+  }
+
+  /**
+   * @param {number} index
+   * @param {(loaded: Loaded) => Uint8Array} pick
+   */
+  #use(index, pick) {
+    const place = this.#places.get(index);
+    if (!place) return undefined;
+    this.#readAhead(place.batch);
+    return this.#batches[place.batch]?.held?.use((batch) => {
+      const loaded = batch[place.slot];
+      // A batch that failed is empty. Read singly, only the file at fault fails.
+      return loaded
+        ? pick(loaded)
+        : readAll(/** @type {File} */ (this.#files[index]))
+            .then(load)
+            .then(pick);
+    });
+  }
+
+  /** @param {number} from */
+  #readAhead(from) {
+    for (const batch of this.#batches.slice(from, from + BATCHES_AHEAD)) {
+      if (batch.started) continue;
+      batch.started = true;
+      batch.held = new Ahead(loadJoined(batch.files).catch(() => []));
+      this.#held.push(batch);
+    }
+    for (const batch of this.#held.splice(0, this.#held.length - BATCHES_HELD)) batch.held = undefined;
+  }
+}
+
+/** @param {File[]} files */
+async function loadJoined(files) {
+  const joined = await readAll(new Blob(files));
+  let end = 0;
+  return Promise.all(
+    files.map((file) => {
+      end += file.size;
+      return load(joined.subarray(end - file.size, end));
+    }),
+  );
+}
+
+/**
+ * @param {Uint8Array<ArrayBuffer>} bytes
+ * @returns {Promise<Loaded>}
+ */
+async function load(bytes) {
+  return { bytes, sha256: await digest?.(bytes) };
+}

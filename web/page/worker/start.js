@@ -1,0 +1,37 @@
+/** @import { Core } from "./core.js" */
+import "./wasm_exec.js";
+
+/**
+ * Loads the core and starts it.
+ * @returns {Promise<Core>}
+ */
+export async function startCore() {
+  const go = new Go();
+  const { instance } = await instantiate(new URL("core.wasm", import.meta.url), go.importObject);
+  // Go's main has defined assayCore by the time that run returns, and ends only in a crash.
+  const exited = go.run(instance);
+  return (request) => Promise.race([assayCore(request), exited.then(crash, crash)]);
+}
+
+/** @returns {never} */
+function crash() {
+  throw new Error(
+    "The verifier stopped unexpectedly, perhaps for lack of memory. Try the command, assay verify, on these files.",
+  );
+}
+
+/**
+ * @param {URL} url
+ * @param {WebAssembly.Imports} imports
+ */
+async function instantiate(url, imports) {
+  try {
+    const response = await fetch(url);
+    if (!response.ok) throw new Error(`status ${response.status}`);
+    // Compiling while it downloads takes this media type, which not every host sends.
+    const typed = new Response(response.body, { headers: { "Content-Type": "application/wasm" } });
+    return await WebAssembly.instantiateStreaming(typed, imports);
+  } catch (cause) {
+    throw new Error(`The verifier could not be loaded from ${url} (${cause}). Reload the page to try again.`);
+  }
+}
