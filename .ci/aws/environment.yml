@@ -1,0 +1,8 @@
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - moto=5.1.22
+  - cfn-lint=1.47.1
+  - aws-sam-translator
