@@ -1,0 +1,58 @@
+// Command assay verifies evidence: it finds every digest that a bundle's files
+// state, and says what holds, what does not, and what nothing vouches for.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/assay-verify/assay/cmd/assay/internal/terminal"
+)
+
+// The exit codes are part of the contract.
+const (
+	exitFail         = 1
+	exitNoVerdict    = 2
+	exitInconclusive = 3
+)
+
+// An exitCode ends the command with nothing more to say.
+type exitCode int
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) }
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	err := rootCommand().Execute()
+	if code, ok := errors.AsType[exitCode](err); ok {
+		return int(code)
+	}
+	if err != nil {
+		terminal.Say(os.Stderr, err.Error())
+		return exitNoVerdict
+	}
+	return 0
+}
+
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "assay",
+		Short: "Verify benchmark results and incident records as they were published",
+		Long: "assay takes a folder of evidence as it is, finds every digest in it, and says\n" +
+			"what holds, what does not and why, and what nothing vouches for.",
+		Example:       "  assay verify results/",
+		SilenceUsage:  true,
+		SilenceErrors: true,
+		// A suggestion comes as further lines, and an error is one.
+		DisableSuggestions: true,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+	})
+	root.AddCommand(verifyCommand(), serveCommand(), versionCommand())
+	return root
+}

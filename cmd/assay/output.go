@@ -1,0 +1,74 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/assay-verify/assay/cmd/assay/internal/disk"
+	"github.com/assay-verify/assay/cmd/assay/internal/terminal"
+	"github.com/assay-verify/assay/core"
+)
+
+var formats = map[string]func(io.Writer, *core.Report, core.TextOptions) error{
+	"text": core.WriteText,
+	"json": func(w io.Writer, r *core.Report, _ core.TextOptions) error { return core.WriteJSON(w, r) },
+}
+
+// outputFlags say in which forms a report is written, and where.
+type outputFlags struct {
+	format string
+	files  []string // each as FORMAT=FILE
+	all    bool
+}
+
+func formatNames() string { return strings.Join(slices.Sorted(maps.Keys(formats)), ", ") }
+
+func (f *outputFlags) register(flags *pflag.FlagSet) {
+	flags.StringVar(&f.format, "format", "text", "print the report in this `FORMAT`: "+formatNames())
+	flags.StringArrayVar(&f.files, "output", nil, "also write the report, as `FORMAT=FILE`")
+	flags.BoolVar(&f.all, "all", false, "list everything in the text, instead of folding it to a screen")
+}
+
+func (f *outputFlags) check() error {
+	if formats[f.format] == nil {
+		return fmt.Errorf("--format %s: the formats are %s", f.format, formatNames())
+	}
+	for _, output := range f.files {
+		if format, path, _ := strings.Cut(output, "="); formats[format] == nil || path == "" {
+			return fmt.Errorf("--output %s: write FORMAT=FILE, such as json=report.json; the formats are %s", output, formatNames())
+		}
+	}
+	return nil
+}
+
+func (f *outputFlags) paths() []string {
+	paths := make([]string, len(f.files))
+	for i, output := range f.files {
+		_, paths[i], _ = strings.Cut(output, "=")
+	}
+	return paths
+}
+
+func (f *outputFlags) write(stdout *os.File, report *core.Report) error {
+	if err := formats[f.format](stdout, report, core.TextOptions{Colour: terminal.HasColour(stdout), All: f.all}); err != nil {
+		return fmt.Errorf("the report cannot be printed: %w", disk.Cause(err))
+	}
+	for _, output := range f.files {
+		format, path, _ := strings.Cut(output, "=")
+		file, err := os.Create(path)
+		if err == nil {
+			err = errors.Join(formats[format](file, report, core.TextOptions{All: f.all}), file.Close())
+		}
+		if err != nil {
+			return fmt.Errorf("%s cannot be written: %w", path, disk.Cause(err))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+
+	"github.com/spf13/pflag"
+
+	"github.com/assay-verify/assay/cmd/assay/internal/disk"
+	"github.com/assay-verify/assay/core"
+)
+
+// policyFlags add to the policy file, and override its limits.
+type policyFlags struct {
+	file                   string
+	expect, allow, require []string
+	limits                 core.Limits
+}
+
+func (f *policyFlags) register(flags *pflag.FlagSet) {
+	flags.StringArrayVar(&f.expect, "expect", nil, "fail unless a file, the archive or the bundle has this SHA-256 `DIGEST`")
+	flags.StringArrayVar(&f.allow, "allow", nil, "pass in spite of a `RESERVATION[=GLOB]`, such as absent or uncovered=*.md")
+	flags.StringSliceVar(&f.require, "require", nil, "fail unless the bundle is `signed,no-warnings` (either or both)")
+	flags.StringVar(&f.file, "policy", "", "read the policy from a JSON `FILE`; flags add to it")
+	flags.IntVar(&f.limits.Files, "max-files", 0, "refuse a bundle of more than `N` files (default 1000000)")
+	flags.Int64Var(&f.limits.UnpackRatio, "max-unpack-ratio", 0, "refuse an archive that unpacks to over `N` times its size (default 1000)")
+	flags.Int64Var(&f.limits.UnpackBytes, "max-unpack-bytes", 0, "but always unpack up to `N` bytes (default 1 GiB)")
+	flags.Int64Var(&f.limits.DocumentBytes, "max-document-bytes", 0, "only hash a document of over `N` bytes (default 256 MiB)")
+	flags.IntVar(&f.limits.Nesting, "max-nesting", 0, "read JSON down to `N` levels (default 1000)")
+}
+
+func (f *policyFlags) load() (core.Policy, error) {
+	var policy core.Policy
+	if f.file != "" {
+		data, err := os.ReadFile(f.file)
+		if err != nil {
+			return policy, fmt.Errorf("the policy %s cannot be read: %w", f.file, disk.Cause(err))
+		}
+		if policy, err = core.ParsePolicy(data); err != nil {
+			return policy, fmt.Errorf("the policy %s: %w", f.file, err)
+		}
+	}
+	policy.Expect = append(policy.Expect, f.expect...)
+	policy.Require = append(policy.Require, f.require...)
+	for _, list := range f.allow {
+		policy.Allow = append(policy.Allow, splitAllowances(list)...)
+	}
+	policy.Limits = core.Limits{
+		Files:         cmp.Or(f.limits.Files, policy.Limits.Files),
+		UnpackRatio:   cmp.Or(f.limits.UnpackRatio, policy.Limits.UnpackRatio),
+		UnpackBytes:   cmp.Or(f.limits.UnpackBytes, policy.Limits.UnpackBytes),
+		DocumentBytes: cmp.Or(f.limits.DocumentBytes, policy.Limits.DocumentBytes),
+		Nesting:       cmp.Or(f.limits.Nesting, policy.Limits.Nesting),
+	}
+	return policy.Canonical()
+}
+
+// splitAllowances splits at commas, but not at those inside a glob's braces.
+func splitAllowances(list string) []string {
+	var allowances []string
+	start, depth := 0, 0
+	for i, c := range list {
+		switch {
+		case c == '{':
+			depth++
+		case c == '}':
+			depth--
+		case c == ',' && depth == 0:
+			allowances, start = append(allowances, list[start:i]), i+1
+		}
+	}
+	return append(allowances, list[start:])
+}

@@ -1,0 +1,102 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/assay-verify/assay/cmd/assay/internal/disk"
+	"github.com/assay-verify/assay/cmd/assay/internal/terminal"
+	"github.com/assay-verify/assay/core"
+)
+
+func verifyCommand() *cobra.Command {
+	var policy policyFlags
+	var output outputFlags
+	cmd := &cobra.Command{
+		Use:   "verify PATH...",
+		Short: "Verify a folder, an archive or some files",
+		Long: `Verify a folder, a zip or tar archive, or several files given together.
+
+The exit code is the verdict:
+  0  pass: every file is accounted for
+  1  fail: a file has changed, or a requirement is not met
+  3  qualified or unproven: nothing is shown to be altered, but not all is vouched for
+  2  no verdict: a wrong call, or a bundle that cannot be read`,
+		Example: `  assay verify results/
+  assay verify results.zip --allow line-endings,uncovered=README.md
+  assay verify result.json --expect 9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08
+  assay verify results/ --output json=report.json`,
+		Args: func(_ *cobra.Command, paths []string) error {
+			if len(paths) == 0 {
+				return errors.New("say what to verify: a folder, an archive or some files; see assay verify --help")
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			chosen, err := policy.load()
+			if err != nil {
+				return err
+			}
+			if err := output.check(); err != nil {
+				return err
+			}
+			report, err := verify(cmd, paths, chosen, output.paths())
+			if err != nil {
+				return err
+			}
+			if err := output.write(os.Stdout, report); err != nil {
+				return err
+			}
+			return exitFor(report.Verdict)
+		},
+	}
+	output.register(cmd.Flags())
+	policy.register(cmd.Flags())
+	cmd.Flags().SortFlags = false
+	return cmd
+}
+
+// verify reads the bundle at paths, none of whose files may be among those about to be written.
+func verify(cmd *cobra.Command, paths []string, policy core.Policy, outputs []string) (*core.Report, error) {
+	listing, err := disk.List(paths)
+	if err != nil {
+		return nil, err
+	}
+	for _, path := range outputs {
+		if listing.Holds(path) {
+			return nil, errors.New(path + " is a file of the bundle, and would be overwritten; write the report somewhere else")
+		}
+	}
+	bar := terminal.NewBar(os.Stderr, "Reading")
+	result, err := core.Verify(cmd.Context(), listing.Input, core.Options{Policy: policy, Progress: bar.Update})
+	bar.Clear()
+	if err != nil {
+		return nil, err
+	}
+	sayLeftOut(append(listing.LeftOut, result.LeftOut...))
+	return result.Report, nil
+}
+
+func sayLeftOut(names []string) {
+	const mostNamed = 10
+	if len(names) > mostNamed {
+		names = append(names[:mostNamed], "and more")
+	}
+	if len(names) > 0 {
+		terminal.Say(os.Stderr, "left out: "+strings.Join(names, ", "))
+	}
+}
+
+func exitFor(verdict core.Verdict) error {
+	switch verdict {
+	case core.Pass:
+		return nil
+	case core.Fail:
+		return exitCode(exitFail)
+	default:
+		return exitCode(exitInconclusive)
+	}
+}

@@ -1,0 +1,69 @@
+// Package core verifies evidence: files in, report out.
+//
+// It finds every digest that the files state, binds each to a file, and says
+// what holds, what does not and why, and what nothing vouches for. It has no
+// network, clock, environment or file system of its own, so the same files and
+// policy give the same report, byte for byte, on every host.
+package core
+
+import (
+	"io"
+
+	"github.com/assay-verify/assay/core/internal/bundle"
+	"github.com/assay-verify/assay/core/internal/phrase"
+	"github.com/assay-verify/assay/core/internal/policy"
+	"github.com/assay-verify/assay/core/internal/render"
+	"github.com/assay-verify/assay/core/internal/report"
+)
+
+// Version is that of this release.
+const Version = "0.1.0"
+
+// Rules is the version of the rules, which every report names.
+const Rules = report.Rules
+
+type (
+	// Input is the files under test, as a host offers them.
+	Input = bundle.Input
+	// File is one file that a host offers.
+	File = bundle.File
+	// Content is an open file.
+	Content = bundle.Content
+	// Refusal is the error for a bundle that cannot be verified as it is.
+	Refusal = bundle.Refusal
+	// Policy says whom the user trusts, and what they allow or require.
+	Policy = policy.Policy
+	// Limits bound the work that a bundle can cause.
+	Limits = policy.Limits
+	// Report is all that assay concluded about one bundle under one policy.
+	Report = report.Report
+	// Verdict is the conclusion about a bundle.
+	Verdict = report.Verdict
+	// Review is a report arranged for a reader.
+	Review = render.Review
+	// TextOptions shape the text form of a report.
+	TextOptions = render.TextOptions
+)
+
+// The verdicts, worst first.
+const (
+	Fail      = report.Fail
+	Unproven  = report.Unproven
+	Qualified = report.Qualified
+	Pass      = report.Pass
+)
+
+// ParsePolicy reads a policy from JSON, and checks it.
+func ParsePolicy(data []byte) (Policy, error) { return policy.Parse(data) }
+
+// WriteJSON writes a report in its one JSON form.
+func WriteJSON(w io.Writer, r *Report) error { return report.Encode(w, r) }
+
+// WriteText writes a report for a terminal.
+func WriteText(w io.Writer, r *Report, opts TextOptions) error { return render.Text(w, r, opts) }
+
+// NewReview arranges a report for a reader.
+func NewReview(r *Report) Review { return render.Arrange(r) }
+
+// Visible escapes what would steer a terminal or reorder a line, for a message that may hold a file's name.
+func Visible(s string) string { return phrase.Visible(s) }

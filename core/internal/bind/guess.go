@@ -1,0 +1,125 @@
+package bind
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/assay-verify/assay/core/internal/claim"
+	"github.com/assay-verify/assay/core/internal/compression"
+	"github.com/assay-verify/assay/core/internal/digest"
+	"github.com/assay-verify/assay/core/internal/evidence"
+	"github.com/assay-verify/assay/core/internal/report"
+)
+
+// mostSuspects bounds the namesakes that are tried for an explanation.
+const mostSuspects = 4
+
+// guess settles a claim by its digest where it can, and otherwise notes the files that might explain it.
+func (b *Binder) guess(c *binding) {
+	if c.named == c.Source {
+		c.opaque("the file that states it, which cannot be right")
+		return
+	}
+	if c.named != nil && c.namesItsFile() && c.Tie >= claim.Stated {
+		return // a firm name wins over a digest
+	}
+	if b.confirm(c) || c.path == "" || c.named != nil {
+		return
+	}
+	b.suspect(c, cmp.Or(c.Wanted, c.path))
+	if len(c.suspects) == 1 {
+		c.named, c.Firm = c.suspects[0], false
+	}
+	for _, method := range compression.Methods {
+		b.suspect(c, cmp.Or(c.Wanted, c.path)+method.Extension)
+	}
+}
+
+// namesItsFile reports whether the source means the digest to be that of the named file.
+func (c *binding) namesItsFile() bool {
+	return c.path != "" && c.Tie > claim.Hinted && c.Demotion == ""
+}
+
+func (b *Binder) suspect(c *binding, name string) {
+	namesakes, _ := b.namesakes(name)
+	for _, f := range namesakes[:min(len(namesakes), mostTwins)] {
+		// Where fellow claims show the file's place, only its letter case may differ.
+		inPlace := c.Wanted == "" || strings.EqualFold(plain(f.Path), name)
+		if inPlace && f != c.Source && !b.hasOwnEntry(c, f) && len(c.suspects) < mostSuspects {
+			c.suspects = append(c.suspects, f)
+		}
+	}
+}
+
+// confirm looks for a file with the claim's digest.
+func (b *Binder) confirm(c *binding) bool {
+	twins := b.twins(c)
+	if !c.namesItsFile() {
+		if len(twins) == 0 || digest.OfNothing(c.Digest) {
+			return false
+		}
+		// One digest vouches for one file, so a copy that is added stays uncovered.
+		b.match(c, twins[max(0, slices.IndexFunc(twins, func(f *evidence.File) bool { return b.covered[f] }))])
+		return true
+	}
+
+	twins = slices.DeleteFunc(twins, func(f *evidence.File) bool {
+		return b.hasOwnEntry(c, f) || len(b.owners[f]) > 0 && (c.Firm || c.Tie == claim.Listed) && !c.dropsPrefixTo(f)
+	})
+	if i := slices.IndexFunc(twins, func(f *evidence.File) bool { return b.answersTo(c, f) }); i >= 0 {
+		c.Firm = false
+		b.match(c, twins[i])
+		return true
+	}
+	if len(twins) == 0 || digest.OfNothing(c.Digest) {
+		return false
+	}
+	c.Status, c.Cause, c.Target, c.Firm = report.Explained, report.Renamed, twins[0], false
+	c.Message = c.Name + " is here under another name: " + twins[0].Path
+	return true
+}
+
+// dropsPrefixTo reports whether the file is where the name leads, but for letter case and leading folders.
+func (c *binding) dropsPrefixTo(f *evidence.File) bool {
+	file := strings.ToLower(plain(f.Path))
+	if c.Firm {
+		return strings.ToLower(c.Wanted) == file
+	}
+	return slices.ContainsFunc(ancestors(c.Source), func(folder string) bool {
+		inside, ok := strings.CutPrefix(file, strings.TrimPrefix(strings.ToLower(folder)+"/", "/"))
+		return ok && strings.HasSuffix("/"+strings.ToLower(c.path), "/"+inside)
+	})
+}
+
+// answersTo reports whether a file with the right digest may be taken for the named one.
+func (b *Binder) answersTo(c *binding, f *evidence.File) bool {
+	file := strings.ToLower(plain(f.Path))
+	if c.dropsPrefixTo(f) {
+		return true
+	}
+	if c.Firm { // its fellows show where it should be
+		return file == strings.ToLower(c.path) || file == strings.ToLower(path.Join(c.Source.Folder(), c.path))
+	}
+	if _, shared := b.namesakes(c.path); shared == "" || !strings.HasSuffix("/"+file, "/"+shared) {
+		return false
+	}
+	// Parallel folders hold like-named twins, each with its own claim. Such a
+	// twin stands in only where the source points to the document that lists it.
+	return len(b.owners[f]) == 0 || c.Tie < claim.Stated || isAbsolute(c.path) ||
+		slices.ContainsFunc(b.owners[f], func(owner *binding) bool {
+			return owner.Source == c.Source || owner.path != c.path || b.mentions(c.Source, owner.Source)
+		})
+}
+
+// mentions reports whether a source has a claim on a file of the other one's base name.
+func (b *Binder) mentions(source, other *evidence.File) bool {
+	if b.mentioned[source] == nil {
+		b.mentioned[source] = map[string]bool{}
+		for _, c := range source.Claims {
+			b.mentioned[source][path.Base(pathOf(c))] = true
+		}
+	}
+	return b.mentioned[source][path.Base(plain(other.Path))]
+}

@@ -1,0 +1,83 @@
+package bundle
+
+import (
+	"errors"
+	"fmt"
+	"io"
+)
+
+var errChanged = errors.New("its size changed while it was read")
+
+type folder struct {
+	files    []File
+	progress *progress
+}
+
+func (f folder) list(_ func(Member) bool, yield func(Member) error) error {
+	for i, file := range f.files {
+		m := Member{Index: i, Path: file.Path, Size: file.Size, Open: func() (io.ReadCloser, error) {
+			content, err := file.Open()
+			if err != nil {
+				return nil, unreadable(file.Path, err)
+			}
+			return &fileReader{file: &f.files[i], content: content, progress: f.progress}, nil
+		}}
+		if file.SHA256 != nil {
+			m.SHA256 = func() ([32]byte, error) {
+				sum, err := file.SHA256()
+				return sum, unreadable(file.Path, err)
+			}
+		}
+		if err := yield(m); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A fileReader reads a host's file from front to back, and holds it to its stated size.
+type fileReader struct {
+	file     *File
+	content  Content
+	offset   int64
+	progress *progress
+}
+
+func (r *fileReader) Read(p []byte) (int, error) {
+	left := r.file.Size - r.offset
+	if left == 0 {
+		return 0, io.EOF
+	}
+	p = p[:min(int64(len(p)), left)]
+	n, err := r.content.ReadAt(p, r.offset)
+	r.offset += int64(n)
+	r.progress.add(int64(n))
+	switch {
+	case n == len(p):
+		return n, nil
+	case err == nil || errors.Is(err, io.EOF):
+		err = errChanged
+	}
+	return n, unreadable(r.file.Path, err)
+}
+
+func (r *fileReader) Close() error {
+	r.progress.add(r.file.Size - r.offset)
+	return unreadable(r.file.Path, r.content.Close())
+}
+
+// A hostError is a fault of the host's storage, which says nothing about the bundle.
+type hostError struct {
+	path string
+	err  error
+}
+
+func (e *hostError) Error() string { return fmt.Sprintf("%s cannot be read: %v", e.path, e.err) }
+func (e *hostError) Unwrap() error { return e.err }
+
+func unreadable(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return &hostError{path, err}
+}

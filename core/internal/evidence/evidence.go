@@ -1,0 +1,75 @@
+// Package evidence holds what is known of a bundle as it passes from reading to the verdict.
+package evidence
+
+import (
+	"path"
+	"strings"
+
+	"github.com/assay-verify/assay/core/internal/claim"
+	"github.com/assay-verify/assay/core/internal/digest"
+	"github.com/assay-verify/assay/core/internal/format"
+	"github.com/assay-verify/assay/core/internal/report"
+)
+
+// File is one file of a bundle, as the first read leaves it.
+type File struct {
+	Path   string
+	Size   int64
+	SHA256 string
+	// Others holds the digests of other algorithms that claims turned out to use.
+	Others map[digest.Algorithm]string
+	// IsText and IsCompressed say what might explain a mismatch.
+	IsText, IsCompressed bool
+	format.Document
+	// Content tells the bundle which bytes to read again.
+	Content int
+}
+
+// Digest gives the file's digest in hex, or "" where it was not taken.
+func (f *File) Digest(algorithm digest.Algorithm) string {
+	if algorithm == digest.SHA256 {
+		return f.SHA256
+	}
+	return f.Others[algorithm]
+}
+
+// Folder is the folder that holds the file: "" for the root.
+func (f *File) Folder() string {
+	folder, _ := path.Split(f.Path)
+	return strings.TrimSuffix(folder, "/")
+}
+
+// Calls gives another file's path as short as a message about this one can have it.
+func (f *File) Calls(other *File) string { return strings.TrimPrefix(other.Path, f.Folder()+"/") }
+
+// Claim is a claim and what became of it.
+type Claim struct {
+	claim.Claim
+	Source *File
+	// Target is the file that the status is about, or nil.
+	Target  *File
+	Status  report.Status
+	Cause   report.Cause
+	Message string
+	// Firm says that the name led to the target by no guess.
+	Firm bool
+	// Wanted is the path at which an absent file was expected.
+	Wanted string
+	// Disputes is a file that an opaque claim names, and that has other bytes.
+	// That is no alarm, but the file cannot pass for a root.
+	Disputes *File
+}
+
+// NamesFile reports whether the name is more than a word that stood near the digest.
+func (c *Claim) NamesFile() bool { return c.Tie > claim.Hinted || c.Disputes != nil }
+
+// Holds reports whether a file has the claim's digest.
+func (c *Claim) Holds(f *File) bool { return f != nil && f.Digest(c.Algorithm) == c.Digest }
+
+// Bundle is all the evidence, bound.
+type Bundle struct {
+	// Files is sorted by path.
+	Files []*File
+	// Claims is sorted by source and line.
+	Claims []*Claim
+}

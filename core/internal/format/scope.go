@@ -1,0 +1,153 @@
+package format
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/assay-verify/assay/core/internal/claim"
+	"github.com/assay-verify/assay/core/internal/digest"
+	"github.com/assay-verify/assay/core/internal/tree"
+)
+
+// A scope is an object or array, and what it and those around it say about the
+// digests inside. Most hold no digest, so all of that is worked out on first use.
+type scope struct {
+	node   tree.Node
+	parent *scope
+
+	surveyed  bool
+	fields    map[string]tree.Node // by their keys' words, joined
+	files     []tree.Node          // the strings that look like a file's name
+	digests   []tree.Node          // the strings that are a digest
+	fileKeys  int                  // how many keys are a file's name
+	demotion  string
+	algorithm digest.Algorithm
+	// base is the folder that the scope's own name is relative to; innerBase holds for the scopes inside it.
+	base, innerBase string
+}
+
+func (s *scope) survey() *scope {
+	if s.surveyed {
+		return s
+	}
+	s.surveyed = true
+	if s.parent != nil {
+		outer := s.parent.survey()
+		s.demotion, s.algorithm, s.base = outer.demotion, outer.algorithm, outer.innerBase
+	}
+	if key := s.node.Key(); !isFileKey(key) {
+		if demotion := demotionIn(wordsOf(key)); s.demotion == "" || s.demotion == ofImage {
+			s.demotion = cmp.Or(demotion, s.demotion)
+		}
+		s.algorithm = cmp.Or(digest.Named(key), s.algorithm)
+	}
+	s.fields = map[string]tree.Node{}
+	for member := range s.node.Children() {
+		s.surveyMember(member)
+	}
+	s.algorithm = cmp.Or(digest.Named(s.text("", "algorithm", "alg", "algo", "hashalgorithm", "hashalgo",
+		"digestalgorithm", "checksumalgorithm", "hashtype", "checksumtype", "hashfunction")), s.algorithm)
+
+	s.innerBase = s.base
+	if own := strings.ReplaceAll(s.fields["path"].Text(), `\`, "/"); hasExtension(own) && strings.Contains(own, "/") {
+		s.innerBase = path.Dir(own)
+	} else if own != "" && !hasExtension(own) {
+		s.innerBase = own
+	}
+	return s
+}
+
+func (s *scope) surveyMember(member tree.Node) {
+	key, value := member.Key(), member.Text()
+	if _, _, ok := cutDigest(value); ok {
+		s.digests = append(s.digests, member)
+	} else if hasExtension(value) && !strings.Contains(value, ". ") {
+		s.files = append(s.files, member)
+	}
+	if isFileKey(key) {
+		s.fileKeys++
+		return
+	}
+	words := wordsOf(key)
+	if len(words) > 0 {
+		s.fields[strings.Join(words, "")] = member
+	}
+	if place := placeQualifiers.removeFrom(words); value != "" && len(place) > 0 && placeWords.hasAll(place) && !hasExtension(value) {
+		s.base = value
+	}
+}
+
+// text is the first string under one of the keys, each with the stem before it.
+func (s *scope) text(stem string, keys ...string) string {
+	for _, key := range keys {
+		if value := s.fields[stem+key].Text(); value != "" {
+			return value
+		}
+	}
+	return ""
+}
+
+// size is the stated size of the file that the keys with this stem are about.
+func (s *scope) size(stem string) int64 {
+	for _, key := range sizeKeys {
+		field := s.fields[stem+key]
+		if n, err := strconv.ParseInt(cmp.Or(field.Text(), field.Raw()), 10, 64); err == nil && n >= 0 {
+			return n
+		}
+	}
+	return claim.NoSize
+}
+
+// ownName is the file that the scope is a record of, and how closely that ties a digest to it.
+func (s *scope) ownName() (string, claim.Tie) {
+	for _, key := range nameKeys {
+		if name := s.text("", key); hasExtension(name) {
+			return name, claim.Stated
+		}
+	}
+	if key := s.node.Key(); isFileKey(key) {
+		return key, claim.Stated
+	}
+	// Makefile is a path, but most things that have a name are no files.
+	if name := s.text("", nameKeys[:slices.Index(nameKeys, "artifact")]...); name != "" {
+		return name, claim.Stated
+	}
+	if len(s.files) == 1 && len(s.digests) <= 1 {
+		return s.files[0].Text(), claim.Likely
+	}
+	return cmp.Or(s.text("", nameKeys...), s.node.Key()), claim.Hinted
+}
+
+// stemName is the file that another key with the same stem names, as "log" does for "log_sha256".
+func (s *scope) stemName(stem string) (string, bool) {
+	if name := s.text(stem, ""); hasExtension(name) {
+		return name, true
+	}
+	for _, key := range nameKeys {
+		if name := s.text(stem, key); hasExtension(name) || name != "" && strings.HasSuffix(key, "path") {
+			return name, true
+		}
+	}
+	const mostFiles = 16 // a record has a few; a long list is no record
+	for _, file := range s.files[:min(len(s.files), mostFiles)] {
+		// source_txt names a .txt file.
+		if extension := strings.ToLower(path.Ext(file.Text())); s.fields[stem+extension[1:]] == file {
+			return file.Text(), true
+		}
+	}
+	return "", false
+}
+
+// wrapsDigest reports whether the scope only dresses a digest of the record around it, as in "digest": {"sha256": ...}.
+func (s *scope) wrapsDigest() bool {
+	if s.parent == nil || len(s.files) > 0 || s.fileKeys > 0 || s.text("", nameKeys...) != "" {
+		return false
+	}
+	if s.node.Key() == "" { // one of "checksums": [{"algorithm": ..., "value": ...}]
+		return s.parent.node.Kind() == tree.Array && s.parent.node.Key() != "" && s.parent.survey().wrapsDigest()
+	}
+	return digestWords.hasAll(wordsOf(s.node.Key())) && (s.node.Kind() == tree.Object || len(s.digests) <= 1)
+}

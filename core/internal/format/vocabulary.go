@@ -1,0 +1,161 @@
+package format
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/assay-verify/assay/core/internal/claim"
+	"github.com/assay-verify/assay/core/internal/digest"
+)
+
+// Evidence spells its keys in a hundred ways, so keys and phrases are judged by their words.
+
+type wordSet map[string]bool
+
+func setOf(words string) wordSet {
+	set := wordSet{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}
+
+func (s wordSet) hasAll(words []string) bool {
+	return !slices.ContainsFunc(words, func(w string) bool { return !s[w] })
+}
+
+func (s wordSet) hasAny(words []string) bool {
+	return slices.ContainsFunc(words, func(w string) bool { return s[w] })
+}
+
+func (s wordSet) removeFrom(words []string) []string {
+	return slices.DeleteFunc(slices.Clone(words), func(w string) bool { return s[w] })
+}
+
+var (
+	// digestWords say that a value is a digest, and nothing about what of.
+	digestWords = setOf(`hash hashes digest digests checksum checksums sum sums hex hexdigest integrity
+		sha shasum sha2 sha1 sha224 sha256 sha384 sha512 md5 sha1sum sha256sum sha512sum md5sum sha256s sha256sums
+		224 256 384 512 blake2 blake2b blake2s blake3 sha3 filehash`)
+	// selfWords qualify a digest and still mean the bytes of the record's own file.
+	selfWords = setOf(`file files artifact artifacts artefact content contents expected actual observed current final
+		public published sanitized sanitised redacted scrubbed committed retained recorded computed stored value`)
+	// privateWords and publicWords mark the two ends of a sanitization receipt. Those in
+	// sanitizingWords do so unmistakably.
+	privateWords    = setOf(`private unsanitized unsanitised unredacted unscrubbed original raw source pre before`)
+	publicWords     = setOf(`public published sanitized sanitised redacted scrubbed`)
+	sanitizingWords = setOf(`private unsanitized unsanitised unredacted unscrubbed public published sanitized sanitised redacted scrubbed`)
+	// placeWords make up a key that states the folder which names are relative to.
+	placeWords = setOf(`base root dir directory folder basedir`)
+	// placeQualifiers may stand beside them.
+	placeQualifiers = setOf(`path paths relative artifact artifacts evidence output results files bundle`)
+)
+
+// The keys, their words joined, that give a record's file name, best first, and its size.
+var (
+	nameKeys = []string{"path", "relativepath", "relpath", "filepath", "file", "filename", "localpath",
+		"artifactpath", "artifact", "location", "name"}
+	sizeKeys = []string{"bytes", "sizebytes", "bytesize", "bytecount", "nbytes", "numbytes", "filesize", "size"}
+	// elsewhereKeys say that the record is about a file that lives somewhere else.
+	elsewhereKeys = []string{"repository", "repo", "repoid", "url", "uri", "downloadurl", "sourceurl", "sourcerepository", "revision"}
+	// commitKeys date a digest, so that the file here may be a later version.
+	commitKeys = []string{"commit", "gitcommit", "gitsha", "gitrevision", "githead", "sourcecommit", "sourcerevision", "rev"}
+)
+
+// What else than a file of this bundle a digest can be of.
+const (
+	ofPrivateOriginal = "a private original"
+	ofImage           = "an image"
+)
+
+var demotions = []struct {
+	words wordSet
+	of    string
+}{
+	{setOf(`private unsanitized unsanitised unredacted unscrubbed`), ofPrivateOriginal},
+	{setOf(`container containers docker oci layers`), "a container, or a file in one"},
+	{setOf(`fingerprint fingerprints`), "a fingerprint"},
+	{setOf(`previous previously prior earlier former formerly old before original originals superseded history historical`), "an earlier version"},
+	{setOf(`upstream external`), claim.Elsewhere},
+	{setOf(`subset partial excerpt slice`), "a part of a file"},
+	{setOf(`decoded decompressed uncompressed unpacked canonical canonicalized canonicalised normalized normalised`), "converted content"},
+	{setOf(`image images`), ofImage},
+}
+
+// demotionIn says what the words make of a digest, or "".
+func demotionIn(words []string) string {
+	for _, d := range demotions {
+		if d.words.hasAny(words) {
+			return d.of
+		}
+	}
+	return ""
+}
+
+// unlessPicture lifts the demotion of an "image" that turns out to be a picture file.
+func unlessPicture(demotion, name string) string {
+	if demotion == ofImage && hasExtension(name) {
+		return ""
+	}
+	return demotion
+}
+
+// wordsOf splits a key or a phrase into lower-case words, also where camelCase joins them.
+func wordsOf(s string) []string {
+	var words []string
+	start, previous := -1, ' '
+	for i, r := range s + " " {
+		inWord := unicode.IsLetter(r) || unicode.IsDigit(r)
+		if start >= 0 && (!inWord || unicode.IsUpper(r) && !unicode.IsUpper(previous)) {
+			words, start = append(words, strings.ToLower(s[start:i])), -1
+		}
+		if inWord && start < 0 {
+			start = i
+		}
+		previous = r
+	}
+	return words
+}
+
+// hasExtension reports whether s ends as a file's name does. Versions, sentences and images do not.
+func hasExtension(s string) bool {
+	dot := strings.LastIndexByte(s, '.')
+	extension := s[dot+1:]
+	if dot < 0 || len(extension) == 0 || len(extension) > 12 || len(s) > 1024 || strings.ContainsAny(s, "\n\t") {
+		return false
+	}
+	isAlphanumeric := func(r rune) bool { return r <= unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)) }
+	return !strings.ContainsFunc(extension, func(r rune) bool { return !isAlphanumeric(r) }) &&
+		(unicode.IsLetter(rune(extension[0])) || extension == "7z")
+}
+
+// isFileKey reports whether a key is a file's name, as in a map keyed by name.
+func isFileKey(key string) bool {
+	if strings.ContainsAny(key, `/\`) && !strings.Contains(key, " ") {
+		return true
+	}
+	// model.sha256 is a dotted key, but a.bin.sha256 is a sidecar.
+	stem, extension, _ := strings.Cut(key, ".")
+	return hasExtension(key) && (stem == "" || !digestWords[strings.ToLower(extension)])
+}
+
+func isURL(s string) bool { return strings.Contains(s, "://") }
+
+// cutDigest reads a value that is a digest and nothing else, but for a label such as "sha256:".
+func cutDigest(value string) (hex string, label digest.Algorithm, ok bool) {
+	value = strings.TrimSpace(value)
+	i := strings.LastIndexAny(value, ":= -")
+	if hex = value[i+1:]; !digest.Is(hex) {
+		return "", "", false
+	}
+	if i < 0 {
+		return hex, "", true
+	}
+	const longestLabel = len("blake2b-256: ")
+	label = digest.Named(value[:i])
+	return hex, label, label != "" && i < longestLabel
+}
+
+// needsLabel reports whether so many hex digits are more often an ID or a commit than a digest.
+func needsLabel(hex string) bool { return digest.ByLength(len(hex)).Weak() }

@@ -1,0 +1,20 @@
+// Package policy holds what the user allows, requires and expects, and the
+// limits. The comments on its types are the descriptions in the JSON Schema.
+package policy
+
+// Schema names the stored format of a policy.
+const Schema = "assay.policy/v1"
+
+// Policy says whom the user trusts, and what they allow or require. Every field may be left out.
+type Policy struct {
+	// The format of this document and its version.
+	Schema string `json:"schema,omitempty" jsonschema:"enum=assay.policy/v1"`
+	// Reservations that do not withhold a pass, each as NAME or NAME=GLOB.
+	Allow []string `json:"allow,omitempty"`
+	// What the bundle must meet, or fail.
+	Require []string `json:"require,omitempty" jsonschema:"enum=signed,enum=no-warnings"`
+	// Digests, in hex, that must each be that of a file, of the archive or of the bundle.
+	Expect []string `json:"expect,omitempty"`
+	// How much assay reads before it refuses.
+	Limits Limits `json:"limits,omitzero"`
+}

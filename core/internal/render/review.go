@@ -1,0 +1,53 @@
+// Package render arranges a report for people, and writes it.
+package render
+
+import "github.com/assay-verify/assay/core/internal/report"
+
+// Review is a report arranged for a reader: what needs attention, worst first,
+// with repeats grouped. Every front door words its answer from it.
+type Review struct {
+	Verdict report.Verdict `json:"verdict"`
+	// Meaning says in a few words what the verdict means.
+	Meaning string `json:"meaning"`
+	// Headline carries the coverage.
+	Headline string `json:"headline"`
+	// Caveat says what even a pass does not show.
+	Caveat string `json:"caveat"`
+	// Tally counts the claims by status, in words.
+	Tally  string  `json:"tally"`
+	Groups []Group `json:"groups"`
+}
+
+// Group is all occasions of one kind of trouble.
+type Group struct {
+	// ID is the name of the status, reservation or check.
+	ID    string `json:"id"`
+	Level Level  `json:"level"`
+	// Title says what is the matter, and how often.
+	Title string `json:"title"`
+	// Remedy says what to do, or what to ask the author.
+	Remedy string `json:"remedy"`
+	Items  []Item `json:"items"`
+}
+
+// Level is what a group does to the verdict.
+type Level string
+
+// The levels, worst first.
+const (
+	LevelFailure     Level = "failure"
+	LevelReservation Level = "reservation"
+	LevelWarning     Level = "warning"
+	LevelNote        Level = "note"
+	LevelAllowed     Level = "allowed"
+)
+
+// Item is one occasion. File is empty where it concerns the whole bundle, and
+// Line is 0 where it concerns the whole file. Message may be empty.
+type Item struct {
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Message string `json:"message"`
+	// About is the file that the occasion concerns, where that is here and is not File.
+	About string `json:"about,omitempty"`
+}

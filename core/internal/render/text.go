@@ -1,0 +1,116 @@
+package render
+
+import (
+	"bufio"
+	"io"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/assay-verify/assay/core/internal/phrase"
+	"github.com/assay-verify/assay/core/internal/report"
+)
+
+// TextOptions shape the text form of a report.
+type TextOptions struct {
+	// Colour adds terminal colours. They never carry a meaning alone.
+	Colour bool
+	// All lists every occasion, where otherwise repeats are folded to fit a screen.
+	All bool
+}
+
+// A screen is about this many lines of this many characters.
+const screenLines, screenWidth = 48, 120
+
+const bold, faint, red, green, yellow, cyan = "1", "2", "1;31", "1;32", "1;33", "1;36"
+
+var (
+	verdictColours = map[report.Verdict]string{report.Pass: green, report.Qualified: yellow, report.Unproven: yellow, report.Fail: red}
+	levelColours   = map[Level]string{LevelFailure: red, LevelReservation: yellow, LevelWarning: cyan, LevelNote: bold, LevelAllowed: faint}
+)
+
+type textWriter struct {
+	*bufio.Writer
+	TextOptions
+}
+
+// Text writes the verdict and the coverage, and then what needs attention.
+func Text(w io.Writer, r *report.Report, opts TextOptions) error {
+	out, review := textWriter{bufio.NewWriter(w), opts}, Arrange(r)
+	out.line(out.paint(verdictColours[r.Verdict], strings.ToUpper(string(r.Verdict))), "  ", out.paint(bold, review.Headline))
+	out.line(review.Meaning, ". ", review.Tally)
+
+	sections := make([]section, len(review.Groups))
+	for i, g := range review.Groups {
+		sections[i] = newSection(g, opts.All)
+	}
+	if !opts.All {
+		fit(sections)
+	}
+	for i, s := range sections {
+		if i == 0 || s.shown > 0 || sections[i-1].shown > 0 {
+			out.line()
+		}
+		out.section(s)
+	}
+	if opts.All {
+		out.roots(r)
+	}
+
+	out.line()
+	if slices.ContainsFunc(sections, section.isFolded) {
+		out.line(out.paint(faint, "Repeats are folded: --all lists everything."))
+	}
+	for _, q := range r.Requirements {
+		if q.Met {
+			out.line("Met: ", phrase.Visible(q.Message), ".")
+		}
+	}
+	out.line(out.paint(faint, review.Caveat))
+	out.line(out.paint(faint, "Bundle: "+phrase.Count(r.Bundle.Files, "file", "files")+", "+phrase.Size(r.Bundle.Bytes)+", digest "+r.Bundle.Digest))
+	return out.Flush()
+}
+
+func (out textWriter) section(s section) {
+	out.line(out.paint(levelColours[s.Level], string(s.Level)+":"), " ", out.paint(bold, s.Title), " ", out.paint(faint, "["+s.ID+"]"))
+	if s.shown == 0 {
+		return
+	}
+	items := 0
+	for _, r := range s.rows[:s.shown] {
+		out.line("  ", phrase.Visible(r.text))
+		items += r.items
+	}
+	remedy := s.Remedy
+	if more := len(s.Items) - items; more > 0 {
+		remedy = "… and " + phrase.Number(more) + " more. " + remedy
+	}
+	out.line("  ", out.paint(faint, remedy))
+}
+
+func (out textWriter) roots(r *report.Report) {
+	if r.Bundle.Roots == 0 {
+		return
+	}
+	out.line()
+	out.line(out.paint(bold, phrase.Count(r.Bundle.Roots, "root vouches for others, and nothing vouches for it", "roots vouch for others, and nothing vouches for them")))
+	for _, f := range r.Files {
+		if f.Status == report.FileRoot {
+			out.line("  ", phrase.Visible(f.Path))
+		}
+	}
+}
+
+func (out textWriter) line(parts ...string) {
+	_, _ = out.WriteString(strings.Join(parts, "") + "\n") // Flush reports the first error
+}
+
+func (out textWriter) paint(colour, text string) string {
+	if text = phrase.Visible(text); !out.Colour {
+		return text
+	}
+	return "\x1b[" + colour + "m" + text + "\x1b[0m"
+}
+
+// height is how many lines of a screen a text takes.
+func height(text string) int { return 1 + (utf8.RuneCountInString(text)+1)/screenWidth }

@@ -1,0 +1,56 @@
+package render
+
+import (
+	"github.com/assay-verify/assay/core/internal/policy"
+	"github.com/assay-verify/assay/core/internal/report"
+)
+
+var meanings = map[report.Verdict]string{
+	report.Pass:      "Every file is accounted for",
+	report.Qualified: "Nothing is shown to be altered, but not all is accounted for",
+	report.Unproven:  "Nothing here can be confirmed",
+	report.Fail:      "This evidence does not hold",
+}
+
+// A topic words a kind of trouble. The title follows the number of files.
+type topic struct {
+	id        string
+	one, many string
+	remedy    string
+}
+
+const requirementTopic = "requirement"
+
+// topics stand in the order in which a reader should hear of them.
+var topics = []topic{
+	{string(report.Changed), "file has changed", "files have changed",
+		"Ask the author for the files that were hashed, or for what was edited and why."},
+	{requirementTopic, "requirement is not met", "requirements are not met",
+		"Check that this is the evidence that you were told of, and that the policy is the one you meant."},
+	{policy.Unread, "file could not be examined in full", "files could not be examined in full",
+		"Claims there went unchecked. Mend the file, or read it yourself."},
+	{string(report.Appended), "file has grown since it was hashed", "files have grown since they were hashed",
+		"Read what was added, and ask the author for a new digest."},
+	{string(report.NamesakeDiffers), "file differs from a digest that may be its own", "files differ from a digest that may be their own",
+		"Ask the author whether these are the files that were hashed."},
+	{string(report.Absent), "file is claimed but not here", "files are claimed but not here",
+		"Add the missing files, or ask the author for them."},
+	{string(report.Redacted), "file was redacted before it was published", "files were redacted before they were published",
+		"The publisher declares this, and nothing proves it. Ask what was removed."},
+	{string(report.LFSPointer), "file is only a Git LFS pointer", "files are only Git LFS pointers",
+		"Run git lfs pull, and verify again."},
+	{string(report.Renamed), "file is here under another name", "files are here under other names",
+		"The bytes are the same. Check that the new names do not change their meaning."},
+	{string(report.Compressed), "file was compressed after it was hashed", "files were compressed after they were hashed",
+		"The content is the same. Decompress to get an exact match."},
+	{string(report.LineEndings), "file differs only in line endings", "files differ only in line endings",
+		"Mark such files -text in .gitattributes, so that git leaves them alone."},
+	{string(report.FinalNewline), "file differs only in its final newline", "files differ only in their final newline",
+		"An editor or a commit hook does this. Hash files last, just before publishing."},
+	{string(report.BOM), "file differs only in a byte order mark", "files differ only in a byte order mark",
+		"An editor does this. Hash files last, just before publishing."},
+	{string(report.JSONFormatting), "file differs only in JSON formatting", "files differ only in JSON formatting",
+		"The data is the same. Hash files after formatting them."},
+	{policy.Uncovered, "file has nothing that vouches for it", "files have nothing that vouches for them",
+		"Anyone could have edited them unnoticed. Ask the author for digests of all files."},
+}

@@ -1,0 +1,93 @@
+// Package text tells text from other bytes, and decodes it as editors and
+// shells save it.
+package text
+
+import (
+	"bytes"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+)
+
+// HeadSize is how many of a file's first bytes decide what kind it is.
+const HeadSize = 4096
+
+// BOM is the byte order mark of UTF-8.
+const BOM = "\xef\xbb\xbf"
+
+// Is reports whether a file that starts with head is text.
+func Is(head []byte) bool {
+	head = head[:min(len(head), HeadSize)]
+	if wide := utf16Of(head); wide != nil {
+		head, _ = wide.NewDecoder().Bytes(head) // the decoder replaces what it cannot read
+	}
+	control := 0
+	for _, c := range head {
+		switch {
+		case c >= ' ', '\b' <= c && c <= '\r', c == 0x1b: // logs hold backspaces and colour codes
+		case c == 0:
+			return false
+		default:
+			control++
+		}
+	}
+	return control <= 1+len(head)/50
+}
+
+// Wide reports whether text that starts with head is UTF-16.
+func Wide(head []byte) bool { return utf16Of(head) != nil }
+
+// Decode gives text as UTF-8 without a byte order mark, its lines ending in LF or CRLF.
+// Bytes that are not UTF-8 are kept, since a file's name may consist of them.
+func Decode(data []byte) string {
+	if wide := utf16Of(data); wide != nil {
+		data, _ = wide.NewDecoder().Bytes(data) // the decoder replaces what it cannot read
+	}
+	s := strings.TrimPrefix(string(data), BOM)
+	// Beside LF, a lone CR redraws a progress bar and ends no line.
+	if !strings.Contains(strings.TrimSuffix(s, "\n"), "\n") && !strings.HasSuffix(s, "\r\n") {
+		return strings.ReplaceAll(s, "\r", "\n")
+	}
+	return s
+}
+
+// FromWindows reads bytes that are not UTF-8 as Windows-1252.
+func FromWindows(s string) string {
+	if utf8.ValidString(s) {
+		return s
+	}
+	decoded, _ := charmap.Windows1252.NewDecoder().String(s) // every byte has a reading
+	return decoded
+}
+
+func utf16Of(data []byte) encoding.Encoding {
+	// Without a byte order mark, UTF-16 shows in ASCII letters with a zero beside each.
+	zeroAt := func(zero int) bool {
+		const sample = 16
+		for i := 0; i < sample; i += 2 {
+			if len(data) < sample || data[i+zero] != 0 || data[i+1-zero] < '\t' || data[i+1-zero] > '~' {
+				return false
+			}
+		}
+		return true
+	}
+	switch {
+	case bytes.HasPrefix(data, []byte{0xff, 0xfe}), zeroAt(1):
+		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+	case bytes.HasPrefix(data, []byte{0xfe, 0xff}), zeroAt(0):
+		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
+	}
+	return nil
+}
+
+// Lines splits decoded text into lines, without their endings.
+func Lines(s string) []string {
+	lines := strings.Split(strings.TrimSuffix(s, "\n"), "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimRight(line, "\r")
+	}
+	return lines
+}

@@ -1,0 +1,108 @@
+package core
+
+import (
+	"cmp"
+	"context"
+	"hash"
+	"io"
+	"maps"
+	"runtime"
+	"slices"
+	"sync"
+
+	sha256 "github.com/minio/sha256-simd"
+
+	"github.com/assay-verify/assay/core/internal/bind"
+	"github.com/assay-verify/assay/core/internal/bundle"
+	"github.com/assay-verify/assay/core/internal/check"
+	"github.com/assay-verify/assay/core/internal/digest"
+	"github.com/assay-verify/assay/core/internal/evidence"
+	"github.com/assay-verify/assay/core/internal/explain"
+	"github.com/assay-verify/assay/core/internal/read"
+	"github.com/assay-verify/assay/core/internal/verdict"
+)
+
+// Options are the policy, and a host's ways of working, none of which shows in the report.
+type Options struct {
+	Policy Policy
+	// Workers is the number of files that are read at once. The default is one for each core.
+	Workers int
+	// NewSHA256 replaces the hash for bytes that the core reads itself, such as an archive's members.
+	NewSHA256 func() hash.Hash
+	// Progress is told how many of the offered bytes are done. Calls do not overlap.
+	Progress func(done, total int64)
+}
+
+// Result is a report, and what is said beside it.
+type Result struct {
+	Report *Report
+	// LeftOut names what is no part of the bundle, such as .git and .DS_Store.
+	LeftOut []string
+}
+
+// Verify reads a bundle and judges it. An error is a [*Refusal] where the bundle is at fault;
+// otherwise it wraps the host's own error, or the context's.
+func Verify(ctx context.Context, in Input, opts Options) (result *Result, err error) {
+	policy, err := opts.Policy.Canonical()
+	if err != nil {
+		return nil, err
+	}
+	opened, err := bundle.Open(in, policy.Limits, cmp.Or(max(opts.Workers, 0), runtime.GOMAXPROCS(0)), opts.Progress)
+	if err != nil {
+		return nil, err
+	}
+	defer func() {
+		if closeErr := opened.Close(); err == nil && closeErr != nil {
+			result, err = nil, closeErr
+		}
+	}()
+	reader := &read.Reader{Bundle: opened, Limits: policy.Limits, NewSHA256: opts.NewSHA256}
+	if reader.NewSHA256 == nil {
+		reader.NewSHA256 = sha256.New
+	}
+
+	files, leftOut, err := readFiles(ctx, reader)
+	if err != nil {
+		return nil, err
+	}
+	binder := bind.New(files)
+	answers, err := explainMismatches(ctx, reader, binder.Questions())
+	if err != nil {
+		return nil, err
+	}
+	judged := verdict.Case{Bundle: binder.Finish(answers), Policy: policy}
+	judged.Findings, judged.Checks = check.Run(judged.Bundle)
+	if len(policy.Expect) > 0 {
+		if judged.ArchiveDigest, err = reader.ArchiveDigest(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return &Result{Report: verdict.Judge(judged), LeftOut: leftOut}, nil
+}
+
+// readFiles gives the bundle's files, with every digest that the claims need of them.
+func readFiles(ctx context.Context, reader *read.Reader) (files []*evidence.File, leftOut []string, err error) {
+	contents, err := reader.First(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	named := bind.Named(contents.Files, contents.Aside)
+	contents.Admit(named)
+	wanted := bind.Algorithms(contents.Files)
+	for _, f := range named {
+		wanted[f] = append(wanted[f], digest.SHA256)
+	}
+	return contents.Files, contents.LeftOut(), reader.Digests(ctx, wanted)
+}
+
+func explainMismatches(ctx context.Context, reader *read.Reader, questions map[*evidence.File][]explain.Question) (map[*evidence.File]explain.Answers, error) {
+	var mu sync.Mutex
+	answers := map[*evidence.File]explain.Answers{}
+	return answers, reader.Again(ctx, slices.Collect(maps.Keys(questions)), func(f *evidence.File, content io.Reader) error {
+		found, err := explain.File(f, content, questions[f])
+		mu.Lock()
+		defer mu.Unlock()
+		answers[f] = found
+		return err
+	})
+}
