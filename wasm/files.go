@@ -24,7 +24,7 @@ func hostFiles(host js.Value, offers []offer) []core.File {
 		files[i] = core.File{
 			Path: o.Path,
 			Size: o.Size,
-			Open: func() (core.Content, error) { return file, nil },
+			Open: file.open,
 		}
 		if o.Hashed {
 			files[i].SHA256 = file.sha256
@@ -38,6 +38,16 @@ type hostFile struct {
 	host  js.Value
 	index int
 	size  int64
+}
+
+func (f hostFile) open() (core.Content, error) {
+	// A browser gives the size 0 for a file that it cannot find. Only a read tells that from an empty one.
+	if f.size == 0 {
+		if _, err := await(f.host.Call("read", f.index, 0)); err != nil {
+			return nil, err
+		}
+	}
+	return f, nil
 }
 
 func (f hostFile) ReadAt(p []byte, offset int64) (int, error) {

@@ -104,7 +104,7 @@ func TestAFileThatVanishesAfterItWasChosenIsNamed(t *testing.T) {
 			check(t, os.Remove(filepath.Join(folder, "vanishes.bin")))
 
 			page.answerTo(func() { page.eval(`(files.files = held.files, files.dispatchEvent(new Event("change")))`) })
-			page.wantError("vanishes.bin", "could not read")
+			page.wantError("vanishes.bin", "cannot be read")
 		}
 	}
 }

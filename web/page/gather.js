@@ -55,31 +55,23 @@ export async function fromSample(name) {
 
 /**
  * @param {string} name
- * @param {Entry[]} entries whose paths begin with the folder's name
+ * @param {Entry[]} found whose paths begin with the folder's name
  * @returns {Choice}
  */
-function folder(name, entries) {
-  return { name, bundle: { entries: withoutPrefix(entries, `${name}/`), loose: false } };
+function folder(name, found) {
+  const entries = found.map(({ path, file }) => ({ path: path.slice(name.length + 1), file }));
+  return { name, bundle: { entries, loose: false } };
 }
 
 /**
+ * A browser gives what was chosen by its name alone, so the paths already
+ * start at the deepest folder that holds it all.
  * @param {Entry[]} entries
  * @returns {Choice}
  */
 function loose(entries) {
   const first = entries[0]?.path ?? "";
-  let shared = first.slice(0, first.lastIndexOf("/") + 1);
-  while (!entries.every(({ path }) => path.startsWith(shared))) shared = shared.replace(/[^/]*\/$/, "");
-  const name = entries.length > 1 ? `${first} and others` : first;
-  return { name, bundle: { entries: withoutPrefix(entries, shared), loose: true } };
-}
-
-/**
- * @param {Entry[]} entries
- * @param {string} prefix
- */
-function withoutPrefix(entries, prefix) {
-  return entries.map(({ path, file }) => ({ path: path.slice(prefix.length), file }));
+  return { name: entries.length > 1 ? `${first} and others` : first, bundle: { entries, loose: true } };
 }
 
 /**

@@ -6,10 +6,18 @@ const FIRST_ROWS = 5;
 const MORE_ROWS = 200;
 
 /**
- * What bears on the verdict is open; what only informs is folded.
- * @param {Group} group
+ * Only the groups of the worst level are open, so that the rest read as an overview.
+ * @param {Group[]} groups worst first
  */
-export function groupView({ id, level, title, remedy, items }) {
+export function groupViews(groups) {
+  return groups.map((group) => groupView(group, group.level === groups[0]?.level));
+}
+
+/**
+ * @param {Group} group
+ * @param {boolean} open
+ */
+function groupView({ id, level, title, remedy, items }, open) {
   const view = el(
     "details",
     { class: "group", "data-group": id, "data-level": level },
@@ -17,7 +25,7 @@ export function groupView({ id, level, title, remedy, items }) {
     remedy !== "" && el("p", { class: "remedy" }, remedy),
     longList(items ?? [], itemView),
   );
-  view.open = level === "failure" || level === "reservation";
+  view.open = open;
   return view;
 }
 
@@ -26,7 +34,7 @@ function itemView({ file, line, message }) {
   return el(
     "li",
     {},
-    file !== "" && el("code", {}, file, line > 0 && el("span", { class: "line" }, `:${line}`)),
+    file !== "" && el("code", {}, line > 0 ? `${file}:${line}` : file),
     message !== "" && el("p", {}, message),
   );
 }

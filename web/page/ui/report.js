@@ -2,7 +2,7 @@
 import { coverageView } from "./coverage.js";
 import { el } from "./dom.js";
 import { count, size } from "./format.js";
-import { groupView, longList } from "./groups.js";
+import { groupViews, longList } from "./groups.js";
 
 /**
  * @param {string} name
@@ -27,7 +27,7 @@ export function reportView(name, summary, reportURL) {
       coverageView(summary),
       el("p", { class: "caveat" }, review.caveat),
     ),
-    ...(review.groups ?? []).map(groupView),
+    ...groupViews(review.groups ?? []),
     leftOut !== undefined && leftOutView(leftOut),
     takeawayView(summary.digest, reportURL),
   );

@@ -30,7 +30,8 @@ export class Batches {
   constructor(files) {
     this.#files = files;
     for (const [index, file] of files.entries()) {
-      if (file.size > SMALL) continue;
+      // Joining would hide that a seemingly empty file cannot be read.
+      if (file.size === 0 || file.size > SMALL) continue;
       let batch = this.#batches.at(-1);
       if (!batch || batch.files.length === BATCH_FILES || batch.bytes + file.size > BATCH_BYTES) {
         batch = { files: [], bytes: 0, started: false };

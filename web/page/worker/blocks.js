@@ -30,8 +30,17 @@ export class Blocks {
   #fetch(file, start) {
     const at = this.#held.findLastIndex((block) => block.file === file && block.start === start);
     const [held] = at < 0 ? [] : this.#held.splice(at, 1);
-    const block = held ?? { file, start, bytes: new Ahead(readAll(file.slice(start, start + BLOCK))) };
+    const block = held ?? { file, start, bytes: new Ahead(readBlock(file, start)) };
     if (this.#held.push(block) > BLOCKS_HELD) this.#held.shift();
     return block.bytes;
   }
+}
+
+/**
+ * @param {File} file
+ * @param {number} start
+ */
+function readBlock(file, start) {
+  // An empty slice is read without error even where its file is gone.
+  return readAll(file.size === 0 ? file : file.slice(start, start + BLOCK));
 }

@@ -2,7 +2,7 @@
 
 /** What the core asks of the browser. Files go by their place in the job's list. */
 export type Host = {
-  /** At least one byte from the offset on. */
+  /** Some bytes from the offset on; none only at the end of the file. */
   read(index: number, offset: number): Uint8Array | Promise<Uint8Array>;
   /** The digest of a file that was offered as hashed. */
   sha256(index: number): Uint8Array | Promise<Uint8Array>;

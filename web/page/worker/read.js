@@ -8,7 +8,7 @@ const REMEDY = "It may be protected, or have changed or moved since it was chose
  */
 export async function readAll(blob) {
   const buffer = await blob.arrayBuffer().catch((/** @type {Error} */ cause) => {
-    throw new Error(`the browser could not read it (${cause.name}). ${REMEDY}`);
+    throw new Error(`the browser reports ${cause.name}. ${REMEDY}`);
   });
   if (buffer.byteLength !== blob.size) {
     throw new Error(`the browser read ${buffer.byteLength} bytes where it expected ${blob.size}. ${REMEDY}`);
