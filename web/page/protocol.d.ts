@@ -1,4 +1,4 @@
-// The messages between the page and its worker. The page sends one request at
+// The messages between the page and its worker. The page verifies one bundle at
 // a time, and hears any number of progress events, then a result or an error.
 
 /** One file, and its path in the bundle. */
@@ -7,7 +7,8 @@ export type Entry = { path: string; file: File };
 /** The files under test. They are loose unless they were given as one folder. */
 export type Bundle = { entries: Entry[]; loose: boolean };
 
-export type Request = { type: "verify"; bundle: Bundle };
+/** A bundle is offered in parts. To verify takes all that was offered since the last time. */
+export type Request = { type: "offer"; entries: Entry[] } | { type: "verify"; loose: boolean };
 
 export type Progress = { done: number; total: number };
 

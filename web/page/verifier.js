@@ -1,5 +1,7 @@
 /** @import { Bundle, Progress, Reply, Request, Result } from "./protocol.js" */
 
+const FILES_PER_MESSAGE = 100;
+
 /** The page's end of the worker. The core starts to load as soon as this is made. */
 export class Verifier {
   /** @type {Connection | undefined} */
@@ -24,7 +26,7 @@ export class Verifier {
         else if (data.type === "result") resolve(data.result);
         else reject(new Error(data.message));
       };
-      worker.postMessage(/** @satisfies {Request} */ ({ type: "verify", bundle }));
+      send(worker, bundle, signal).catch(reject);
     });
     try {
       const result = await Promise.race([answered, broken]);
@@ -37,6 +39,32 @@ export class Verifier {
       throw error;
     }
   }
+}
+
+/**
+ * Sending a file makes the browser look it up on disk while the page waits, so
+ * they go in parts, between which the page can paint and respond.
+ * @param {Worker} worker
+ * @param {Bundle} bundle
+ * @param {AbortSignal} signal
+ */
+async function send(worker, { entries, loose }, signal) {
+  const post = (/** @type {Request} */ request) => worker.postMessage(request);
+  for (let at = 0; at < entries.length; at += FILES_PER_MESSAGE) {
+    post({ type: "offer", entries: entries.slice(at, at + FILES_PER_MESSAGE) });
+    await nextTask();
+    signal.throwIfAborted();
+  }
+  post({ type: "verify", loose });
+}
+
+/** Unlike a timer, a message is not delayed in a tab that is hidden. */
+function nextTask() {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = resolve;
+    port2.postMessage(null);
+  }).then(() => port1.close());
 }
 
 /** @typedef {{ worker: Worker, broken: Promise<never> }} Connection */

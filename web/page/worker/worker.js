@@ -1,6 +1,6 @@
 // The worker: runs the core away from the page's thread, and reads files for it.
 
-/** @import { Bundle, Reply, Request, Result } from "../protocol.js" */
+/** @import { Bundle, Entry, Reply, Request, Result } from "../protocol.js" */
 /** @import { Host, Job } from "./core.js" */
 import { Batches } from "./batches.js";
 import { Blocks } from "./blocks.js";
@@ -13,9 +13,16 @@ const starting = startCore();
 // A failure to start is told in answer to the first request.
 starting.catch(() => {});
 
+/** @type {Entry[]} */
+const offered = [];
+
 addEventListener("message", async (/** @type {MessageEvent<Request>} */ { data }) => {
+  if (data.type === "offer") {
+    offered.push(...data.entries);
+    return;
+  }
   try {
-    reply({ type: "result", result: await verify(data.bundle) });
+    reply({ type: "result", result: await verify({ entries: offered.splice(0), loose: data.loose }) });
   } catch (error) {
     reply({ type: "error", message: error instanceof Error ? error.message : String(error) });
   }
