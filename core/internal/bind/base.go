@@ -23,7 +23,7 @@ type tally struct {
 func (b *Binder) resolveFromBase(g *group) {
 	source := g.claims[0].Source
 	best := b.tally(g, ancestors(source)[0])
-	if best.matches < len(g.claims) {
+	if best.matches < len(g.claims) && !b.hasCounterpart(g, "") {
 		root := b.tally(g, "")
 		if root.matches > 0 && (best.matches == 0 || root.exist > best.exist) || best.exist == 0 {
 			best = root
@@ -35,7 +35,8 @@ func (b *Binder) resolveFromBase(g *group) {
 		taught := b.taughtAnchors(g.claims, func(a anchor) bool { return a.prefix == "" })
 		for _, a := range taught[:min(len(taught), mostTried)] {
 			other := b.tally(g, a.folder)
-			if other.exist > best.exist && (best.matches == 0 || other.matches > 2*best.exist) && isCredible(a.anchor, source, other) {
+			if other.exist > best.exist && (best.matches == 0 || other.matches > 2*best.exist) &&
+				isCredible(a.anchor, source, other) && !b.hasCounterpart(g, a.folder) {
 				best = other
 				break
 			}
@@ -46,6 +47,31 @@ func (b *Binder) resolveFromBase(g *group) {
 			b.place(c, path.Join(best.folder, c.path), f)
 		}
 	}
+}
+
+// hasCounterpart reports whether another folder has its own document of the source's name, for the
+// same names. Parallel folders each speak of their own files, however alike those are.
+func (b *Binder) hasCounterpart(g *group, folder string) bool {
+	source := g.claims[0].Source
+	other := b.at(path.Join(folder, path.Base(plain(source.Path))))
+	if other == nil || other == source {
+		return false
+	}
+	return !slices.ContainsFunc(g.claims, func(c *binding) bool {
+		return !b.namesIn(other)[c.path] || strings.HasPrefix(c.path, source.Folder()+"/")
+	})
+}
+
+// namesIn gives the paths in a source's claims, and their base names after a slash.
+func (b *Binder) namesIn(source *evidence.File) map[string]bool {
+	if b.names[source] == nil {
+		b.names[source] = map[string]bool{}
+		for _, c := range source.Claims {
+			name := pathOf(c)
+			b.names[source][name], b.names[source]["/"+path.Base(name)] = true, true
+		}
+	}
+	return b.names[source]
 }
 
 // isCredible reports whether the matches prove an anchor. Away from the source, one match may be a mere copy.
@@ -136,7 +162,7 @@ func (b *Binder) taughtAnchors(claims []*binding, wanted func(anchor) bool) []vo
 			continue
 		}
 		for _, f := range b.twins(c) {
-			if a, ok := anchorBetween(c.path, plain(f.Path)); ok && wanted(a) && !b.hasOwnEntry(c, f) {
+			if a, ok := anchorBetween(c.path, plain(f.Path)); ok && wanted(a) && !b.hasOwnEntry(c, f) && !b.outranked(c, f, a) {
 				if votes[a] == nil {
 					votes[a] = map[*evidence.File]bool{}
 				}
@@ -155,6 +181,37 @@ func (b *Binder) taughtAnchors(claims []*binding, wanted func(anchor) bool) []vo
 			strings.Compare(x.folder, y.folder), strings.Compare(x.prefix, y.prefix))
 	})
 	return anchors
+}
+
+// nearest gives the file under a folder that the claim's name leads to with the fewest leading folders dropped.
+func (b *Binder) nearest(c *binding, folder string) *evidence.File {
+	for _, rest := range suffixes(c.path) {
+		if f := b.at(path.Join(folder, rest)); f != nil && !isAbsolute(rest) {
+			return f
+		}
+	}
+	return nil
+}
+
+// leadsTo gives the file, beside the source or above it, that shares the most of the claim's name.
+func (b *Binder) leadsTo(c *binding) *evidence.File {
+	folders := ancestors(c.Source)
+	for _, rest := range suffixes(c.path) {
+		for _, folder := range folders {
+			if f := b.at(path.Join(folder, rest)); f != nil && f != c.Source && !isAbsolute(rest) {
+				return f
+			}
+		}
+	}
+	return nil
+}
+
+// outranked reports whether the name leads to another file that has a better right than its twin.
+func (b *Binder) outranked(c *binding, twin *evidence.File, a anchor) bool {
+	if b.nearest(c, a.folder) != twin {
+		return true
+	}
+	return a.prefix != "" && slices.Contains(ancestors(c.Source), a.folder) && b.leadsTo(c) != twin
 }
 
 // anchorBetween gives the anchor that maps name to file by the longest end that they share.

@@ -32,8 +32,8 @@ type Binder struct {
 	covered map[*evidence.File]bool
 	// vouched holds each source with each file that it has a matching claim on.
 	vouched map[[2]*evidence.File]bool
-	// mentioned caches the base names in each source's claims.
-	mentioned map[*evidence.File]map[string]bool
+	// names caches namesIn.
+	names map[*evidence.File]map[string]bool
 }
 
 // A binding is a claim while it is bound. Its Status is empty until that is settled.
@@ -59,7 +59,7 @@ type group struct {
 func New(files []*evidence.File) *Binder {
 	b := &Binder{index: newIndex(files), owners: map[*evidence.File][]*binding{},
 		claimed: map[[2]*evidence.File]string{}, covered: map[*evidence.File]bool{},
-		vouched: map[[2]*evidence.File]bool{}, mentioned: map[*evidence.File]map[string]bool{}}
+		vouched: map[[2]*evidence.File]bool{}, names: map[*evidence.File]map[string]bool{}}
 	var groups []*group
 	for _, f := range files {
 		groups = append(groups, b.collect(f)...)

@@ -47,7 +47,7 @@ func (b *Binder) suspect(c *binding, name string) {
 	for _, f := range namesakes[:min(len(namesakes), mostTwins)] {
 		// Where fellow claims show the file's place, only its letter case may differ.
 		inPlace := c.Wanted == "" || strings.EqualFold(plain(f.Path), name)
-		if inPlace && f != c.Source && !b.hasOwnEntry(c, f) && len(c.suspects) < mostSuspects {
+		if inPlace && f != c.Source && !c.Holds(f) && !b.hasOwnEntry(c, f) && len(c.suspects) < mostSuspects {
 			c.suspects = append(c.suspects, f)
 		}
 	}
@@ -66,7 +66,7 @@ func (b *Binder) confirm(c *binding) bool {
 	}
 
 	twins = slices.DeleteFunc(twins, func(f *evidence.File) bool {
-		return b.hasOwnEntry(c, f) || len(b.owners[f]) > 0 && (c.Firm || c.Tie == claim.Listed) && !c.dropsPrefixTo(f)
+		return b.hasOwnEntry(c, f) || len(b.owners[f]) > 0 && (c.Firm || c.Tie == claim.Listed) && !b.isInPlace(c, f)
 	})
 	if i := slices.IndexFunc(twins, func(f *evidence.File) bool { return b.answersTo(c, f) }); i >= 0 {
 		c.Firm = false
@@ -81,45 +81,37 @@ func (b *Binder) confirm(c *binding) bool {
 	return true
 }
 
-// dropsPrefixTo reports whether the file is where the name leads, but for letter case and leading folders.
-func (c *binding) dropsPrefixTo(f *evidence.File) bool {
-	file := strings.ToLower(plain(f.Path))
+// isInPlace reports whether the file is where the name leads, but for letter case or leading folders.
+func (b *Binder) isInPlace(c *binding, f *evidence.File) bool {
+	file := plain(f.Path)
 	if c.Firm {
-		return strings.ToLower(c.Wanted) == file
+		return strings.EqualFold(c.Wanted, file)
 	}
-	return slices.ContainsFunc(ancestors(c.Source), func(folder string) bool {
-		inside, ok := strings.CutPrefix(file, strings.TrimPrefix(strings.ToLower(folder)+"/", "/"))
-		return ok && strings.HasSuffix("/"+strings.ToLower(c.path), "/"+inside)
+	return b.leadsTo(c) == f || slices.ContainsFunc(ancestors(c.Source), func(folder string) bool {
+		return strings.EqualFold(path.Join(folder, c.path), file)
 	})
 }
 
 // answersTo reports whether a file with the right digest may be taken for the named one.
 func (b *Binder) answersTo(c *binding, f *evidence.File) bool {
-	file := strings.ToLower(plain(f.Path))
-	if c.dropsPrefixTo(f) {
+	if b.isInPlace(c, f) {
 		return true
 	}
 	if c.Firm { // its fellows show where it should be
-		return file == strings.ToLower(c.path) || file == strings.ToLower(path.Join(c.Source.Folder(), c.path))
+		return false
 	}
-	if _, shared := b.namesakes(c.path); shared == "" || !strings.HasSuffix("/"+file, "/"+shared) {
+	_, shared := b.namesakes(c.path)
+	fits := func(f *evidence.File) bool {
+		return f != nil && f != c.Source && strings.HasSuffix("/"+strings.ToLower(plain(f.Path)), "/"+shared)
+	}
+	// A namesake near the source has the better right, though its bytes differ.
+	if shared == "" || !fits(f) || fits(b.leadsTo(c)) {
 		return false
 	}
 	// Parallel folders hold like-named twins, each with its own claim. Such a
 	// twin stands in only where the source points to the document that lists it.
 	return len(b.owners[f]) == 0 || c.Tie < claim.Stated || isAbsolute(c.path) ||
 		slices.ContainsFunc(b.owners[f], func(owner *binding) bool {
-			return owner.Source == c.Source || owner.path != c.path || b.mentions(c.Source, owner.Source)
+			return owner.Source == c.Source || owner.path != c.path || b.namesIn(c.Source)["/"+path.Base(owner.Source.Path)]
 		})
-}
-
-// mentions reports whether a source has a claim on a file of the other one's base name.
-func (b *Binder) mentions(source, other *evidence.File) bool {
-	if b.mentioned[source] == nil {
-		b.mentioned[source] = map[string]bool{}
-		for _, c := range source.Claims {
-			b.mentioned[source][path.Base(pathOf(c))] = true
-		}
-	}
-	return b.mentioned[source][path.Base(plain(other.Path))]
 }

@@ -86,6 +86,9 @@ func File(f *evidence.File, content io.Reader, questions []Question) (Answers, e
 	answers := Answers{}
 	var inquiries []*inquiry
 	for _, question := range questions {
+		if question.Digest == f.Digest(question.Algorithm) {
+			continue // a conversion that changes nothing explains nothing
+		}
 		i := slices.IndexFunc(inquiries, func(q *inquiry) bool { return q.algorithm == question.Algorithm })
 		if i < 0 {
 			i, inquiries = len(inquiries), append(inquiries, &inquiry{algorithm: question.Algorithm, asked: map[string]bool{}, answers: answers})

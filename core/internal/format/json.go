@@ -43,7 +43,7 @@ func readJSON(src *Source, doc *Document) bool {
 		}
 		line += strings.Count(rest[:len(rest)-len(start)], "\n")
 		root, after, err := tree.Parse(start, line, src.Limits.Nesting)
-		if err != nil && !err.CutShort && !err.TooDeep && !namedJSON(src) {
+		if err != nil && !namedJSON(src) && (src.Extension() == ".log" || values > 0 && start[0] != '{') {
 			return false // a log that starts with JSON
 		}
 		if err != nil {

@@ -23,9 +23,9 @@ type prose struct {
 	nested int
 	deep   bool
 
-	entryGroup, lastEntry int // the run of checksum lines that ended on the line lastEntry
-	triedJSONTo           int // no JSON value that starts before this line holds a further digest
-	record                record
+	group, groupLine int // the latest paragraph with a claim, and the line of that claim
+	triedJSONTo      int // no JSON value that starts before this line holds a further digest
+	record           record
 }
 
 func resemblesMarkdown(head *Source) bool {
@@ -71,12 +71,17 @@ func (p *prose) readEntry(i int) int {
 	if !ok || !e.unmistakable() {
 		return 0
 	}
-	if p.entryGroup == 0 || p.lastEntry != i-1 {
-		p.entryGroup = p.doc.newGroup()
-	}
-	p.lastEntry = i
-	p.doc.add(e.claim(p.lineNumber(i), p.entryGroup, claim.Stated))
+	p.doc.add(e.claim(p.lineNumber(i), p.paragraphGroup(i), claim.Stated))
 	return 1
+}
+
+// paragraphGroup is the group of the claims that no blank line parts from line i.
+func (p *prose) paragraphGroup(i int) int {
+	if p.group == 0 || slices.ContainsFunc(p.lines[p.groupLine:i], func(line string) bool { return strings.TrimSpace(line) == "" }) {
+		p.group = p.doc.newGroup()
+	}
+	p.groupLine = i
+	return p.group
 }
 
 // readJSON reads a value that holds line i: one in a log line, or one over several lines, as in a code block.

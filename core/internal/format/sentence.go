@@ -52,7 +52,9 @@ func (p *prose) readSentences(i int) int {
 		}
 		c, used, ok := sentenceClaim(before, line[start:end], after)
 		if taken = end + used; ok {
-			c.Line, c.Group = p.lineNumber(i), p.doc.newGroup()
+			if c.Line, c.Group = p.lineNumber(i), p.doc.newGroup(); c.Tie == claim.Stated {
+				c.Group = p.paragraphGroup(i)
+			}
 			p.doc.add(c)
 		}
 	}

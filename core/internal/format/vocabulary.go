@@ -137,7 +137,8 @@ func isFileKey(key string) bool {
 	}
 	// model.sha256 is a dotted key, but a.bin.sha256 is a sidecar.
 	stem, extension, _ := strings.Cut(key, ".")
-	return hasExtension(key) && (stem == "" || !digestWords[strings.ToLower(extension)])
+	isLabel := slices.Contains([]string{"com", "org", "io", "net"}, stem) && strings.Count(key, ".") > 1 // com.example.image
+	return hasExtension(key) && !isLabel && (stem == "" || !digestWords[strings.ToLower(extension)])
 }
 
 func isURL(s string) bool { return strings.Contains(s, "://") }

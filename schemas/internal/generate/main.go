@@ -1,0 +1,63 @@
+// Command generate writes the JSON Schemas into the working folder, which is that of package schemas.
+package main
+
+import (
+	"encoding/json"
+	"log"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/invopop/jsonschema"
+
+	"github.com/assay-verify/assay/core"
+)
+
+const schemasPackage = "github.com/assay-verify/assay/schemas"
+
+type format struct {
+	name, title string
+	value       any
+	// closed formats reject unknown fields. The others may gain fields within a version.
+	closed bool
+}
+
+var formats = []format{
+	{name: "report.v1", title: "assay report", value: core.Report{}},
+	{name: "policy.v1", title: "assay policy", value: core.Policy{}, closed: true},
+}
+
+func main() {
+	files, err := generate()
+	if err != nil {
+		log.Fatal(err)
+	}
+	for name, data := range files {
+		if err := os.WriteFile(name, data, 0o644); err != nil {
+			log.Fatal(err)
+		}
+	}
+}
+
+// generate gives each schema by its file's name.
+func generate() (map[string][]byte, error) {
+	reflector := jsonschema.Reflector{ExpandedStruct: true}
+	if err := reflector.AddGoComments(schemasPackage, filepath.Join("..", "core"), jsonschema.WithFullComment()); err != nil {
+		return nil, err
+	}
+	for key, comment := range reflector.CommentMap {
+		reflector.CommentMap[key] = strings.Join(strings.Fields(comment), " ")
+	}
+	files := map[string][]byte{}
+	for _, f := range formats {
+		reflector.AllowAdditionalProperties = !f.closed
+		schema, file := reflector.Reflect(f.value), f.name+".schema.json"
+		schema.ID, schema.Title = jsonschema.ID("https://"+schemasPackage+"/"+file), f.title
+		data, err := json.MarshalIndent(schema, "", "  ")
+		if err != nil {
+			return nil, err
+		}
+		files[file] = append(data, '\n')
+	}
+	return files, nil
+}
