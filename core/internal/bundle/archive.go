@@ -30,21 +30,19 @@ type archive struct {
 var archiveEndings = []string{".zip", ".tar", ".tgz", ".tar.gz", ".tar.zst", ".tar.xz", ".tar.bz2"}
 
 // openArchive gives a nil container where the file is no archive.
-func openArchive(file File, limits policy.Limits, progress *progress) (*archive, container, error) {
+func openArchive(file File, limits policy.Limits, counter *progress) (*archive, container, error) {
 	content, err := file.Open()
 	if err != nil {
 		return nil, nil, unreadable(file.Path, err)
 	}
-	a := &archive{file: file, content: content, limits: limits, progress: &progressOff}
+	a := &archive{file: file, content: content, limits: limits, progress: new(progress)} // recognising it is no progress
 	inside, err := a.recognise()
 	if inside == nil {
 		return nil, nil, errors.Join(err, a.close())
 	}
-	a.progress = progress
+	a.progress = counter
 	return a, inside, nil
 }
-
-var progressOff progress
 
 func (a *archive) recognise() (container, error) {
 	head := make([]byte, min(a.file.Size, tarBlock))

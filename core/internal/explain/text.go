@@ -105,9 +105,10 @@ func (t *textTrial) try(v textVariant, ending, aboutEnding string) {
 	} else if !v.bom && t.hasBOM {
 		differs(report.BOM, "it was hashed without the byte order mark that it now has")
 	}
-	if v.newline == "\n" {
+	switch v.newline {
+	case "\n":
 		differs(report.LineEndings, "it was hashed with LF and now has CRLF")
-	} else if v.newline == "\r\n" {
+	case "\r\n":
 		differs(report.LineEndings, "it was hashed with CRLF and now has LF")
 	}
 	if cause != "" {

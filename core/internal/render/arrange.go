@@ -44,7 +44,8 @@ func reservationLevel(allowed bool) Level {
 func Arrange(r *report.Report) Review {
 	a := arrangement{map[groupKey][]Item{}, map[groupKey]map[string]bool{}}
 	for _, c := range r.Claims {
-		item, subject := Item{File: c.Source, Line: c.Line, Message: c.Message, About: c.Target}, cmp.Or(c.Target, c.Name, c.Digest)
+		subject := cmp.Or(c.Target, c.Name+" "+c.Digest)
+		item := Item{File: c.Source, Line: c.Line, Message: c.Message, About: c.Target, Subject: subject}
 		if c.Status == report.Changed {
 			a.add(string(c.Status), LevelFailure, subject, item)
 		} else if name := c.Reservation(); name != "" {

@@ -23,7 +23,7 @@ func newSection(g Group, all bool) section {
 	s := section{Group: g}
 	rowOf := map[string]int{}
 	for _, item := range g.Items {
-		if i, seen := rowOf[item.About]; seen && item.About != "" && !all {
+		if i, seen := rowOf[item.Subject]; seen && item.Subject != "" && !all {
 			s.rows[i].items++
 			continue
 		}
@@ -31,7 +31,7 @@ func newSection(g Group, all bool) section {
 		if text != "" && item.Message != "" {
 			text += ": "
 		}
-		rowOf[item.About], s.rows = len(s.rows), append(s.rows, row{text + item.Message, 1})
+		rowOf[item.Subject], s.rows = len(s.rows), append(s.rows, row{text + item.Message, 1})
 	}
 	for i, r := range s.rows {
 		if r.items > 1 {
@@ -50,22 +50,24 @@ func (s section) isFolded() bool { return s.shown < len(s.Items) }
 func fit(sections []section) {
 	const frame, firstFailures = 7, 5
 	left := screenLines - frame - len(sections)
-	grow := func(s *section) bool {
+	grow := func(s *section) {
 		if s.shown == len(s.rows) {
-			return false
+			return
 		}
 		cost := height(s.rows[s.shown].text)
 		if s.shown == 0 {
 			cost += 2 // the remedy and a blank line
 		}
 		if cost > left && (s.Level != LevelFailure || s.shown > 0) {
-			return false
+			return
 		}
 		left, s.shown = left-cost, s.shown+1
-		return true
 	}
 	for i := range sections {
-		for s := &sections[i]; s.Level == LevelFailure && s.shown < firstFailures && grow(s); {
+		for range firstFailures {
+			if sections[i].Level == LevelFailure {
+				grow(&sections[i])
+			}
 		}
 	}
 	// What is allowed or merely noted gets only the room that is left.

@@ -50,4 +50,6 @@ type Item struct {
 	Message string `json:"message"`
 	// About is the file that the occasion concerns, where that is here and is not File.
 	About string `json:"about,omitempty"`
+	// Subject is the same for the items of a group that repeat one another, and may be empty.
+	Subject string `json:"subject,omitempty"`
 }

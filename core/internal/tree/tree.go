@@ -120,7 +120,10 @@ func (n Node) Children() iter.Seq[Node] {
 			return
 		}
 		values := n.tree.values
-		for i := n.index + 1; i < values[n.index].next && yield(Node{n.tree, i}); i = values[i].next {
+		for i := n.index + 1; i < values[n.index].next; i = values[i].next {
+			if !yield(Node{n.tree, i}) {
+				return
+			}
 		}
 	}
 }
@@ -131,7 +134,10 @@ func (n Node) All() iter.Seq[Node] {
 		if n.tree == nil {
 			return
 		}
-		for i := n.index; i < n.tree.values[n.index].next && yield(Node{n.tree, i}); i++ {
+		for i := n.index; i < n.tree.values[n.index].next; i++ {
+			if !yield(Node{n.tree, i}) {
+				return
+			}
 		}
 	}
 }
