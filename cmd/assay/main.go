@@ -44,11 +44,16 @@ func rootCommand() *cobra.Command {
 		Short: "Verify benchmark results and incident records as they were published",
 		Long: "assay takes a folder of evidence as it is, finds every digest in it, and says\n" +
 			"what holds, what does not and why, and what nothing vouches for.",
-		Example:       "  assay verify results/",
+		Example: "  assay verify results/",
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return fmt.Errorf("unknown command %q; to check evidence, run assay verify PATH", args[0])
+			}
+			return nil
+		},
+		RunE:          func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 		SilenceUsage:  true,
 		SilenceErrors: true,
-		// A suggestion comes as further lines, and an error is one.
-		DisableSuggestions: true,
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())

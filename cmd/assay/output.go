@@ -56,10 +56,8 @@ func (f *outputFlags) paths() []string {
 	return paths
 }
 
+// write prints last, so that no verdict shows where a file could not be written.
 func (f *outputFlags) write(stdout *os.File, report *core.Report) error {
-	if err := formats[f.format](stdout, report, core.TextOptions{Colour: terminal.HasColour(stdout), All: f.all}); err != nil {
-		return fmt.Errorf("the report cannot be printed: %w", disk.Cause(err))
-	}
 	for _, output := range f.files {
 		format, path, _ := strings.Cut(output, "=")
 		file, err := os.Create(path)
@@ -69,6 +67,9 @@ func (f *outputFlags) write(stdout *os.File, report *core.Report) error {
 		if err != nil {
 			return fmt.Errorf("%s cannot be written: %w", path, disk.Cause(err))
 		}
+	}
+	if err := formats[f.format](stdout, report, core.TextOptions{Colour: terminal.HasColour(stdout), All: f.all}); err != nil {
+		return fmt.Errorf("the report cannot be printed: %w", disk.Cause(err))
 	}
 	return nil
 }

@@ -77,7 +77,19 @@ func verify(cmd *cobra.Command, paths []string, policy core.Policy, outputs []st
 		return nil, err
 	}
 	sayLeftOut(append(listing.LeftOut, result.LeftOut...))
+	if listing.Input.Loose && missesItsFiles(result.Report) {
+		terminal.Say(os.Stderr, "only the file that you named was read; to check the files beside it, name its folder")
+	}
 	return result.Report, nil
+}
+
+func missesItsFiles(report *core.Report) bool {
+	for _, reservation := range report.Reservations {
+		if reservation.Name == "absent" && reservation.Open > 0 {
+			return report.Bundle.Files == 1
+		}
+	}
+	return false
 }
 
 func sayLeftOut(names []string) {

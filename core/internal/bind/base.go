@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/assay-verify/assay/core/internal/claim"
 	"github.com/assay-verify/assay/core/internal/digest"
 	"github.com/assay-verify/assay/core/internal/evidence"
 )
@@ -25,7 +26,7 @@ func (b *Binder) resolveFromBase(g *group) {
 	best := b.tally(g, ancestors(source)[0])
 	if best.matches < len(g.claims) && !b.hasCounterpart(g, "") {
 		root := b.tally(g, "")
-		if root.matches > 0 && (best.matches == 0 || root.exist > best.exist) || best.exist == 0 {
+		if root.matches > 0 && (best.matches == 0 && g.claims[0].Tie < claim.Listed || root.exist > best.exist) || best.exist == 0 {
 			best = root
 		}
 	}
@@ -35,7 +36,7 @@ func (b *Binder) resolveFromBase(g *group) {
 		taught := b.taughtAnchors(g.claims, func(a anchor) bool { return a.prefix == "" })
 		for _, a := range taught[:min(len(taught), mostTried)] {
 			other := b.tally(g, a.folder)
-			if other.exist > best.exist && (best.matches == 0 || other.matches > 2*best.exist) &&
+			if other.exist > best.exist && (best.matches == 0 && slices.Contains(ancestors(source), a.folder) || other.matches > 2*best.exist) &&
 				isCredible(a.anchor, source, other) && !b.hasCounterpart(g, a.folder) {
 				best = other
 				break

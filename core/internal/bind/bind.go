@@ -29,7 +29,9 @@ type Binder struct {
 	owners map[*evidence.File][]*binding
 	// claimed holds the name by which a source firmly names a file, matching or not.
 	claimed map[[2]*evidence.File]string
-	covered map[*evidence.File]bool
+	// pointedAt is like claimed, and counts mere hints too.
+	pointedAt map[[2]*evidence.File]bool
+	covered   map[*evidence.File]bool
 	// vouched holds each source with each file that it has a matching claim on.
 	vouched map[[2]*evidence.File]bool
 	// names caches namesIn.
@@ -53,13 +55,15 @@ type group struct {
 	claims []*binding
 	// proven says that one of them matched by its name.
 	proven bool
+	// sizedInBytes says that a size without a unit was that of its file.
+	sizedInBytes bool
 }
 
 // New binds the claims of files that are sorted by path.
 func New(files []*evidence.File) *Binder {
 	b := &Binder{index: newIndex(files), owners: map[*evidence.File][]*binding{},
 		claimed: map[[2]*evidence.File]string{}, covered: map[*evidence.File]bool{},
-		vouched: map[[2]*evidence.File]bool{}, names: map[*evidence.File]map[string]bool{}}
+		pointedAt: map[[2]*evidence.File]bool{}, vouched: map[[2]*evidence.File]bool{}, names: map[*evidence.File]map[string]bool{}}
 	var groups []*group
 	for _, f := range files {
 		groups = append(groups, b.collect(f)...)
@@ -129,8 +133,9 @@ func (b *Binder) place(c *binding, wanted string, f *evidence.File) {
 	if c.Tie > claim.Hinted || c.Holds(f) {
 		b.claimed[pair] = c.path
 	}
+	b.pointedAt[pair] = true
 	if c.Holds(f) {
-		c.group.proven = true
+		c.group.proven, c.group.sizedInBytes = true, c.group.sizedInBytes || c.Size == f.Size
 		b.match(c, f)
 		if owners := b.owners[f]; len(owners) == 0 || owners[len(owners)-1].Source != c.Source {
 			b.owners[f] = append(owners, c)

@@ -44,7 +44,7 @@ func (b *Binder) Finish(answers map[*evidence.File]explain.Answers) *evidence.Bu
 		if c.Status == "" && !f.explain(c) && !f.redact(c) {
 			f.conclude(c)
 		}
-		if c.Status == report.Match && c.Target != nil && c.Firm && c.namesItsFile() && c.Size != claim.NoSize && c.Size != c.Target.Size {
+		if c.Status == report.Match && c.Target != nil && c.Firm && c.namesItsFile() && c.sizeDiffers(c.Target) {
 			c.Status, c.Message = report.Changed, fmt.Sprintf("%s has the stated digest, but %s where %s are stated",
 				c.Source.Calls(c.Target), phrase.Count(c.Target.Size, "byte", "bytes"), phrase.Number(c.Size))
 		}
@@ -112,8 +112,9 @@ func (f finisher) published(c, receipt *binding) *evidence.File {
 
 // conclude settles a claim that nothing confirms or explains.
 func (f finisher) conclude(c *binding) {
+	isGone := c.Demotion == claim.Earlier && c.Tie >= claim.Stated && c.named == nil
 	switch {
-	case c.Demotion != "" || c.Tie == claim.Hinted || f.isSecondDigest(c):
+	case c.Demotion != "" && !isGone || c.Tie == claim.Hinted || f.isSecondDigest(c):
 		c.opaque(c.Demotion)
 		if c.Firm {
 			c.Disputes = c.named
@@ -135,9 +136,13 @@ func (f finisher) conclude(c *binding) {
 	}
 }
 
+func (c *binding) sizeDiffers(f *evidence.File) bool {
+	return c.Size != claim.NoSize && c.Size != f.Size && (!c.SizeUnsure || c.group.sizedInBytes)
+}
+
 func (f finisher) describeChange(c *binding) string {
 	message := c.Source.Calls(c.named) + " has changed since it was hashed"
-	if c.Size != claim.NoSize && c.Size != c.named.Size {
+	if c.sizeDiffers(c.named) {
 		message += fmt.Sprintf(" (%s then, %s now)", phrase.Count(c.Size, "byte", "bytes"), phrase.Number(c.named.Size))
 	} else if now := c.named.Digest(c.Algorithm); now != "" {
 		message += fmt.Sprintf(" (%s then, %s now)", phrase.Short(c.Digest), phrase.Short(now))

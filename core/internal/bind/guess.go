@@ -60,6 +60,10 @@ func (b *Binder) confirm(c *binding) bool {
 		if len(twins) == 0 || digest.OfNothing(c.Digest) {
 			return false
 		}
+		// Two records that each have the digest of the other's file are a swap, however loosely they are tied.
+		if c.Firm && c.named != nil && !b.covered[c.named] && !b.covered[twins[0]] && b.pointedAt[[2]*evidence.File{c.Source, twins[0]}] {
+			return false
+		}
 		// One digest vouches for one file, so a copy that is added stays uncovered.
 		b.match(c, twins[max(0, slices.IndexFunc(twins, func(f *evidence.File) bool { return b.covered[f] }))])
 		return true

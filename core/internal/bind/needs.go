@@ -130,9 +130,10 @@ func (b *Binder) mayExplain(c *binding) []*evidence.File {
 	return c.suspects
 }
 
-// isSecondDigest reports whether a loosely tied digest stands beside the true one of its file.
+// isSecondDigest reports whether a digest stands beside the true one of its file, and
+// is loosely tied or in a log, which records each version that was written.
 func (b *Binder) isSecondDigest(c *binding) bool {
-	return c.Tie < claim.Stated && c.named != nil && b.vouched[[2]*evidence.File{c.Source, c.named}]
+	return (c.Tie < claim.Stated || path.Ext(c.Source.Path) == ".log") && c.named != nil && b.vouched[[2]*evidence.File{c.Source, c.named}]
 }
 
 func (b *Binder) fewUncovered() []*evidence.File {

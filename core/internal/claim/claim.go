@@ -7,9 +7,13 @@ import "github.com/assay-verify/assay/core/internal/digest"
 // NoSize is the Size of a claim that states none.
 const NoSize = -1
 
-// Elsewhere is the Demotion of a claim beside a URL or a repository. Unlike the
-// other things that a digest can be of, a copy of such a file may well be here.
-const Elsewhere = "a file that lives elsewhere"
+// The demotions after which the named file may well be here all the same.
+const (
+	// Elsewhere is that of a claim beside a URL or a repository.
+	Elsewhere = "a file that lives elsewhere"
+	// Earlier is that of a claim under "before" or "history", which may as well be one side of a comparison.
+	Earlier = "an earlier version"
+)
 
 // Claim is a digest that a document states.
 type Claim struct {
@@ -22,7 +26,9 @@ type Claim struct {
 	// Base is the folder that the source says Name is relative to, or "".
 	Base string
 	Size int64
-	Tie  Tie
+	// SizeUnsure says that Size has no unit, and may count rows or the like.
+	SizeUnsure bool
+	Tie        Tie
 	// Group is the same for the claims of a document that stand together.
 	Group int
 	// Demotion says what else than a file of this bundle the context makes of the digest.

@@ -26,6 +26,9 @@ func parseEntry(line string) (entry, bool) {
 		e, ok = parseTagged(unmarked)
 	}
 	if !ok {
+		e, ok = parseColumns(line)
+	}
+	if !ok {
 		return parseNameFirst(line)
 	}
 	if escaped {
@@ -49,6 +52,9 @@ func parseDigestFirst(line string) (e entry, ok bool) {
 	if e.byTool = e.name[0] == ' ' || e.name[0] == '*'; e.byTool {
 		e.name = e.name[1:]
 	}
+	if name, _, commented := strings.Cut(e.name, " # "); commented && hasExtension(strings.TrimSpace(name)) {
+		e.name = strings.TrimSpace(name)
+	}
 	return e, true
 }
 
@@ -61,6 +67,14 @@ func parseTagged(line string) (entry, bool) {
 	hex, assigned := strings.CutPrefix(strings.TrimSpace(rest[closing+1:]), "=")
 	e := entry{hex: strings.TrimSpace(hex), name: rest[:closing], label: digest.Named(tag), byTool: true}
 	return e, assigned && e.label != "" && digest.Is(e.hex)
+}
+
+// parseColumns reads "SHA256  DIGEST  NAME", a row of Get-FileHash's table.
+func parseColumns(line string) (entry, bool) {
+	tag, rest, _ := strings.Cut(line, " ")
+	e, ok := parseDigestFirst(strings.TrimLeft(rest, " "))
+	e.name, e.label = strings.TrimSpace(e.name), digest.Named(tag)
+	return e, ok && e.label != "" && tag == strings.ToUpper(tag) && !strings.HasSuffix(tag, ":") && isFileKey(e.name)
 }
 
 func parseNameFirst(line string) (e entry, ok bool) {

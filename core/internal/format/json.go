@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/assay-verify/assay/core/internal/digest"
+	"github.com/assay-verify/assay/core/internal/report"
 	"github.com/assay-verify/assay/core/internal/tree"
 )
 
@@ -52,7 +53,8 @@ func readJSON(src *Source, doc *Document) bool {
 			}
 		}
 		consumed := start[:len(start)-len(after)]
-		if digest.Contains(consumed) {
+		// assay's own report lists every file as it found it, and vouches for none.
+		if digest.Contains(consumed) && root.Get("schema").Text() != report.Schema {
 			walker.walk(root)
 		}
 		if values == 0 && err == nil && strings.TrimLeft(after, whitespace) == "" {

@@ -23,9 +23,10 @@ type prose struct {
 	nested int
 	deep   bool
 
-	group, groupLine int // the latest paragraph with a claim, and the line of that claim
-	triedJSONTo      int // no JSON value that starts before this line holds a further digest
-	record           record
+	groups      [claim.Listed]int // by tie, those of the latest paragraph with a claim
+	groupLine   int               // the line of that claim
+	triedJSONTo int               // no JSON value that starts before this line holds a further digest
+	record      record
 }
 
 func resemblesMarkdown(head *Source) bool {
@@ -71,17 +72,19 @@ func (p *prose) readEntry(i int) int {
 	if !ok || !e.unmistakable() {
 		return 0
 	}
-	p.doc.add(e.claim(p.lineNumber(i), p.paragraphGroup(i), claim.Stated))
+	p.doc.add(e.claim(p.lineNumber(i), p.paragraphGroup(i, claim.Stated), claim.Stated))
 	return 1
 }
 
-// paragraphGroup is the group of the claims that no blank line parts from line i.
-func (p *prose) paragraphGroup(i int) int {
-	if p.group == 0 || slices.ContainsFunc(p.lines[p.groupLine:i], func(line string) bool { return strings.TrimSpace(line) == "" }) {
-		p.group = p.doc.newGroup()
+// paragraphGroup is the group of the claims, tied alike, that no blank line parts from line i.
+func (p *prose) paragraphGroup(i int, tie claim.Tie) int {
+	if slices.ContainsFunc(p.lines[p.groupLine:i], func(line string) bool { return strings.TrimSpace(line) == "" }) {
+		clear(p.groups[:])
 	}
-	p.groupLine = i
-	return p.group
+	if p.groupLine = i; p.groups[tie] == 0 {
+		p.groups[tie] = p.doc.newGroup()
+	}
+	return p.groups[tie]
 }
 
 // readJSON reads a value that holds line i: one in a log line, or one over several lines, as in a code block.

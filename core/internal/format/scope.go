@@ -91,14 +91,14 @@ func (s *scope) text(stem string, keys ...string) string {
 }
 
 // size is the stated size of the file that the keys with this stem are about.
-func (s *scope) size(stem string) int64 {
+func (s *scope) size(stem string) (n int64, unsure bool) {
 	for _, key := range sizeKeys {
 		field := s.fields[stem+key]
 		if n, err := strconv.ParseInt(cmp.Or(field.Text(), field.Raw()), 10, 64); err == nil && n >= 0 {
-			return n
+			return n, key == "size"
 		}
 	}
-	return claim.NoSize
+	return claim.NoSize, false
 }
 
 // ownName is the file that the scope is a record of, and how closely that ties a digest to it.
@@ -108,6 +108,9 @@ func (s *scope) ownName() (string, claim.Tie) {
 			return name, claim.Stated
 		}
 	}
+	if name := s.fields["file"].Get("path").Text(); name != "" {
+		return name, claim.Stated
+	}
 	if key := s.node.Key(); isFileKey(key) {
 		return key, claim.Stated
 	}
@@ -115,7 +118,7 @@ func (s *scope) ownName() (string, claim.Tie) {
 	if name := s.text("", nameKeys[:slices.Index(nameKeys, "artifact")]...); name != "" {
 		return name, claim.Stated
 	}
-	if len(s.files) == 1 && len(s.digests) <= 1 {
+	if len(s.files) == 1 && len(s.digests) <= 1 && s.text("", "name", "id") == "" {
 		return s.files[0].Text(), claim.Likely
 	}
 	return cmp.Or(s.text("", nameKeys...), s.node.Key()), claim.Hinted
@@ -139,6 +142,16 @@ func (s *scope) stemName(stem string) (string, bool) {
 		}
 	}
 	return "", false
+}
+
+// has reports whether the scope has a value under one of the keys.
+func (s *scope) has(keys ...string) bool {
+	return slices.ContainsFunc(keys, func(key string) bool { return s.fields[key].Kind() > tree.Null })
+}
+
+// isKeyedByName reports whether the scope's keys could be files' names, such as Makefile.
+func (s *scope) isKeyedByName() bool {
+	return s.fileKeys > 0 || len(s.digests) == len(s.fields)
 }
 
 // wrapsDigest reports whether the scope only dresses a digest of the record around it, as in "digest": {"sha256": ...}.

@@ -52,8 +52,8 @@ func (p *prose) readSentences(i int) int {
 		}
 		c, used, ok := sentenceClaim(before, line[start:end], after)
 		if taken = end + used; ok {
-			if c.Line, c.Group = p.lineNumber(i), p.doc.newGroup(); c.Tie == claim.Stated {
-				c.Group = p.paragraphGroup(i)
+			if c.Line, c.Group = p.lineNumber(i), p.doc.newGroup(); c.Tie > claim.Hinted {
+				c.Group = p.paragraphGroup(i, c.Tie)
 			}
 			p.doc.add(c)
 		}
@@ -107,7 +107,7 @@ func sentenceClaim(before, hex, after string) (c claim.Claim, used int, ok bool)
 	case len(earlier) > 0 && isFiller(before[earlier[len(earlier)-1].end:]) && !isEnumerated(before, earlier):
 		last := earlier[len(earlier)-1]
 		c.Name, c.Tie, subject = last.name, claim.Stated, sentenceStart(before[:last.start])
-		if isDerived(before[subject:last.start]) {
+		if isDerived(before[subject:last.start]) && !strings.HasPrefix(strings.TrimSpace(before[last.end:]), "(") {
 			c.Tie = claim.Hinted
 		}
 	case len(later) > 0 && isFiller(after[:later[0].start]) && sentenceStart(after[:later[0].start]) == 0:
@@ -116,7 +116,11 @@ func sentenceClaim(before, hex, after string) (c claim.Claim, used int, ok bool)
 			c.Tie = claim.Stated
 		}
 	case len(earlier) > 0 && earlier[len(earlier)-1].start >= subject:
-		c.Name = earlier[len(earlier)-1].name
+		// "`a.log`: the server's log, SHA-256 DIGEST" is about its first word.
+		last := earlier[len(earlier)-1]
+		if c.Name = last.name; label != "" && len(wordsOf(before[subject:last.start])) == 0 && endsInBareLabel(before[last.end:]) {
+			c.Tie = claim.Likely
+		}
 	}
 
 	words := wordsOf(withoutMentions(before, earlier)[subject:])
@@ -173,6 +177,12 @@ func isFiller(passage string) bool {
 	})
 }
 
+// endsInBareLabel reports whether the passage's last clause says nothing but that a digest follows.
+func endsInBareLabel(passage string) bool {
+	i := strings.LastIndexAny(passage, ",;(—–\n")
+	return i >= 0 && isFiller(passage[i:])
+}
+
 // isEnumerated reports whether the last name is one of "a.json and b.json", so that the digest may be the other's.
 func isEnumerated(passage string, mentions []mention) bool {
 	n := len(mentions)
@@ -186,7 +196,7 @@ func isDerived(passage string) bool {
 		return false
 	}
 	last := words[len(words)-1]
-	return slices.Contains([]string{"in", "from", "by", "inside", "within", "using"}, last) ||
+	return slices.Contains([]string{"in", "from", "by", "inside", "within", "using", "with", "via"}, last) ||
 		last == "of" && len(words) > 1 && !digestWords[words[len(words)-2]]
 }
 

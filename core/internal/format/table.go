@@ -36,12 +36,12 @@ func (p *prose) readTable(i int) int {
 	for row := rule + 1; row < end; row++ {
 		cells := cellsOf(p.lines[row])
 		if isProperties && !digest.Contains(cells[0]) {
-			builder.String(plainValue(cells[0]), plainValue(cellAt(cells, 1)), p.lineNumber(row))
+			builder.String(cellValue(cells[0]), cellValue(cellAt(cells, 1)), p.lineNumber(row))
 			continue
 		}
 		builder.Object("")
 		for column, cell := range cells {
-			builder.String(plainValue(cellAt(header, column)), plainValue(cell), p.lineNumber(row))
+			builder.String(plainValue(cellAt(header, column)), cellValue(cell), p.lineNumber(row))
 		}
 		builder.Close()
 	}
@@ -62,6 +62,16 @@ func cellsOf(row string) []string {
 		cells[i] = strings.ReplaceAll(cell, escapedBar, "|")
 	}
 	return cells
+}
+
+// cellValue also drops a remark after a name, as in "`a.log` (raw)".
+func cellValue(cell string) string {
+	cell = strings.TrimSpace(cell)
+	if names := mentionsIn(cell); len(names) == 1 && names[0].start == 0 && !digest.Contains(cell) &&
+		(cell[0] == '`' || cell[0] == '[') && demotionIn(wordsOf(cell[names[0].end:])) == "" {
+		return names[0].name
+	}
+	return plainValue(cell)
 }
 
 // plainValue takes the quotes or the markup off a value. Of a link it gives the file that is linked.

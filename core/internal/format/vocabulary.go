@@ -41,6 +41,8 @@ var (
 	// selfWords qualify a digest and still mean the bytes of the record's own file.
 	selfWords = setOf(`file files artifact artifacts artefact content contents expected actual observed current final
 		public published sanitized sanitised redacted scrubbed committed retained recorded computed stored value`)
+	// contentWords are what a record's own file may be called: "log_sha256" beside "path".
+	contentWords = setOf(`of output raw log result results report audio video image picture trace blob body object bytes`)
 	// privateWords and publicWords mark the two ends of a sanitization receipt. Those in
 	// sanitizingWords do so unmistakably.
 	privateWords    = setOf(`private unsanitized unsanitised unredacted unscrubbed original raw source pre before`)
@@ -59,6 +61,8 @@ var (
 	sizeKeys = []string{"bytes", "sizebytes", "bytesize", "bytecount", "nbytes", "numbytes", "filesize", "size"}
 	// elsewhereKeys say that the record is about a file that lives somewhere else.
 	elsewhereKeys = []string{"repository", "repo", "repoid", "url", "uri", "downloadurl", "sourceurl", "sourcerepository", "revision"}
+	// partKeys declare that only some of the file was hashed.
+	partKeys = []string{"offset", "byteoffset", "range", "byterange", "subset"}
 	// commitKeys date a digest, so that the file here may be a later version.
 	commitKeys = []string{"commit", "gitcommit", "gitsha", "gitrevision", "githead", "sourcecommit", "sourcerevision", "rev"}
 )
@@ -66,6 +70,7 @@ var (
 // What else than a file of this bundle a digest can be of.
 const (
 	ofPrivateOriginal = "a private original"
+	ofPart            = "a part of a file"
 	ofImage           = "an image"
 )
 
@@ -76,9 +81,9 @@ var demotions = []struct {
 	{setOf(`private unsanitized unsanitised unredacted unscrubbed`), ofPrivateOriginal},
 	{setOf(`container containers docker oci layers`), "a container, or a file in one"},
 	{setOf(`fingerprint fingerprints`), "a fingerprint"},
-	{setOf(`previous previously prior earlier former formerly old before original originals superseded history historical`), "an earlier version"},
+	{setOf(`previous previously prior earlier former formerly old before original originals superseded history historical`), claim.Earlier},
 	{setOf(`upstream external`), claim.Elsewhere},
-	{setOf(`subset partial excerpt slice`), "a part of a file"},
+	{setOf(`subset partial excerpt slice`), ofPart},
 	{setOf(`decoded decompressed uncompressed unpacked canonical canonicalized canonicalised normalized normalised`), "converted content"},
 	{setOf(`image images`), ofImage},
 }
@@ -155,7 +160,7 @@ func cutDigest(value string) (hex string, label digest.Algorithm, ok bool) {
 	}
 	const longestLabel = len("blake2b-256: ")
 	label = digest.Named(value[:i])
-	return hex, label, label != "" && i < longestLabel
+	return hex, label, label != "" && i < longestLabel && !strings.Contains(strings.TrimRight(value[:i], ":= "), " ")
 }
 
 // needsLabel reports whether so many hex digits are more often an ID or a commit than a digest.

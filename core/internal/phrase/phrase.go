@@ -54,6 +54,9 @@ func List(items []string, most int) string {
 	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
 }
 
+// Sentence capitalises a message that starts with a word of ours, and ends it.
+func Sentence(message string) string { return strings.ToUpper(message[:1]) + message[1:] + "." }
+
 // Place writes a file and a line as editors read them.
 func Place(file string, line int) string {
 	if line == 0 {

@@ -9,7 +9,7 @@ var meanings = map[report.Verdict]string{
 	report.Pass:      "Every file is accounted for",
 	report.Qualified: "Nothing is shown to be altered, but not all is accounted for",
 	report.Unproven:  "Nothing here can be confirmed",
-	report.Fail:      "This evidence does not hold",
+	report.Fail:      "Something here does not hold",
 }
 
 // A topic words a kind of trouble. The title follows the number of files.

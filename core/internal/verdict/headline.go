@@ -17,6 +17,11 @@ func (j *judge) headline() string {
 	}
 	switch len(changed) {
 	case 0:
+		for _, q := range j.report.Requirements {
+			if !q.Met {
+				return phrase.Sentence(q.Message) + " " + j.coverage()
+			}
+		}
 		return j.coverage()
 	case 1:
 		return changed[0] + " has changed since it was hashed. " + j.coverage()
@@ -47,7 +52,7 @@ func (j *judge) vouchers() string {
 	seen := map[string]bool{}
 	for i, c := range j.Claims {
 		out := j.report.Claims[i]
-		if covers := c.Target != nil && (c.Status == report.Match || out.Allowed); covers && !j.standings[c.Source].covered && !seen[out.Source] {
+		if covers := c.Target != nil && (c.Status == report.Match || out.Allowed); covers && j.standings[c.Source].vouches && !j.standings[c.Source].covered && !seen[out.Source] {
 			roots, seen[out.Source] = append(roots, out.Source), true
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/assay-verify/assay/core/internal/claim"
 	"github.com/assay-verify/assay/core/internal/evidence"
 	"github.com/assay-verify/assay/core/internal/phrase"
 	"github.com/assay-verify/assay/core/internal/policy"
@@ -85,6 +86,10 @@ func (j *judge) reserve(name, file string) bool {
 }
 
 func (j *judge) weighClaims() {
+	named := map[*evidence.File]bool{}
+	for _, c := range j.Claims {
+		named[c.Target] = named[c.Target] || c.Tie >= claim.Stated
+	}
 	j.report.Claims = make([]report.Claim, len(j.Claims))
 	for i, c := range j.Claims {
 		out := &j.report.Claims[i]
@@ -105,7 +110,10 @@ func (j *judge) weighClaims() {
 		if c.Target == nil {
 			continue
 		}
-		j.standings[c.Source].vouches = true
+		// A result that quotes the digest of its input, which a list names anyway, does not become a root by that.
+		if c.Tie > claim.Hinted || c.Firm || !named[c.Target] {
+			j.standings[c.Source].vouches = true
+		}
 		if target := j.standings[c.Target]; c.Status == report.Match || out.Allowed {
 			target.covered = true
 		} else {
