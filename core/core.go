@@ -10,6 +10,7 @@ import (
 	"io"
 
 	"github.com/assay-verify/assay/core/internal/bundle"
+	"github.com/assay-verify/assay/core/internal/catalog"
 	"github.com/assay-verify/assay/core/internal/phrase"
 	"github.com/assay-verify/assay/core/internal/policy"
 	"github.com/assay-verify/assay/core/internal/render"
@@ -54,7 +55,20 @@ const (
 )
 
 // ParsePolicy reads a policy from JSON, and checks it.
-func ParsePolicy(data []byte) (Policy, error) { return policy.Parse(data) }
+func ParsePolicy(data []byte) (Policy, error) {
+	p, err := policy.Parse(data)
+	if err != nil {
+		return Policy{}, err
+	}
+	return canonical(p)
+}
+
+func canonical(p Policy) (Policy, error) {
+	if err := catalog.Checks.Validate(p); err != nil {
+		return Policy{}, err
+	}
+	return p.Canonical()
+}
 
 // WriteJSON writes a report in its one JSON form.
 func WriteJSON(w io.Writer, r *Report) error { return report.Encode(w, r) }

@@ -14,11 +14,13 @@ import (
 
 	"github.com/assay-verify/assay/core/internal/bind"
 	"github.com/assay-verify/assay/core/internal/bundle"
-	"github.com/assay-verify/assay/core/internal/check"
+	"github.com/assay-verify/assay/core/internal/catalog"
 	"github.com/assay-verify/assay/core/internal/digest"
 	"github.com/assay-verify/assay/core/internal/evidence"
 	"github.com/assay-verify/assay/core/internal/explain"
+	"github.com/assay-verify/assay/core/internal/format"
 	"github.com/assay-verify/assay/core/internal/read"
+	"github.com/assay-verify/assay/core/internal/typed"
 	"github.com/assay-verify/assay/core/internal/verdict"
 )
 
@@ -43,7 +45,7 @@ type Result struct {
 // Verify reads a bundle and judges it. An error is a [*Refusal] where the bundle is at fault;
 // otherwise it wraps the host's own error, or the context's.
 func Verify(ctx context.Context, in Input, opts Options) (result *Result, err error) {
-	policy, err := opts.Policy.Canonical()
+	policy, err := canonical(opts.Policy)
 	if err != nil {
 		return nil, err
 	}
@@ -57,6 +59,10 @@ func Verify(ctx context.Context, in Input, opts Options) (result *Result, err er
 		}
 	}()
 	reader := &read.Reader{Bundle: opened, Limits: policy.Limits, NewSHA256: opts.NewSHA256}
+	reader.Inspect = func(file *evidence.File, src *format.Source) {
+		catalog.Formats.Read(file, src, policy)
+		catalog.Checks.Scan(file, src)
+	}
 	if reader.NewSHA256 == nil {
 		reader.NewSHA256 = sha256.New
 	}
@@ -71,7 +77,12 @@ func Verify(ctx context.Context, in Input, opts Options) (result *Result, err er
 		return nil, err
 	}
 	judged := verdict.Case{Bundle: binder.Finish(answers), Policy: policy}
-	judged.Findings, judged.Checks = check.Run(judged.Bundle)
+	sources, err := reader.Sources(ctx, catalog.Checks.Wants(judged.Bundle, policy))
+	if err != nil {
+		return nil, err
+	}
+	judged.Findings, judged.Checks = catalog.Checks.Run(judged.Bundle, sources, policy)
+	judged.Summaries = typed.Summaries(judged.Bundle)
 	if len(policy.Expect) > 0 {
 		if judged.ArchiveDigest, err = reader.ArchiveDigest(ctx); err != nil {
 			return nil, err

@@ -1,78 +1,84 @@
-// Package check holds the named rules that report findings.
+// Package check says what a check is, and runs them. The checks themselves
+// stand in the packages below this one and beside each typed format; package
+// catalog lists them all.
 package check
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/assay-verify/assay/core/internal/evidence"
+	"github.com/assay-verify/assay/core/internal/format"
 	"github.com/assay-verify/assay/core/internal/report"
 )
 
-// Check is a named rule.
+// Check is a named rule. It has Scan, Run or both.
 type Check struct {
 	// ID never changes: policies and scripts refer to it.
 	ID       string
 	Severity report.Severity
-	// Title says in a few words what a finding means.
+	// Integrity checks find altered or self-contradicting evidence. A policy can neither switch them off nor soften them.
+	Integrity bool
+	// Title says in a few words what the findings are.
 	Title string
 	// Remedy says what to do about one.
 	Remedy string
 	// Doc is a paragraph on what is checked, and why.
 	Doc string
+
+	// Scan sees each text file, or each piece of a long log, during the first
+	// read: several at once, and before their paths are known. It runs on every
+	// byte of text, so it should give up early on what is not its business.
+	Scan func(*Scan)
+	// Wants names the files whose text Run needs. They are read again.
+	Wants func(*evidence.Bundle) []*evidence.File
+	// Run sees the whole bundle, bound.
 	Run func(*Pass)
 }
 
-// All lists every check.
-var All = []*Check{weakAlgorithm}
+// Scan is one check's look at one text. Whatever outlives it must be cloned, or it keeps the whole text alive.
+type Scan struct {
+	*format.Source
+	// File has no path yet. What Run needs later goes into its Facts.
+	File  *evidence.File
+	check *Check
+}
 
-// ByID gives a check, or nil.
-func ByID(id string) *Check {
-	if i := slices.IndexFunc(All, func(c *Check) bool { return c.ID == id }); i >= 0 {
-		return All[i]
-	}
-	return nil
+// Examined notes that the check had something to look at, so that the report can say that it held.
+func (s *Scan) Examined() {
+	evidence.Update(s.File, func(seen *scanned) { seen.examined = appendOnce(seen.examined, s.check) })
+}
+
+// Reportf records a finding on a line of the file.
+func (s *Scan) Reportf(line int, format string, args ...any) {
+	evidence.Update(s.File, func(seen *scanned) {
+		seen.findings = append(seen.findings, s.check.finding("", line, fmt.Sprintf(format, args...)))
+	})
 }
 
 // Pass is one check's run over a bundle.
 type Pass struct {
 	*evidence.Bundle
+	sources  map[*evidence.File]*format.Source
 	check    *Check
 	examined bool
 	findings []report.Finding
 }
 
+// Source gives the text of a file that the check wants, or nil where it is no text or too large.
+func (p *Pass) Source(f *evidence.File) *format.Source { return p.sources[f] }
+
 // Examined notes that the check had something to look at, so that the report can say that it held.
 func (p *Pass) Examined() { p.examined = true }
 
-// Reportf records a finding.
+// Reportf records a finding. A nil file stands for the bundle as a whole.
 func (p *Pass) Reportf(file *evidence.File, line int, format string, args ...any) {
-	p.findings = append(p.findings, report.Finding{
-		Check: p.check.ID, Severity: p.check.Severity, File: file.Path, Line: line, Message: fmt.Sprintf(format, args...),
-	})
+	path := ""
+	if file != nil {
+		path = file.Path
+	}
+	p.findings = append(p.findings, p.check.finding(path, line, fmt.Sprintf(format, args...)))
 }
 
-// Run runs every check. The findings are sorted, worst first.
-func Run(bundle *evidence.Bundle) ([]report.Finding, []report.Check) {
-	findings, outcomes := []report.Finding{}, []report.Check{}
-	for _, c := range All {
-		pass := &Pass{Bundle: bundle, check: c}
-		c.Run(pass)
-		if findings = append(findings, pass.findings...); len(pass.findings) > 0 {
-			outcomes = append(outcomes, report.Check{ID: c.ID, Outcome: report.Found})
-		} else if pass.examined {
-			outcomes = append(outcomes, report.Check{ID: c.ID, Outcome: report.Held})
-		}
-	}
-	rank := func(f report.Finding) int {
-		return slices.Index([]report.Severity{report.Error, report.Warning, report.Note}, f.Severity)
-	}
-	slices.SortFunc(findings, func(a, b report.Finding) int {
-		return cmp.Or(cmp.Compare(rank(a), rank(b)), strings.Compare(a.Check, b.Check), strings.Compare(a.File, b.File),
-			cmp.Compare(a.Line, b.Line), strings.Compare(a.Message, b.Message))
-	})
-	slices.SortFunc(outcomes, func(a, b report.Check) int { return strings.Compare(a.ID, b.ID) })
-	return findings, outcomes
+func (c *Check) finding(path string, line int, message string) report.Finding {
+	return report.Finding{Check: c.ID, Severity: c.Severity, File: path, Line: line, Message: message}
 }

@@ -3,6 +3,7 @@ package evidence
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/assay-verify/assay/core/internal/claim"
@@ -21,6 +22,9 @@ type File struct {
 	// IsText and IsCompressed say what might explain a mismatch.
 	IsText, IsCompressed bool
 	format.Document
+	// Signatures are those that the file carries. They have no Source yet.
+	Signatures []report.Signature
+	Facts      Facts
 	// Content tells the bundle which bytes to read again.
 	Content int
 }
@@ -72,4 +76,27 @@ type Bundle struct {
 	Files []*File
 	// Claims is sorted by source and line.
 	Claims []*Claim
+}
+
+// At gives the file at a path, or nil.
+func (b *Bundle) At(path string) *File {
+	if i, found := slices.BinarySearchFunc(b.Files, path, func(f *File, path string) int { return strings.Compare(f.Path, path) }); found {
+		return b.Files[i]
+	}
+	return nil
+}
+
+// Find gives the file that a source means by a name: the one beside it, or else the one from the root. It is nil where neither is here.
+func (b *Bundle) Find(source *File, name string) *File {
+	name = strings.ReplaceAll(name, `\`, "/")
+	if f := b.At(path.Join(source.Folder(), name)); f != nil {
+		return f
+	}
+	return b.At(path.Clean(name))
+}
+
+// ClaimsOf gives the claims that a file states.
+func (b *Bundle) ClaimsOf(source *File) []*Claim {
+	first, _ := slices.BinarySearchFunc(b.Claims, source.Path, func(c *Claim, path string) int { return strings.Compare(c.Source.Path, path) })
+	return b.Claims[first : first+len(source.Claims)]
 }

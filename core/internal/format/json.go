@@ -73,6 +73,13 @@ func readJSON(src *Source, doc *Document) bool {
 	return true
 }
 
+// ParseJSON sets Root where the text is one JSON value, without looking for claims.
+func (s *Source) ParseJSON() {
+	if root, rest, err := tree.Parse(s.Text, s.FirstLine, s.Limits.Nesting); err == nil && strings.TrimLeft(rest, whitespace) == "" {
+		s.Root = root
+	}
+}
+
 // nextRecord gives what follows a bad value: the next line, where each line is a record, and otherwise nothing.
 func nextRecord(text string) string {
 	if first, others, _ := strings.Cut(text, "\n"); len(strings.TrimSpace(first)) > 1 && strings.HasPrefix(others, "{") {

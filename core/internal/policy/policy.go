@@ -15,6 +15,18 @@ type Policy struct {
 	Require []string `json:"require,omitempty" jsonschema:"enum=signed,enum=no-warnings"`
 	// Digests, in hex, that must each be that of a file, of the archive or of the bundle.
 	Expect []string `json:"expect,omitempty"`
+	// The public keys, in PEM, whose signatures are trusted. A key inside a bundle is never trusted for being there.
+	Keys []string `json:"keys,omitempty"`
+	// For a check's ID, the severity of its findings, or off. An integrity check cannot be switched off or softened.
+	Checks map[string]Setting `json:"checks,omitempty"`
 	// How much assay reads before it refuses.
 	Limits Limits `json:"limits,omitzero"`
 }
+
+// Setting is error, warning, note or off.
+type Setting string
+
+// Off is the Setting of a check that does not run.
+const Off Setting = "off"
+
+var settings = []Setting{"error", "warning", "note", Off}

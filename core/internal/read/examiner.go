@@ -16,9 +16,10 @@ type examiner interface {
 
 // wholeText examines a document at once.
 type wholeText struct {
-	file *evidence.File
-	src  format.Source
-	data []byte
+	file    *evidence.File
+	src     format.Source
+	inspect func(*evidence.File, *format.Source)
+	data    []byte
 }
 
 func (t *wholeText) write(data []byte) {
@@ -35,12 +36,14 @@ func (t *wholeText) write(data []byte) {
 func (t *wholeText) finish() {
 	t.src.Text, t.data = text.Decode(t.data), nil
 	t.file.Examine(&t.src)
+	t.inspect(t.file, &t.src)
 }
 
 // longText examines a log a block at a time, cut where a line or at least a word ends.
 type longText struct {
 	file    *evidence.File
 	src     format.Source
+	inspect func(*evidence.File, *format.Source)
 	pending []byte
 }
 
@@ -61,6 +64,7 @@ func (t *longText) finish() { t.examine(len(t.pending)) }
 func (t *longText) examine(length int) {
 	t.src.Text = string(t.pending[:length])
 	t.file.ExaminePiece(&t.src)
+	t.inspect(t.file, &t.src)
 	t.src.FirstLine += bytes.Count(t.pending[:length], []byte("\n"))
 	t.pending = append(t.pending[:0], t.pending[length:]...)
 }

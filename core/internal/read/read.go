@@ -8,6 +8,7 @@ import (
 	"errors"
 	"hash"
 	"io"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -15,7 +16,9 @@ import (
 	"github.com/assay-verify/assay/core/internal/bundle"
 	"github.com/assay-verify/assay/core/internal/digest"
 	"github.com/assay-verify/assay/core/internal/evidence"
+	"github.com/assay-verify/assay/core/internal/format"
 	"github.com/assay-verify/assay/core/internal/policy"
+	"github.com/assay-verify/assay/core/internal/text"
 )
 
 // Reader reads one bundle.
@@ -23,6 +26,8 @@ type Reader struct {
 	Bundle    *bundle.Bundle
 	Limits    policy.Limits
 	NewSHA256 func() hash.Hash
+	// Inspect is shown each text, or piece of a long one, after its claims were collected.
+	Inspect func(*evidence.File, *format.Source)
 }
 
 // First hashes and examines every file.
@@ -125,6 +130,20 @@ func (r *Reader) Digests(ctx context.Context, wanted map[*evidence.File][]digest
 		}
 		f.SHA256, f.Size = f.Others[digest.SHA256], size
 		return nil
+	})
+}
+
+// Sources reads some text files whole.
+func (r *Reader) Sources(ctx context.Context, files []*evidence.File) (map[*evidence.File]*format.Source, error) {
+	sources := map[*evidence.File]*format.Source{}
+	for _, f := range files {
+		sources[f] = &format.Source{Name: path.Base(f.Path), FirstLine: 1, Limits: r.Limits}
+	}
+	return sources, r.Again(ctx, files, func(f *evidence.File, content io.Reader) error {
+		data, _, err := fill(content, make([]byte, f.Size))
+		sources[f].Text = text.Decode(data)
+		sources[f].ParseJSON()
+		return err
 	})
 }
 

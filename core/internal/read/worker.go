@@ -113,8 +113,8 @@ func (w *worker) examinerFor(file *evidence.File, name string, head []byte) exam
 		}
 		return nil
 	case isWhole || format.BearsClaims(name, head, w.Limits):
-		return &wholeText{file: file, src: src}
+		return &wholeText{file: file, src: src, inspect: w.Inspect}
 	default:
-		return &longText{file: file, src: src}
+		return &longText{file: file, src: src, inspect: w.Inspect}
 	}
 }

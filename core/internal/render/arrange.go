@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/assay-verify/assay/core/internal/check"
+	"github.com/assay-verify/assay/core/internal/catalog"
 	"github.com/assay-verify/assay/core/internal/phrase"
 	"github.com/assay-verify/assay/core/internal/policy"
 	"github.com/assay-verify/assay/core/internal/report"
@@ -79,7 +79,7 @@ func (a arrangement) groups() []Group {
 				groups = append(groups, Group{t.id, level, phrase.Count(len(a.subjects[key]), t.one, t.many), t.remedy, a.items[key]})
 			}
 		}
-		for _, c := range check.All {
+		for _, c := range catalog.Checks {
 			if items := a.items[groupKey{c.ID, level}]; items != nil {
 				groups = append(groups, Group{c.ID, level, c.Title + " (" + phrase.Number(len(items)) + ")", c.Remedy, items})
 			}

@@ -33,6 +33,8 @@ type Report struct {
 	Requirements []Requirement `json:"requirements"`
 	// What stands, or would stand unless allowed, between the bundle and pass.
 	Reservations []Reservation `json:"reservations"`
+	// What each typed document shows, sorted by file.
+	Summaries []Summary `json:"summaries"`
 	// Every file of the bundle, sorted by path.
 	Files []File `json:"files"`
 	// Every digest that a file states, sorted by source and line.

@@ -23,9 +23,10 @@ import (
 type Case struct {
 	*evidence.Bundle
 	// Policy is in its canonical form.
-	Policy   policy.Policy
-	Findings []report.Finding
-	Checks   []report.Check
+	Policy    policy.Policy
+	Findings  []report.Finding
+	Checks    []report.Check
+	Summaries []report.Summary
 	// ArchiveDigest is needed only where the policy expects a digest.
 	ArchiveDigest string
 }
@@ -53,7 +54,7 @@ func Judge(c Case) *report.Report {
 		Schema: report.Schema, Rules: report.Rules, PolicyDigest: c.Policy.Digest(), Caveat: caveat,
 		Bundle:       report.Bundle{Digest: listingDigest(c.Files), Files: len(c.Files)},
 		Requirements: []report.Requirement{}, Reservations: []report.Reservation{}, Signatures: []report.Signature{},
-		Findings: c.Findings, Checks: c.Checks,
+		Findings: c.Findings, Checks: c.Checks, Summaries: c.Summaries,
 	}
 	for _, f := range c.Files {
 		j.standings[f] = new(standing)

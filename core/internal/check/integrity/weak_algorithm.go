@@ -1,14 +1,15 @@
-package check
+package integrity
 
 import (
 	"strings"
 
+	"github.com/assay-verify/assay/core/internal/check"
 	"github.com/assay-verify/assay/core/internal/evidence"
 	"github.com/assay-verify/assay/core/internal/phrase"
 	"github.com/assay-verify/assay/core/internal/report"
 )
 
-var weakAlgorithm = &Check{
+var weakAlgorithm = &check.Check{
 	ID:       "weak-algorithm",
 	Severity: report.Warning,
 	Title:    "Files that only MD5 or SHA-1 vouches for",
@@ -16,7 +17,7 @@ var weakAlgorithm = &Check{
 	Doc: `Two files with the same MD5 or SHA-1 digest can be made at will, so such a digest shows that a file was not
 damaged, but not that its author did not prepare another version. Reported once for each source, and only for
 files that no stronger digest vouches for.`,
-	Run: func(p *Pass) {
+	Run: func(p *check.Pass) {
 		strong := map[*evidence.File]bool{}
 		for _, c := range p.Claims {
 			if c.Status == report.Match && c.Target != nil {

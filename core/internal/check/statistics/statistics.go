@@ -1,0 +1,5 @@
+package statistics
+
+import "github.com/assay-verify/assay/core/internal/check"
+
+var Checks = []*check.Check{}

@@ -1,0 +1,5 @@
+package hardware
+
+import "github.com/assay-verify/assay/core/internal/typed"
+
+var Formats = typed.Formats{}

@@ -1,0 +1,111 @@
+// Package typed reads JSON documents of known formats into Go structs. Each
+// format is a package below this one, and package catalog lists them.
+//
+// A format's struct is its specification: [Decode] validates by it, and its JSON
+// Schema is generated from it and its comments. Unknown fields are tolerated.
+package typed
+
+import (
+	"github.com/assay-verify/assay/core/internal/check"
+	"github.com/assay-verify/assay/core/internal/claim"
+	"github.com/assay-verify/assay/core/internal/evidence"
+	"github.com/assay-verify/assay/core/internal/format"
+	"github.com/assay-verify/assay/core/internal/policy"
+	"github.com/assay-verify/assay/core/internal/report"
+	"github.com/assay-verify/assay/core/internal/tree"
+)
+
+// Format is one kind of typed document.
+type Format struct {
+	// Name is that of the published schema, such as "incident-correlation.v1", and the kind in a summary.
+	Name string
+	// Title is what people call such a document, such as "Incident correlation".
+	Title string
+	// Recognises judges by content. It sees every JSON document, so it should be quick.
+	Recognises func(root tree.Node) bool
+	// New gives a pointer to the struct. A valid document stays with its file as
+	// a fact of that type: see [evidence.With] and [evidence.Fact].
+	New func() Document
+	// Lenient makes a breach of the struct a warning, for a format that is known from few examples.
+	Lenient bool
+	// Claims, if set, corrects what the search for claims found, valid document or not.
+	Claims func(root tree.Node, found []claim.Claim) []claim.Claim
+	// Signatures, if set, verifies those that the document carries, valid document or not.
+	Signatures func(root tree.Node, trust policy.Policy) []report.Signature
+	// Checks are the rules about such documents.
+	Checks []*check.Check
+}
+
+// Document is a decoded document.
+type Document interface {
+	// Summary says what the evidence is. File, Kind and Title are filled in by the caller.
+	Summary(file *evidence.File, bundle *evidence.Bundle) report.Summary
+}
+
+// reading is how a file's reading as a typed document went.
+type reading struct {
+	format   *Format
+	document Document // nil where there are breaches
+	breaches []Breach
+	repeated tree.Node
+}
+
+// Formats are tried in order.
+type Formats []*Format
+
+// Read decodes a document of one of the formats.
+func (formats Formats) Read(file *evidence.File, src *format.Source, trust policy.Policy) {
+	root := src.Root
+	if root.Kind() != tree.Object {
+		return
+	}
+	for _, f := range formats {
+		if f.Recognises(root) {
+			f.read(file, root, trust)
+			return
+		}
+	}
+	noteUnknownSchema(file, root)
+}
+
+func (f *Format) read(file *evidence.File, root tree.Node, trust policy.Policy) {
+	if f.Claims != nil {
+		file.Claims = f.Claims(root, file.Claims)
+	}
+	if f.Signatures != nil {
+		file.Signatures = f.Signatures(root, trust)
+	}
+	r, document := &reading{format: f, repeated: root.RepeatedKey()}, f.New()
+	if r.breaches = Decode(root, document); len(r.breaches) == 0 {
+		r.document, file.Facts = document, append(file.Facts, document)
+	}
+	file.Facts = append(file.Facts, r)
+}
+
+// Summaries gives one for each valid typed document.
+func Summaries(bundle *evidence.Bundle) []report.Summary {
+	summaries := []report.Summary{}
+	for file, r := range evidence.With[reading](bundle) {
+		if r.document != nil {
+			s := r.document.Summary(file, bundle)
+			s.File, s.Kind, s.Title = file.Path, r.format.Name, r.format.Title
+			summaries = append(summaries, s)
+		}
+	}
+	return summaries
+}
+
+// Each makes the Run of a check that looks at every valid document of one type.
+func Each[T any](run func(p *check.Pass, file *evidence.File, document *T)) func(*check.Pass) {
+	return func(p *check.Pass) {
+		for file, document := range evidence.With[T](p.Bundle) {
+			p.Examined()
+			run(p, file, document)
+		}
+	}
+}
+
+// HasSchema makes the Recognises of a format whose documents name it in "schema".
+func HasSchema(name string) func(tree.Node) bool {
+	return func(root tree.Node) bool { return root.Get("schema").Text() == name }
+}
