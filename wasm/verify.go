@@ -25,12 +25,13 @@ type job struct {
 
 // summary is what the page shows. It spares the page parsing a large report.
 type summary struct {
-	Review   core.Review    `json:"review"`
-	Digest   string         `json:"digest"`
-	Files    int            `json:"files"`
-	Bytes    int64          `json:"bytes"`
-	Statuses map[string]int `json:"statuses"`
-	LeftOut  []string       `json:"leftOut,omitempty"`
+	Review    core.Review    `json:"review"`
+	Documents any            `json:"documents"`
+	Digest    string         `json:"digest"`
+	Files     int            `json:"files"`
+	Bytes     int64          `json:"bytes"`
+	Statuses  map[string]int `json:"statuses"`
+	LeftOut   []string       `json:"leftOut,omitempty"`
 }
 
 func verify(request js.Value) (any, error) {
@@ -69,11 +70,12 @@ func summarise(result *core.Result) summary {
 		statuses[string(file.Status)]++
 	}
 	return summary{
-		Review:   core.NewReview(report),
-		Digest:   report.Bundle.Digest,
-		Files:    report.Bundle.Files,
-		Bytes:    report.Bundle.Bytes,
-		Statuses: statuses,
-		LeftOut:  result.LeftOut,
+		Review:    core.NewReview(report),
+		Documents: report.Summaries,
+		Digest:    report.Bundle.Digest,
+		Files:     report.Bundle.Files,
+		Bytes:     report.Bundle.Bytes,
+		Statuses:  statuses,
+		LeftOut:   result.LeftOut,
 	}
 }

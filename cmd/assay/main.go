@@ -58,6 +58,6 @@ func rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(verifyCommand(), serveCommand(), versionCommand())
+	root.AddCommand(verifyCommand(), checksCommand(), serveCommand(), versionCommand())
 	return root
 }

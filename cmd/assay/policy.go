@@ -13,13 +13,14 @@ import (
 
 // policyFlags add to the policy file, and override its limits.
 type policyFlags struct {
-	file                   string
-	expect, allow, require []string
-	limits                 core.Limits
+	file                         string
+	expect, allow, require, keys []string
+	limits                       core.Limits
 }
 
 func (f *policyFlags) register(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.expect, "expect", nil, "fail unless a file, the archive or the bundle has this SHA-256 `DIGEST`")
+	flags.StringArrayVar(&f.keys, "key", nil, "trust the public key in a PEM `FILE`, and require a trusted signature")
 	flags.StringArrayVar(&f.allow, "allow", nil, "pass in spite of a `RESERVATION[=GLOB]`, such as absent or uncovered=*.md")
 	flags.StringSliceVar(&f.require, "require", nil, "fail unless the bundle is `signed,no-warnings` (either or both)")
 	flags.StringVar(&f.file, "policy", "", "read the policy from a JSON `FILE`; flags add to it")
@@ -40,6 +41,16 @@ func (f *policyFlags) load() (core.Policy, error) {
 		if policy, err = core.ParsePolicy(data); err != nil {
 			return policy, fmt.Errorf("the policy %s: %w", f.file, err)
 		}
+	}
+	for _, path := range f.keys {
+		key, err := os.ReadFile(path)
+		if err != nil {
+			return policy, fmt.Errorf("the key %s cannot be read: %w", path, disk.Cause(err))
+		}
+		if _, err := (core.Policy{Keys: []string{string(key)}}).Canonical(); err != nil {
+			return policy, fmt.Errorf("%s: %w", path, err)
+		}
+		policy.Keys, policy.Require = append(policy.Keys, string(key)), append(policy.Require, "signed")
 	}
 	policy.Expect = append(policy.Expect, f.expect...)
 	policy.Require = append(policy.Require, f.require...)

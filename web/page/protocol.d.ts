@@ -23,6 +23,7 @@ export type Reply =
 /** Mirrors summary in wasm/verify.go. */
 export type Summary = {
   review: Review;
+  documents: DocumentSummary[];
   digest: string;
   files: number;
   bytes: number;
@@ -50,3 +51,12 @@ export type Group = {
 };
 
 export type Item = { file: string; line: number; message: string };
+
+/** Mirrors a summary in the report. */
+export type DocumentSummary = {
+  file: string;
+  title: string;
+  shows: string;
+  facts?: { name: string; value: string }[];
+  limits?: string[];
+};

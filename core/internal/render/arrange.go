@@ -52,6 +52,16 @@ func Arrange(r *report.Report) Review {
 			a.add(name, reservationLevel(c.Allowed), subject, item)
 		}
 	}
+	for _, s := range r.Signatures {
+		switch item := (Item{File: s.Source, Line: s.Line, Message: s.Message}); s.Status {
+		case report.Invalid:
+			a.add(string(s.Status), LevelFailure, phrase.Place(s.Source, s.Line), item)
+		case report.UnknownSigner:
+			a.add(policy.UnknownSigner, reservationLevel(s.Allowed), s.Source, item)
+		case report.Unsupported:
+			a.add(policy.Unread, reservationLevel(s.Allowed), s.Source, item)
+		}
+	}
 	for _, q := range r.Requirements {
 		if !q.Met {
 			a.add(requirementTopic, LevelFailure, q.Message, Item{Message: q.Message})
@@ -60,6 +70,9 @@ func Arrange(r *report.Report) Review {
 	for _, f := range r.Files {
 		if f.Status == report.FileUncovered {
 			a.add(policy.Uncovered, reservationLevel(f.Allowed), f.Path, Item{File: f.Path})
+		}
+		if f.Unsigned {
+			a.add(policy.Unsigned, LevelReservation, f.Path, Item{File: f.Path})
 		}
 		for _, u := range f.Unread {
 			a.add(policy.Unread, reservationLevel(u.Allowed), f.Path, Item{File: f.Path, Line: u.Line, Message: u.Message})

@@ -46,10 +46,10 @@ func newSection(g Group, all bool) section {
 
 func (s section) isFolded() bool { return s.shown < len(s.Items) }
 
-// fit shares a screen among the sections: failures first, then a row for each in turn.
-func fit(sections []section) {
-	const frame, firstFailures = 7, 5
-	left := screenLines - frame - len(sections)
+// fit shares what is left of a screen among the sections: failures first, then a row for each in turn.
+func fit(sections []section, used int) {
+	const frame, firstFailures = 6, 5
+	left := screenLines - frame - used - len(sections)
 	grow := func(s *section) {
 		if s.shown == len(s.rows) {
 			return

@@ -40,12 +40,22 @@ func Text(w io.Writer, r *report.Report, opts TextOptions) error {
 	out.line(out.paint(verdictColours[r.Verdict], strings.ToUpper(string(r.Verdict))), "  ", out.paint(bold, review.Headline))
 	out.line(review.Meaning, ". ", review.Tally)
 
+	summaries, used := summaryLines(r, opts.All), height(review.Headline)
+	if len(summaries) > 0 {
+		out.line()
+		used++
+	}
+	for _, line := range summaries {
+		out.line(phrase.Visible(line))
+		used += height(line)
+	}
+
 	sections := make([]section, len(review.Groups))
 	for i, g := range review.Groups {
 		sections[i] = newSection(g, opts.All)
 	}
 	if !opts.All {
-		fit(sections)
+		fit(sections, used)
 	}
 	for i, s := range sections {
 		if i == 0 || s.shown > 0 || sections[i-1].shown > 0 {

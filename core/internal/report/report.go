@@ -106,6 +106,10 @@ type File struct {
 	Covered bool `json:"covered"`
 	// The worst that is known of the file. A root is not covered but vouches for others.
 	Status FileStatus `json:"status" jsonschema:"enum=changed,enum=redacted,enum=explained,enum=uncovered,enum=root,enum=covered"`
+	// Whether a chain of firm, matching claims ties it to a trusted signature.
+	Trusted bool `json:"trusted,omitempty"`
+	// Whether a signature is required, none vouches for it, and the policy does not allow that.
+	Unsigned bool `json:"unsigned,omitempty"`
 	// Whether the policy allows that nothing vouches for it.
 	Allowed bool `json:"allowed,omitempty"`
 	// Why the file, or a part of it, could not be examined.
@@ -203,12 +207,16 @@ const (
 type Signature struct {
 	// The file that holds the signature.
 	Source string `json:"source"`
+	// The line of the source, counted from 1.
+	Line int `json:"line"`
 	// The kind of signature.
 	Kind string `json:"kind"`
 	// Whether it holds, and whether the policy trusts its maker.
 	Status SignatureStatus `json:"status" jsonschema:"enum=trusted,enum=unknown-signer,enum=invalid,enum=unsupported"`
 	// Who made it, as far as can be told.
 	Signer string `json:"signer"`
+	// Whether the reservation that it would raise is allowed, or made good by a trusted signature in the same file.
+	Allowed bool `json:"allowed,omitempty"`
 	// What the status means here.
 	Message string `json:"message,omitempty"`
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/assay-verify/assay/core/internal/evidence"
 	"github.com/assay-verify/assay/core/internal/phrase"
 	"github.com/assay-verify/assay/core/internal/report"
-	"github.com/assay-verify/assay/core/internal/tree"
 )
 
 // Checks are the rules about all typed documents.
@@ -69,10 +68,8 @@ type namedSchema struct {
 	line int
 }
 
-func noteUnknownSchema(file *evidence.File, root tree.Node) {
-	if schema := root.Get("schema"); schema.Text() != "" {
-		file.Facts = append(file.Facts, &namedSchema{strings.Clone(phrase.Clip(schema.Text(), 120)), schema.Line()})
-	}
+func noteUnknownSchema(file *evidence.File, name string, line int) {
+	file.Facts = append(file.Facts, &namedSchema{strings.Clone(phrase.Clip(name, 120)), line})
 }
 
 var unknownSchema = &check.Check{

@@ -23,6 +23,8 @@ type Format struct {
 	Title string
 	// Recognises judges by content. It sees every JSON document, so it should be quick.
 	Recognises func(root tree.Node) bool
+	// OtherVersion, if set, names a version that assay has no rules for. Such a document gets a note, and is not decoded.
+	OtherVersion func(root tree.Node) (name string, isOther bool)
 	// New gives a pointer to the struct. A valid document stays with its file as
 	// a fact of that type: see [evidence.With] and [evidence.Fact].
 	New func() Document
@@ -65,7 +67,9 @@ func (formats Formats) Read(file *evidence.File, src *format.Source, trust polic
 			return
 		}
 	}
-	noteUnknownSchema(file, root)
+	if schema := root.Get("schema"); schema.Text() != "" {
+		noteUnknownSchema(file, schema.Text(), schema.Line())
+	}
 }
 
 func (f *Format) read(file *evidence.File, root tree.Node, trust policy.Policy) {
@@ -74,6 +78,12 @@ func (f *Format) read(file *evidence.File, root tree.Node, trust policy.Policy) 
 	}
 	if f.Signatures != nil {
 		file.Signatures = f.Signatures(root, trust)
+	}
+	if f.OtherVersion != nil {
+		if name, isOther := f.OtherVersion(root); isOther {
+			noteUnknownSchema(file, name, root.Line())
+			return
+		}
 	}
 	r, document := &reading{format: f, repeated: root.RepeatedKey()}, f.New()
 	if r.breaches = Decode(root, document); len(r.breaches) == 0 {

@@ -1,33 +1,61 @@
 package verdict
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/assay-verify/assay/core/internal/phrase"
 	"github.com/assay-verify/assay/core/internal/report"
 )
 
-const caveat = "Matching hashes show that files are unchanged, not that a measurement was honest."
+const (
+	caveat    = "Matching hashes show that files are unchanged, not that a measurement was honest."
+	mostNamed = 3
+)
 
-// headline says what has changed, and then how much is vouched for and by what.
+// headline says why the bundle fails, or what a lone document shows, and then how much is vouched for and by what.
 func (j *judge) headline() string {
-	var changed []string
+	sentences := []string{j.failure(), "", j.coverage(), ""}
+	if len(j.Files) == 1 && len(j.Summaries) == 1 {
+		s := j.Summaries[0]
+		if sentences[1] = s.Shows; len(s.Missing) > 0 {
+			sentences[3] = "To check it, add " + phrase.List(s.Missing, 2*mostNamed) + "."
+		}
+	}
+	return strings.Join(slices.DeleteFunc(sentences, func(s string) bool { return s == "" }), " ")
+}
+
+func (j *judge) failure() string {
+	var changed, contradicting []string
 	for _, f := range j.report.Files {
 		if f.Status == report.FileChanged {
 			changed = append(changed, f.Path)
 		}
 	}
-	switch len(changed) {
-	case 0:
-		for _, q := range j.report.Requirements {
-			if !q.Met {
-				return phrase.Sentence(q.Message) + " " + j.coverage()
-			}
+	for _, f := range j.Findings {
+		if f.Severity == report.Error && f.File != "" {
+			contradicting = append(contradicting, f.File)
 		}
-		return j.coverage()
-	case 1:
-		return changed[0] + " has changed since it was hashed. " + j.coverage()
-	default:
-		return phrase.Number(len(changed)) + " files have changed since they were hashed. " + j.coverage()
 	}
+	contradicting = slices.Compact(slices.Sorted(slices.Values(contradicting)))
+	act := "hashed"
+	if j.hasSignature(report.Invalid) {
+		act = "signed"
+	}
+	unmet := slices.IndexFunc(j.report.Requirements, func(q report.Requirement) bool { return !q.Met })
+	switch {
+	case len(changed) == 1:
+		return changed[0] + " has changed since it was " + act + "."
+	case len(changed) > 1:
+		return phrase.Number(len(changed)) + " files have changed since they were " + act + "."
+	case len(contradicting) == 1:
+		return contradicting[0] + " fails a check."
+	case len(contradicting) > 1:
+		return phrase.Number(len(contradicting)) + " files fail a check."
+	case unmet >= 0:
+		return phrase.Sentence(j.report.Requirements[unmet].Message)
+	}
+	return ""
 }
 
 func (j *judge) coverage() string {
@@ -46,28 +74,41 @@ func (j *judge) coverage() string {
 		" vouched for by " + j.vouchers() + "."
 }
 
-// vouchers names what the coverage finally rests on.
+// vouchers names what the coverage finally rests on, the strongest first.
 func (j *judge) vouchers() string {
-	var roots []string
-	seen := map[string]bool{}
-	for i, c := range j.Claims {
-		out := j.report.Claims[i]
-		if covers := c.Target != nil && (c.Status == report.Match || out.Allowed); covers && j.standings[c.Source].vouches && !j.standings[c.Source].covered && !seen[out.Source] {
-			roots, seen[out.Source] = append(roots, out.Source), true
-		}
+	var vouchers []string
+	signatures := map[report.SignatureStatus]int{}
+	for _, s := range j.report.Signatures {
+		signatures[s.Status]++
 	}
-	const mostNamed = 3
-	unsigned := phrase.List(roots, mostNamed) + phrase.Agree(len(roots), ", which is not signed", ", which are not signed")
-	if len(roots) > mostNamed {
-		unsigned = phrase.Number(len(roots)) + " documents, none of which is signed"
+	if n := signatures[report.Trusted]; n > 0 {
+		vouchers = append(vouchers, phrase.Agree(n, "a signature", phrase.Number(n)+" signatures")+" that you trust")
 	}
-	switch {
-	case j.expected && len(roots) > 0:
-		return "the digest that you expected, and by " + unsigned
-	case j.expected:
-		return "the digest that you expected"
-	case len(roots) == 0:
+	if j.expected {
+		vouchers = append(vouchers, "the digest that you expected")
+	}
+	if n := signatures[report.UnknownSigner]; n > 0 {
+		vouchers = append(vouchers, phrase.Agree(n, "a self-signed signature", phrase.Number(n)+" self-signed signatures")+", which anyone could have made")
+	}
+	switch roots := j.roots(); {
+	case len(roots) > mostNamed:
+		vouchers = append(vouchers, phrase.Number(len(roots))+" documents, none of which is signed")
+	case len(roots) > 0:
+		vouchers = append(vouchers, phrase.List(roots, mostNamed)+phrase.Agree(len(roots), ", which is not signed", ", which are not signed"))
+	case len(vouchers) == 0:
 		return "one another, and none is signed"
 	}
-	return unsigned
+	return strings.Join(vouchers, ", and by ")
+}
+
+// roots gives the files that cover others and are not covered themselves.
+func (j *judge) roots() []string {
+	var roots []string
+	for i, c := range j.Claims {
+		source := j.standings[c.Source]
+		if covers := c.Target != nil && (c.Status == report.Match || j.report.Claims[i].Allowed); covers && source.vouches && !source.covered {
+			roots = append(roots, c.Source.Path)
+		}
+	}
+	return slices.Compact(roots)
 }

@@ -19,7 +19,7 @@ func (j *judge) weighRequirements() {
 		case policy.NoWarnings:
 			requirement.Met, requirement.Message = j.hasNoWarnings()
 		case policy.Signed:
-			requirement.Message = "a signature is required, and nothing here is signed by anyone whom the policy trusts"
+			requirement.Met, requirement.Message = j.isSigned()
 		}
 		j.report.Requirements = append(j.report.Requirements, requirement)
 	}
@@ -50,7 +50,7 @@ func (j *judge) expect(digest string) report.Requirement {
 	case len(twins) > 0:
 		// One digest vouches for one file, so a copy that is added stays uncovered.
 		i := max(0, slices.IndexFunc(twins, func(f *evidence.File) bool { return j.standings[f].covered }))
-		covered, what = twins[i:i+1], phrase.Valid(twins[i].Path)
+		covered, what = twins[i:i+1], twins[i].Path
 	default:
 		return report.Requirement{Name: "expect", Digest: digest,
 			Message: "the expected digest " + phrase.Short(digest) + " is not that of any file, of the archive or of the bundle"}

@@ -9,12 +9,12 @@ import (
 	"encoding/hex"
 	"io"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/assay-verify/assay/core/internal/claim"
 	"github.com/assay-verify/assay/core/internal/evidence"
-	"github.com/assay-verify/assay/core/internal/phrase"
 	"github.com/assay-verify/assay/core/internal/policy"
 	"github.com/assay-verify/assay/core/internal/report"
 )
@@ -33,7 +33,7 @@ type Case struct {
 
 // standing is what the claims make of one file.
 type standing struct {
-	covered, vouches, disputed bool
+	covered, trusted, vouches, disputed bool
 	// trouble is the worst status among the claims on it that is not allowed, or "".
 	trouble report.FileStatus
 }
@@ -60,17 +60,15 @@ func Judge(c Case) *report.Report {
 		j.standings[f] = new(standing)
 	}
 	j.weighClaims()
+	j.weighSignatures()
 	j.weighRequirements()
 	j.weighFiles()
 	j.report.Verdict = j.verdict()
 	for _, name := range slices.Sorted(maps.Keys(j.reservations)) {
 		j.report.Reservations = append(j.report.Reservations, j.reservations[name])
 	}
-	j.report.Headline = phrase.Valid(j.headline())
-	for i := range j.report.Findings {
-		finding := &j.report.Findings[i]
-		finding.File, finding.Message = phrase.Valid(finding.File), phrase.Valid(finding.Message)
-	}
+	j.report.Headline = j.headline()
+	clean(reflect.ValueOf(j.report).Elem())
 	return j.report
 }
 
@@ -94,11 +92,11 @@ func (j *judge) weighClaims() {
 	j.report.Claims = make([]report.Claim, len(j.Claims))
 	for i, c := range j.Claims {
 		out := &j.report.Claims[i]
-		*out = report.Claim{Source: phrase.Valid(c.Source.Path), Line: c.Line, Algorithm: string(c.Algorithm), Digest: c.Digest,
-			Name: phrase.Valid(c.Name), Status: c.Status, Cause: c.Cause, Message: phrase.Valid(c.Message)}
+		*out = report.Claim{Source: c.Source.Path, Line: c.Line, Algorithm: string(c.Algorithm), Digest: c.Digest,
+			Name: c.Name, Status: c.Status, Cause: c.Cause, Message: c.Message}
 		subject := c.Wanted
 		if c.Target != nil {
-			subject, out.Target = c.Target.Path, phrase.Valid(c.Target.Path)
+			subject, out.Target = c.Target.Path, c.Target.Path
 		} else if c.Status == report.Opaque && !c.NamesFile() {
 			out.Name = ""
 		}
@@ -132,7 +130,7 @@ func (j *judge) weighFiles() {
 	j.report.Files = make([]report.File, len(j.Files))
 	for i, f := range j.Files {
 		s, out := j.standings[f], &j.report.Files[i]
-		*out = report.File{Path: phrase.Valid(f.Path), Bytes: f.Size, SHA256: f.SHA256, Covered: s.covered, Unread: slices.Clone(f.Unread)}
+		*out = report.File{Path: f.Path, Bytes: f.Size, SHA256: f.SHA256, Covered: s.covered, Unread: slices.Clone(f.Unread)}
 		j.report.Bundle.Bytes += f.Size
 		switch {
 		case s.covered:
@@ -147,6 +145,9 @@ func (j *judge) weighFiles() {
 		if s.trouble != "" {
 			out.Status = s.trouble
 		}
+		if out.Trusted = s.trusted; !s.trusted && j.Policy.Requires(policy.Signed) {
+			out.Unsigned = !j.reserve(policy.Unsigned, f.Path)
+		}
 		for i := range out.Unread {
 			out.Unread[i].Allowed = j.reserve(policy.Unread, f.Path)
 		}
@@ -156,6 +157,7 @@ func (j *judge) weighFiles() {
 func (j *judge) verdict() report.Verdict {
 	r := j.report
 	if slices.ContainsFunc(r.Claims, func(c report.Claim) bool { return c.Status == report.Changed }) ||
+		j.hasSignature(report.Invalid) ||
 		slices.ContainsFunc(r.Findings, func(f report.Finding) bool { return f.Severity == report.Error }) ||
 		slices.ContainsFunc(r.Requirements, func(q report.Requirement) bool { return !q.Met }) {
 		return report.Fail

@@ -1,4 +1,5 @@
-// Command generate writes the JSON Schemas into the working folder, which is that of package schemas.
+// Command generate writes the JSON Schemas, and the manual's page on formats and checks.
+// It runs in the folder of package schemas.
 package main
 
 import (
@@ -22,9 +23,15 @@ type format struct {
 	closed bool
 }
 
-var formats = []format{
-	{name: "report.v1", title: "assay report", value: core.Report{}},
-	{name: "policy.v1", title: "assay policy", value: core.Policy{}, closed: true},
+func formats() []format {
+	all := []format{
+		{name: "report.v1", title: "assay report", value: core.Report{}},
+		{name: "policy.v1", title: "assay policy", value: core.Policy{}, closed: true},
+	}
+	for _, f := range core.Formats() {
+		all = append(all, format{name: f.Name, title: f.Title, value: f.Value})
+	}
+	return all
 }
 
 func main() {
@@ -39,7 +46,7 @@ func main() {
 	}
 }
 
-// generate gives each schema by its file's name.
+// generate gives each file by its path.
 func generate() (map[string][]byte, error) {
 	reflector := jsonschema.Reflector{ExpandedStruct: true}
 	if err := reflector.AddGoComments(schemasPackage, filepath.Join("..", "core"), jsonschema.WithFullComment()); err != nil {
@@ -48,8 +55,8 @@ func generate() (map[string][]byte, error) {
 	for key, comment := range reflector.CommentMap {
 		reflector.CommentMap[key] = strings.Join(strings.Fields(comment), " ")
 	}
-	files := map[string][]byte{}
-	for _, f := range formats {
+	files := map[string][]byte{filepath.Join("..", "docs", "checks.md"): reference()}
+	for _, f := range formats() {
 		reflector.AllowAdditionalProperties = !f.closed
 		schema, file := reflector.Reflect(f.value), f.name+".schema.json"
 		schema.ID, schema.Title = jsonschema.ID("https://"+schemasPackage+"/"+file), f.title

@@ -15,8 +15,8 @@ func TestCommittedSchemasAreFresh(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if len(files) != len(schemas.Names()) {
-		t.Errorf("%d schemas are generated, and %v are committed", len(files), schemas.Names())
+	if len(formats()) != len(schemas.Names()) {
+		t.Errorf("%d schemas are generated, and %v are committed", len(formats()), schemas.Names())
 	}
 	for name, want := range files {
 		if got, err := os.ReadFile(name); err != nil || !bytes.Equal(got, want) {

@@ -3,6 +3,7 @@ import { coverageView } from "./coverage.js";
 import { el } from "./dom.js";
 import { count, size } from "./format.js";
 import { groupViews, longList } from "./groups.js";
+import { summariesView } from "./summaries.js";
 
 /**
  * @param {string} name
@@ -28,6 +29,7 @@ export function reportView(name, summary, reportURL) {
       el("p", { class: "caveat" }, review.caveat),
     ),
     ...groupViews(review.groups ?? []),
+    summary.documents.length > 0 && summariesView(summary.documents),
     leftOut !== undefined && leftOutView(leftOut),
     takeawayView(summary.digest, reportURL),
   );

@@ -1,0 +1,67 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/assay-verify/assay/core"
+)
+
+func checksCommand() *cobra.Command {
+	checks := core.Checks()
+	slices.SortFunc(checks, func(a, b core.Check) int { return strings.Compare(a.ID, b.ID) })
+	cmd := &cobra.Command{
+		Use:   "checks [ID]",
+		Short: "List the checks, or explain one",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return listChecks(cmd.OutOrStdout(), checks)
+			}
+			i := slices.IndexFunc(checks, func(c core.Check) bool { return c.ID == args[0] })
+			if i < 0 {
+				return fmt.Errorf("there is no check %q; assay checks lists them", args[0])
+			}
+			return explainCheck(cmd.OutOrStdout(), checks[i])
+		},
+	}
+	for _, c := range checks {
+		cmd.ValidArgs = append(cmd.ValidArgs, c.ID)
+	}
+	return cmd
+}
+
+func listChecks(w io.Writer, checks []core.Check) error {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	for _, c := range checks {
+		fmt.Fprintf(table, "%s\t%s\t%s\n", c.ID, c.Severity, c.Title)
+	}
+	return table.Flush()
+}
+
+func explainCheck(w io.Writer, c core.Check) error {
+	tuning := fmt.Sprintf(`A policy can change its severity, or switch it off: {"checks": {%q: "off"}}`, c.ID)
+	if c.Integrity {
+		tuning = "It is an integrity check: a policy can neither switch it off nor soften it."
+	}
+	_, err := fmt.Fprintf(w, "%s (%s): %s\n\n%s\n\n%s\n\n%s\n", c.ID, c.Severity, c.Title, wrap(c.Doc), wrap(c.Remedy), tuning)
+	return err
+}
+
+func wrap(paragraph string) string {
+	const width = 80
+	lines := []string{""}
+	for word := range strings.FieldsSeq(paragraph) {
+		if last := len(lines) - 1; len(lines[last])+len(word) < width {
+			lines[last] = strings.TrimSpace(lines[last] + " " + word)
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,42 @@
+package core
+
+import (
+	"strings"
+
+	"github.com/assay-verify/assay/core/internal/catalog"
+)
+
+// Check describes a named rule that reports findings.
+type Check struct {
+	ID       string
+	Severity string
+	// Integrity checks can be neither switched off nor softened.
+	Integrity          bool
+	Title, Doc, Remedy string
+}
+
+// Checks lists every check.
+func Checks() []Check {
+	checks := make([]Check, len(catalog.Checks))
+	for i, c := range catalog.Checks {
+		checks[i] = Check{c.ID, string(c.Severity), c.Integrity, c.Title, strings.Join(strings.Fields(c.Doc), " "), c.Remedy}
+	}
+	return checks
+}
+
+// Format describes a kind of typed document.
+type Format struct {
+	// Name is that of its schema, and the kind in a report's summaries.
+	Name, Title string
+	// Value points to the zero value of its struct, from which its schema is generated.
+	Value any
+}
+
+// Formats lists every typed format.
+func Formats() []Format {
+	formats := make([]Format, len(catalog.Formats))
+	for i, f := range catalog.Formats {
+		formats[i] = Format{f.Name, f.Title, f.New()}
+	}
+	return formats
+}

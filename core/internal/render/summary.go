@@ -1,0 +1,46 @@
+package render
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/assay-verify/assay/core/internal/phrase"
+	"github.com/assay-verify/assay/core/internal/report"
+)
+
+// summaryLines says what the typed documents show: in full where they are few, and otherwise only how many there are.
+func summaryLines(r *report.Report, all bool) []string {
+	const mostInFull = 3
+	if len(r.Summaries) > mostInFull && !all {
+		counts := map[string]int{}
+		for _, s := range r.Summaries {
+			counts[s.Title]++
+		}
+		var kinds []string
+		for _, title := range slices.Sorted(maps.Keys(counts)) {
+			kinds = append(kinds, title+" ("+phrase.Number(counts[title])+")")
+		}
+		return []string{"Typed documents: " + strings.Join(kinds, ", ") + "; --all sums up each."}
+	}
+	var lines []string
+	for _, s := range r.Summaries {
+		title := s.File + ": " + s.Title + "."
+		if !strings.Contains(r.Headline, s.Shows) {
+			title += " " + s.Shows
+		}
+		lines = append(lines, title)
+		for _, fact := range s.Facts {
+			last, stated := len(lines)-1, fact.Name+": "+fact.Value
+			if lines[last] != title && height(lines[last]+" · "+stated) == 1 {
+				lines[last] += " · " + stated
+			} else {
+				lines = append(lines, "  "+stated)
+			}
+		}
+		for _, limit := range s.Limits {
+			lines = append(lines, "  Limit: "+limit)
+		}
+	}
+	return lines
+}
