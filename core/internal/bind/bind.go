@@ -27,8 +27,8 @@ type Binder struct {
 	claims []*binding
 	// owners holds, for each file, one firm and matching claim of each source that has one.
 	owners map[*evidence.File][]*binding
-	// claimed holds the name by which a source firmly names a file, matching or not.
-	claimed map[[2]*evidence.File]string
+	// claimed holds a claim by which a source firmly names a file, matching or not.
+	claimed map[[2]*evidence.File]*binding
 	// pointedAt is like claimed, and counts mere hints too.
 	pointedAt map[[2]*evidence.File]bool
 	covered   map[*evidence.File]bool
@@ -62,7 +62,7 @@ type group struct {
 // New binds the claims of files that are sorted by path.
 func New(files []*evidence.File) *Binder {
 	b := &Binder{index: newIndex(files), owners: map[*evidence.File][]*binding{},
-		claimed: map[[2]*evidence.File]string{}, covered: map[*evidence.File]bool{},
+		claimed: map[[2]*evidence.File]*binding{}, covered: map[*evidence.File]bool{},
 		pointedAt: map[[2]*evidence.File]bool{}, vouched: map[[2]*evidence.File]bool{}, names: map[*evidence.File]map[string]bool{}}
 	var groups []*group
 	for _, f := range files {
@@ -131,7 +131,7 @@ func (b *Binder) place(c *binding, wanted string, f *evidence.File) {
 	}
 	pair := [2]*evidence.File{c.Source, f}
 	if c.Tie > claim.Hinted || c.Holds(f) {
-		b.claimed[pair] = c.path
+		b.claimed[pair] = c
 	}
 	b.pointedAt[pair] = true
 	if c.Holds(f) {
@@ -150,8 +150,9 @@ func (b *Binder) match(c *binding, f *evidence.File) {
 
 // hasOwnEntry reports whether the claim's source lists the file under another name.
 func (b *Binder) hasOwnEntry(c *binding, f *evidence.File) bool {
-	name, listed := b.claimed[[2]*evidence.File{c.Source, f}]
-	return listed && name != c.path
+	other := b.claimed[[2]*evidence.File{c.Source, f}]
+	// Two parts of a document may write one name from different bases.
+	return other != nil && other.path != c.path && (other.group == c.group || other.Name != c.Name)
 }
 
 // tighten learns from a match what the group's digests are: those of the named files.

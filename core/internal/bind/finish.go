@@ -119,6 +119,8 @@ func (f finisher) conclude(c *binding) {
 		if c.Firm {
 			c.Disputes = c.named
 		}
+	case c.Optional && c.named == nil:
+		c.opaque("a file that need not be here")
 	case c.path == "":
 		c.Status, c.Message = report.Absent, "no file here has the digest "+phrase.Short(c.Digest)
 	case c.named == nil && c.Tie < claim.Listed && path.Ext(c.path) == "" && f.isFolder(c.path):

@@ -33,6 +33,8 @@ type Claim struct {
 	Group int
 	// Demotion says what else than a file of this bundle the context makes of the digest.
 	Demotion string
+	// Optional says that the file need not have been published, so that its absence means nothing.
+	Optional bool
 	// PublishedAs is the digest that the record gives for the sanitized copy of this private original.
 	PublishedAs string
 	// Recomputed names the part of the same document that has this digest.

@@ -76,6 +76,8 @@ type Bundle struct {
 	Files []*File
 	// Claims is sorted by source and line.
 	Claims []*Claim
+
+	vouched map[*File]bool
 }
 
 // At gives the file at a path, or nil.
@@ -99,4 +101,25 @@ func (b *Bundle) Find(source *File, name string) *File {
 func (b *Bundle) ClaimsOf(source *File) []*Claim {
 	first, _ := slices.BinarySearchFunc(b.Claims, source.Path, func(c *Claim, path string) int { return strings.Compare(c.Source.Path, path) })
 	return b.Claims[first : first+len(source.Claims)]
+}
+
+// Named gives the file that a source means by a name: the one that its claim on that name was bound to, or else as [Bundle.Find].
+func (b *Bundle) Named(source *File, name string) *File {
+	for _, c := range b.ClaimsOf(source) {
+		if c.Name == name && c.Target != nil {
+			return c.Target
+		}
+	}
+	return b.Find(source, name)
+}
+
+// HasDigest reports whether a claim or a signature is about the file, whether or not it holds.
+func (b *Bundle) HasDigest(f *File) bool {
+	if b.vouched == nil {
+		b.vouched = map[*File]bool{}
+		for _, c := range b.Claims {
+			b.vouched[c.Target] = true
+		}
+	}
+	return f != nil && (b.vouched[f] || len(f.Signatures) > 0)
 }

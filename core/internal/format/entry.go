@@ -5,6 +5,7 @@ import (
 
 	"github.com/assay-verify/assay/core/internal/claim"
 	"github.com/assay-verify/assay/core/internal/digest"
+	"github.com/assay-verify/assay/core/internal/words"
 )
 
 // An entry is one line of a checksum list.
@@ -86,7 +87,7 @@ func parseNameFirst(line string) (e entry, ok bool) {
 	e.hex, e.label, ok = cutDigest(line[start+1:])
 	e.name = strings.TrimRight(line[:start], " \t:=")
 	// "SHA-256: DIGEST" has a label, and "Model weights: DIGEST" a description, where the name would be.
-	return e, ok && (isFileKey(e.name) || !strings.Contains(e.name, " ") && !digestWords.hasAny(wordsOf(e.name)) && e.name != "")
+	return e, ok && (isFileKey(e.name) || !strings.Contains(e.name, " ") && !digestWords.HasAny(words.Of(e.name)) && e.name != "")
 }
 
 // unmistakable reports whether the line is an entry even where nothing says that it stands in a list.

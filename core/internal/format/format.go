@@ -43,6 +43,9 @@ type Source struct {
 // Extension is the name's ending in lower case, with its dot.
 func (s *Source) Extension() string { return strings.ToLower(path.Ext(s.Name)) }
 
+// LineAt gives the line of an offset into Text.
+func (s *Source) LineAt(offset int) int { return s.FirstLine + strings.Count(s.Text[:offset], "\n") }
+
 // A format is a kind of document that has to be read as a whole.
 type format struct {
 	// resembles judges by the name and the first bytes.

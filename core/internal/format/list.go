@@ -9,13 +9,14 @@ import (
 	"github.com/assay-verify/assay/core/internal/claim"
 	"github.com/assay-verify/assay/core/internal/digest"
 	"github.com/assay-verify/assay/core/internal/text"
+	"github.com/assay-verify/assay/core/internal/words"
 )
 
 // A checksum list has an entry on each line, as sha256sum and its kin write
 // them. Comments, blank lines and a title above the entries are passed over. Any
 // other line is reported as unread: it may be a claim that nobody checked.
 
-var listWords = setOf(`sums checksum checksums hashes sha1sum sha256sum sha512sum md5sum`)
+var listWords = words.SetOf(`sums checksum checksums hashes sha1sum sha256sum sha512sum md5sum`)
 
 // namedList reports whether the file is called as lists are: SHA256SUMS, checksums.txt, a.tar.sha256.
 func namedList(src *Source) bool {
@@ -24,7 +25,7 @@ func namedList(src *Source) bool {
 		return true
 	}
 	return (extension == "" || extension == ".txt") &&
-		(listWords.hasAny(wordsOf(src.Name)) || strings.HasSuffix(strings.TrimSuffix(strings.ToLower(src.Name), extension), "sums"))
+		(listWords.HasAny(words.Of(src.Name)) || strings.HasSuffix(strings.TrimSuffix(strings.ToLower(src.Name), extension), "sums"))
 }
 
 // sidecarOf gives the file that name.sha256 stands beside, or "".
@@ -34,7 +35,7 @@ func sidecarOf(src *Source) string {
 		name = name[:len(name)-len(".txt")]
 	}
 	extension := path.Ext(name)
-	if words := wordsOf(extension); len(words) == 0 || !digestWords.hasAll(words) || words[0] == "hex" {
+	if terms := words.Of(extension); len(terms) == 0 || !digestWords.HasAll(terms) || terms[0] == "hex" {
 		return ""
 	}
 	return strings.TrimSuffix(name, extension)

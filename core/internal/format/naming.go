@@ -11,14 +11,15 @@ import (
 	"github.com/assay-verify/assay/core/internal/digest"
 	"github.com/assay-verify/assay/core/internal/pyjson"
 	"github.com/assay-verify/assay/core/internal/tree"
+	"github.com/assay-verify/assay/core/internal/words"
 )
 
 // name works out which file, or what else, the digest in node is of.
 func (w *walker) name(c *claim.Claim, node tree.Node, s *scope) {
 	key := node.Key()
-	words := wordsOf(key)
-	stem := digestWords.removeFrom(words)
-	if isFileKey(key) || s.isKeyedByName() && len(stem) == len(words) && !selfWords.hasAll(stem) {
+	terms := words.Of(key)
+	stem := digestWords.RemoveFrom(terms)
+	if isFileKey(key) || s.isKeyedByName() && len(stem) == len(terms) && !selfWords.HasAll(stem) {
 		c.Name, c.Base, c.Group, c.Demotion = key, s.innerBase, w.group(s.node, "*"), unlessPicture(s.demotion, key)
 		if isFileKey(key) {
 			c.Tie = claim.Stated
@@ -27,7 +28,7 @@ func (w *walker) name(c *claim.Claim, node tree.Node, s *scope) {
 	}
 
 	record := s
-	for selfWords.hasAll(stem) && record.wrapsDigest() {
+	for selfWords.HasAll(stem) && record.wrapsDigest() {
 		record = record.parent.survey()
 	}
 	joined := strings.Join(stem, "")
@@ -35,7 +36,7 @@ func (w *walker) name(c *claim.Claim, node tree.Node, s *scope) {
 	c.Size, c.SizeUnsure = record.size(joined)
 	c.Recomputed, c.PublishedAs = recompute(record.fields[joined], c), publishedAs(node, stem, s)
 	demotion := demotionIn(stem)
-	if name, paired := record.stemName(joined); paired && !selfWords.hasAll(stem) {
+	if name, paired := record.stemName(joined); paired && !selfWords.HasAll(stem) {
 		c.Name, c.Tie = name, claim.Stated
 		// "old_path" with "old_sha256" is a true claim on that old file.
 		if demotion != ofPrivateOriginal {
@@ -46,7 +47,7 @@ func (w *walker) name(c *claim.Claim, node tree.Node, s *scope) {
 			c.Tie = claim.Likely
 		}
 	} else {
-		nameAfterRecord(c, record, words, stem)
+		nameAfterRecord(c, record, terms, stem)
 		joined = ""
 	}
 
@@ -65,21 +66,21 @@ func (w *walker) name(c *claim.Claim, node tree.Node, s *scope) {
 }
 
 // nameAfterRecord ties a digest to the file that its record is about, as closely as its key allows.
-func nameAfterRecord(c *claim.Claim, record *scope, words, stem []string) {
+func nameAfterRecord(c *claim.Claim, record *scope, terms, stem []string) {
 	isOnly := len(record.digests) <= 1
 	name, tie := record.ownName()
 	if paired, ok := record.stemName(strings.Join(stem, "")); ok && len(stem) > 0 {
 		name, tie = paired, claim.Stated
 	}
 	switch {
-	case !isOnly && (len(words) == 0 || digest.Named(strings.Join(words, "")) == "" && record.has("sha256")):
+	case !isOnly && (len(terms) == 0 || digest.Named(strings.Join(terms, "")) == "" && record.has("sha256")):
 		// One of an array, or a "hash" beside the file's own "sha256".
-	case selfWords.hasAll(stem):
+	case selfWords.HasAll(stem):
 		c.Name, c.Tie = name, tie
 		if c.Size == claim.NoSize && isOnly {
 			c.Size, c.SizeUnsure = record.size("")
 		}
-	case isOnly && contentWords.hasAll(selfWords.removeFrom(stem)):
+	case isOnly && contentWords.HasAll(selfWords.RemoveFrom(stem)):
 		c.Name, c.Tie = name, min(tie, claim.Likely)
 	case isOnly:
 		c.Name = name
@@ -111,16 +112,16 @@ func recompute(subtree tree.Node, c *claim.Claim) string {
 // private original, it gives that of the public copy in the same record.
 func publishedAs(node tree.Node, stem []string, record *scope) string {
 	const mostDigests = 8 // a record has a few; a long list is no record
-	if !privateWords.hasAny(stem) || len(record.digests) > mostDigests {
+	if !privateWords.HasAny(stem) || len(record.digests) > mostDigests {
 		return ""
 	}
 	subject := func(stem []string) []string {
-		return selfWords.removeFrom(privateWords.removeFrom(stem))
+		return selfWords.RemoveFrom(privateWords.RemoveFrom(stem))
 	}
 	for _, other := range record.digests {
-		otherStem := digestWords.removeFrom(wordsOf(other.Key()))
-		isPublic := publicWords.hasAny(otherStem) || len(otherStem) == 0
-		declared := sanitizingWords.hasAny(stem) || sanitizingWords.hasAny(otherStem)
+		otherStem := digestWords.RemoveFrom(words.Of(other.Key()))
+		isPublic := publicWords.HasAny(otherStem) || len(otherStem) == 0
+		declared := sanitizingWords.HasAny(stem) || sanitizingWords.HasAny(otherStem)
 		if other != node && isPublic && declared && slices.Equal(subject(stem), subject(otherStem)) {
 			public, _, _ := cutDigest(other.Text())
 			return public

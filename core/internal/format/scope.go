@@ -10,6 +10,7 @@ import (
 	"github.com/assay-verify/assay/core/internal/claim"
 	"github.com/assay-verify/assay/core/internal/digest"
 	"github.com/assay-verify/assay/core/internal/tree"
+	"github.com/assay-verify/assay/core/internal/words"
 )
 
 // A scope is an object or array, and what it and those around it say about the
@@ -19,7 +20,7 @@ type scope struct {
 	parent *scope
 
 	surveyed  bool
-	fields    map[string]tree.Node // by their keys' words, joined
+	fields    map[string]tree.Node // by their keys' terms, joined
 	files     []tree.Node          // the strings that look like a file's name
 	digests   []tree.Node          // the strings that are a digest
 	fileKeys  int                  // how many keys are a file's name
@@ -39,7 +40,7 @@ func (s *scope) survey() *scope {
 		s.demotion, s.algorithm, s.base = outer.demotion, outer.algorithm, outer.innerBase
 	}
 	if key := s.node.Key(); !isFileKey(key) {
-		if demotion := demotionIn(wordsOf(key)); s.demotion == "" || s.demotion == ofImage {
+		if demotion := demotionIn(words.Of(key)); s.demotion == "" || s.demotion == ofImage {
 			s.demotion = cmp.Or(demotion, s.demotion)
 		}
 		s.algorithm = cmp.Or(digest.Named(key), s.algorithm)
@@ -71,11 +72,11 @@ func (s *scope) surveyMember(member tree.Node) {
 		s.fileKeys++
 		return
 	}
-	words := wordsOf(key)
-	if len(words) > 0 {
-		s.fields[strings.Join(words, "")] = member
+	terms := words.Of(key)
+	if len(terms) > 0 {
+		s.fields[strings.Join(terms, "")] = member
 	}
-	if place := placeQualifiers.removeFrom(words); value != "" && len(place) > 0 && placeWords.hasAll(place) && !hasExtension(value) {
+	if place := placeQualifiers.RemoveFrom(terms); value != "" && len(place) > 0 && placeWords.HasAll(place) && !hasExtension(value) {
 		s.base = value
 	}
 }
@@ -162,5 +163,5 @@ func (s *scope) wrapsDigest() bool {
 	if s.node.Key() == "" { // one of "checksums": [{"algorithm": ..., "value": ...}]
 		return s.parent.node.Kind() == tree.Array && s.parent.node.Key() != "" && s.parent.survey().wrapsDigest()
 	}
-	return digestWords.hasAll(wordsOf(s.node.Key())) && (s.node.Kind() == tree.Object || len(s.digests) <= 1)
+	return digestWords.HasAll(words.Of(s.node.Key())) && (s.node.Kind() == tree.Object || len(s.digests) <= 1)
 }

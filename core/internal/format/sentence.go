@@ -11,6 +11,7 @@ import (
 
 	"github.com/assay-verify/assay/core/internal/claim"
 	"github.com/assay-verify/assay/core/internal/digest"
+	"github.com/assay-verify/assay/core/internal/words"
 )
 
 // A sentence ties a digest to a file only where nothing but filler stands
@@ -20,10 +21,10 @@ import (
 const reach = 240
 
 var (
-	fillerWords = setOf(`is are has have with its it the this that whose of for file artifact
+	fillerWords = words.SetOf(`is are has have with its it the this that whose of for file artifact
 		bytes byte b kb mb gb kib mib gib size br code text txt console should must be to equals`)
 	// fileWords make an unnamed digest that of some file.
-	fileWords = setOf(`artifact artefact file attachment`)
+	fileWords = words.SetOf(`artifact artefact file attachment`)
 
 	linkPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[([^\]]*)\]\((<[^>]*>|[^)\s]*)\)`) })
 	// A name is a link, quoted, or a word.
@@ -118,17 +119,17 @@ func sentenceClaim(before, hex, after string) (c claim.Claim, used int, ok bool)
 	case len(earlier) > 0 && earlier[len(earlier)-1].start >= subject:
 		// "`a.log`: the server's log, SHA-256 DIGEST" is about its first word.
 		last := earlier[len(earlier)-1]
-		if c.Name = last.name; label != "" && len(wordsOf(before[subject:last.start])) == 0 && endsInBareLabel(before[last.end:]) {
+		if c.Name = last.name; label != "" && len(words.Of(before[subject:last.start])) == 0 && endsInBareLabel(before[last.end:]) {
 			c.Tie = claim.Likely
 		}
 	}
 
-	words := wordsOf(withoutMentions(before, earlier)[subject:])
-	c.Demotion = unlessPicture(demotionIn(words), c.Name)
+	terms := words.Of(withoutMentions(before, earlier)[subject:])
+	c.Demotion = unlessPicture(demotionIn(terms), c.Name)
 	if isURL(c.Name) {
 		c.Demotion = cmp.Or(c.Demotion, claim.Elsewhere)
 	}
-	if about := digestWords.removeFrom(words); c.Name == "" && len(about) < len(words) && len(about) > 0 && fileWords[about[len(about)-1]] {
+	if about := digestWords.RemoveFrom(terms); c.Name == "" && len(about) < len(terms) && len(about) > 0 && fileWords[about[len(about)-1]] {
 		c.Tie = claim.Likely
 	}
 	return c, used, true
@@ -172,7 +173,7 @@ func withoutMentions(passage string, mentions []mention) string {
 }
 
 func isFiller(passage string) bool {
-	return !slices.ContainsFunc(wordsOf(passage), func(word string) bool {
+	return !slices.ContainsFunc(words.Of(passage), func(word string) bool {
 		return !fillerWords[word] && !digestWords[word] && !selfWords[word] && strings.ContainsFunc(word, unicode.IsLetter)
 	})
 }
@@ -191,13 +192,13 @@ func isEnumerated(passage string, mentions []mention) bool {
 
 // isDerived reports whether the words before a name speak of something in or from that file.
 func isDerived(passage string) bool {
-	words := wordsOf(passage)
-	if len(words) == 0 {
+	terms := words.Of(passage)
+	if len(terms) == 0 {
 		return false
 	}
-	last := words[len(words)-1]
+	last := terms[len(terms)-1]
 	return slices.Contains([]string{"in", "from", "by", "inside", "within", "using", "with", "via"}, last) ||
-		last == "of" && len(words) > 1 && !digestWords[words[len(words)-2]]
+		last == "of" && len(terms) > 1 && !digestWords[terms[len(terms)-2]]
 }
 
 // sentenceStart gives where the passage's last sentence or list item starts.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/assay-verify/assay/core/internal/digest"
 	"github.com/assay-verify/assay/core/internal/tree"
+	"github.com/assay-verify/assay/core/internal/words"
 )
 
 // readTable reads a Markdown table, from line i to its end, as records whose
@@ -26,7 +27,7 @@ func (p *prose) readTable(i int) int {
 	}
 
 	header := cellsOf(p.lines[rule-1])
-	isProperties := len(header) == 2 && !digestWords.hasAny(wordsOf(header[1]))
+	isProperties := len(header) == 2 && !digestWords.HasAny(words.Of(header[1]))
 	var builder tree.Builder
 	if isProperties {
 		builder.Object("")
@@ -68,7 +69,7 @@ func cellsOf(row string) []string {
 func cellValue(cell string) string {
 	cell = strings.TrimSpace(cell)
 	if names := mentionsIn(cell); len(names) == 1 && names[0].start == 0 && !digest.Contains(cell) &&
-		(cell[0] == '`' || cell[0] == '[') && demotionIn(wordsOf(cell[names[0].end:])) == "" {
+		(cell[0] == '`' || cell[0] == '[') && demotionIn(words.Of(cell[names[0].end:])) == "" {
 		return names[0].name
 	}
 	return plainValue(cell)

@@ -7,51 +7,28 @@ import (
 
 	"github.com/assay-verify/assay/core/internal/claim"
 	"github.com/assay-verify/assay/core/internal/digest"
+	"github.com/assay-verify/assay/core/internal/words"
 )
-
-// Evidence spells its keys in a hundred ways, so keys and phrases are judged by their words.
-
-type wordSet map[string]bool
-
-func setOf(words string) wordSet {
-	set := wordSet{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
-}
-
-func (s wordSet) hasAll(words []string) bool {
-	return !slices.ContainsFunc(words, func(w string) bool { return !s[w] })
-}
-
-func (s wordSet) hasAny(words []string) bool {
-	return slices.ContainsFunc(words, func(w string) bool { return s[w] })
-}
-
-func (s wordSet) removeFrom(words []string) []string {
-	return slices.DeleteFunc(slices.Clone(words), func(w string) bool { return s[w] })
-}
 
 var (
 	// digestWords say that a value is a digest, and nothing about what of.
-	digestWords = setOf(`hash hashes digest digests checksum checksums sum sums hex hexdigest integrity
+	digestWords = words.SetOf(`hash hashes digest digests checksum checksums sum sums hex hexdigest integrity
 		sha shasum sha2 sha1 sha224 sha256 sha384 sha512 md5 sha1sum sha256sum sha512sum md5sum sha256s sha256sums
 		224 256 384 512 blake2 blake2b blake2s blake3 sha3 filehash`)
 	// selfWords qualify a digest and still mean the bytes of the record's own file.
-	selfWords = setOf(`file files artifact artifacts artefact content contents expected actual observed current final
+	selfWords = words.SetOf(`file files artifact artifacts artefact content contents expected actual observed current final
 		public published sanitized sanitised redacted scrubbed committed retained recorded computed stored value`)
 	// contentWords are what a record's own file may be called: "log_sha256" beside "path".
-	contentWords = setOf(`of output raw log result results report audio video image picture trace blob body object bytes`)
+	contentWords = words.SetOf(`of output raw log result results report audio video image picture trace blob body object bytes`)
 	// privateWords and publicWords mark the two ends of a sanitization receipt. Those in
 	// sanitizingWords do so unmistakably.
-	privateWords    = setOf(`private unsanitized unsanitised unredacted unscrubbed original raw source pre before`)
-	publicWords     = setOf(`public published sanitized sanitised redacted scrubbed`)
-	sanitizingWords = setOf(`private unsanitized unsanitised unredacted unscrubbed public published sanitized sanitised redacted scrubbed`)
+	privateWords    = words.SetOf(`private unsanitized unsanitised unredacted unscrubbed original raw source pre before`)
+	publicWords     = words.SetOf(`public published sanitized sanitised redacted scrubbed`)
+	sanitizingWords = words.SetOf(`private unsanitized unsanitised unredacted unscrubbed public published sanitized sanitised redacted scrubbed`)
 	// placeWords make up a key that states the folder which names are relative to.
-	placeWords = setOf(`base root dir directory folder basedir`)
+	placeWords = words.SetOf(`base root dir directory folder basedir`)
 	// placeQualifiers may stand beside them.
-	placeQualifiers = setOf(`path paths relative artifact artifacts evidence output results files bundle`)
+	placeQualifiers = words.SetOf(`path paths relative artifact artifacts evidence output results files bundle`)
 )
 
 // The keys, their words joined, that give a record's file name, best first, and its size.
@@ -75,23 +52,23 @@ const (
 )
 
 var demotions = []struct {
-	words wordSet
+	terms words.Set
 	of    string
 }{
-	{setOf(`private unsanitized unsanitised unredacted unscrubbed`), ofPrivateOriginal},
-	{setOf(`container containers docker oci layers`), "a container, or a file in one"},
-	{setOf(`fingerprint fingerprints`), "a fingerprint"},
-	{setOf(`previous previously prior earlier former formerly old before original originals superseded history historical`), claim.Earlier},
-	{setOf(`upstream external`), claim.Elsewhere},
-	{setOf(`subset partial excerpt slice`), ofPart},
-	{setOf(`decoded decompressed uncompressed unpacked canonical canonicalized canonicalised normalized normalised`), "converted content"},
-	{setOf(`image images`), ofImage},
+	{words.SetOf(`private unsanitized unsanitised unredacted unscrubbed`), ofPrivateOriginal},
+	{words.SetOf(`container containers docker oci layers`), "a container, or a file in one"},
+	{words.SetOf(`fingerprint fingerprints`), "a fingerprint"},
+	{words.SetOf(`previous previously prior earlier former formerly old before original originals superseded history historical`), claim.Earlier},
+	{words.SetOf(`upstream external`), claim.Elsewhere},
+	{words.SetOf(`subset partial excerpt slice`), ofPart},
+	{words.SetOf(`decoded decompressed uncompressed unpacked canonical canonicalized canonicalised normalized normalised`), "converted content"},
+	{words.SetOf(`image images`), ofImage},
 }
 
 // demotionIn says what the words make of a digest, or "".
-func demotionIn(words []string) string {
+func demotionIn(terms []string) string {
 	for _, d := range demotions {
-		if d.words.hasAny(words) {
+		if d.terms.HasAny(terms) {
 			return d.of
 		}
 	}
@@ -104,23 +81,6 @@ func unlessPicture(demotion, name string) string {
 		return ""
 	}
 	return demotion
-}
-
-// wordsOf splits a key or a phrase into lower-case words, also where camelCase joins them.
-func wordsOf(s string) []string {
-	var words []string
-	start, previous := -1, ' '
-	for i, r := range s + " " {
-		inWord := unicode.IsLetter(r) || unicode.IsDigit(r)
-		if start >= 0 && (!inWord || unicode.IsUpper(r) && !unicode.IsUpper(previous)) {
-			words, start = append(words, strings.ToLower(s[start:i])), -1
-		}
-		if inWord && start < 0 {
-			start = i
-		}
-		previous = r
-	}
-	return words
 }
 
 // hasExtension reports whether s ends as a file's name does. Versions, sentences and images do not.

@@ -9,6 +9,7 @@ import (
 	"github.com/assay-verify/assay/core/internal/digest"
 	"github.com/assay-verify/assay/core/internal/policy"
 	"github.com/assay-verify/assay/core/internal/tree"
+	"github.com/assay-verify/assay/core/internal/words"
 )
 
 // A walker finds the claims in a tree: JSON, and all that is read as JSON is.
@@ -83,7 +84,7 @@ func (w *walker) visitString(node tree.Node, s *scope) {
 	w.name(&c, node, s)
 	if needsLabel(value) && label != c.Algorithm {
 		// Unlabelled, this is a commit or an ID, unless all speaks for a checksum of a file.
-		if c.Tie < claim.Stated || c.Algorithm == digest.SHA1 && !slices.Contains(wordsOf(node.Key()), "checksum") {
+		if c.Tie < claim.Stated || c.Algorithm == digest.SHA1 && !slices.Contains(words.Of(node.Key()), "checksum") {
 			return
 		}
 		c.Tie = claim.Likely
@@ -104,7 +105,7 @@ func (w *walker) visitText(node tree.Node, s *scope) {
 	const mostNested = 8
 	src, first := &Source{Text: node.Text(), FirstLine: 1, Limits: w.limits}, len(w.doc.Claims)
 	newProse(src, w.doc, w.nested+1, w.nested < mostNested).scan()
-	demotion := cmp.Or(demotionIn(wordsOf(node.Key())), s.demotion)
+	demotion := cmp.Or(demotionIn(words.Of(node.Key())), s.demotion)
 	for i := first; i < len(w.doc.Claims); i++ {
 		c := &w.doc.Claims[i]
 		c.Line, c.Demotion = node.Line(), cmp.Or(c.Demotion, unlessPicture(demotion, c.Name))

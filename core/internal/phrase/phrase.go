@@ -3,6 +3,7 @@ package phrase
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"unicode"
@@ -41,6 +42,14 @@ func Size(n int64) string {
 		unit, scale = unit+1, scale*1024
 	}
 	return strings.TrimSuffix(strconv.FormatFloat(float64(n)/float64(scale), 'f', 1, 64), ".0") + " " + "KMGTPE"[unit:unit+1] + "iB"
+}
+
+// Figure writes a measurement with about four digits.
+func Figure(value float64) string {
+	if math.Abs(value) >= 1000 && math.Abs(value) < 1e15 {
+		return Number(int64(math.Round(value)))
+	}
+	return strconv.FormatFloat(value, 'g', 4, 64)
 }
 
 // List joins items with commas and "and". Past most items, the rest are counted.

@@ -46,34 +46,28 @@ func newSection(g Group, all bool) section {
 
 func (s section) isFolded() bool { return s.shown < len(s.Items) }
 
+// isCrowded reports whether there are too many sections for each to have a remedy and a blank line.
+func isCrowded(sections []section) bool { return len(sections) > 8 }
+
 // fit shares what is left of a screen among the sections: failures first, then a row for each in turn.
 func fit(sections []section, used int) {
-	const frame, firstFailures = 6, 5
+	const frame, firstFailures, mostRows = 6, 5, 12
 	left := screenLines - frame - used - len(sections)
 	grow := func(s *section) {
 		if s.shown == len(s.rows) {
 			return
 		}
 		cost := height(s.rows[s.shown].text)
-		if s.shown == 0 {
-			cost += 2 // the remedy and a blank line
+		if s.shown == 0 && !isCrowded(sections) {
+			cost += 2
 		}
-		if cost > left && (s.Level != LevelFailure || s.shown > 0) {
-			return
-		}
-		left, s.shown = left-cost, s.shown+1
-	}
-	for i := range sections {
-		for range firstFailures {
-			if sections[i].Level == LevelFailure {
-				grow(&sections[i])
-			}
+		// Whatever bears on the verdict or warns shows at least one example.
+		if cost <= left || s.shown == 0 && s.Level != LevelNote && s.Level != LevelAllowed {
+			left, s.shown = left-cost, s.shown+1
 		}
 	}
-	// What is allowed or merely noted gets only the room that is left.
-	for _, levels := range [][]Level{{LevelFailure, LevelReservation, LevelWarning}, {LevelNote, LevelAllowed}} {
-		const mostRows = 12
-		for range mostRows {
+	rounds := func(n int, levels ...Level) {
+		for range n {
 			for i := range sections {
 				if slices.Contains(levels, sections[i].Level) {
 					grow(&sections[i])
@@ -81,4 +75,7 @@ func fit(sections []section, used int) {
 			}
 		}
 	}
+	rounds(firstFailures, LevelFailure)
+	rounds(mostRows, LevelFailure, LevelReservation, LevelWarning)
+	rounds(mostRows, LevelNote, LevelAllowed)
 }

@@ -11,8 +11,8 @@ import (
 
 // summaryLines says what the typed documents show: in full where they are few, and otherwise only how many there are.
 func summaryLines(r *report.Report, all bool) []string {
-	const mostInFull = 3
-	if len(r.Summaries) > mostInFull && !all {
+	const mostInFull, smallBundle = 3, 50
+	if len(r.Summaries) > 0 && !all && (len(r.Summaries) > mostInFull || r.Bundle.Files > smallBundle) {
 		counts := map[string]int{}
 		for _, s := range r.Summaries {
 			counts[s.Title]++

@@ -20,7 +20,7 @@ type TextOptions struct {
 }
 
 // A screen is about this many lines of this many characters.
-const screenLines, screenWidth = 48, 120
+const screenLines, screenWidth = 52, 120
 
 const bold, faint, red, green, yellow, cyan = "1", "2", "1;31", "1;32", "1;33", "1;36"
 
@@ -57,11 +57,12 @@ func Text(w io.Writer, r *report.Report, opts TextOptions) error {
 	if !opts.All {
 		fit(sections, used)
 	}
+	crowded := isCrowded(sections) && !opts.All
 	for i, s := range sections {
-		if i == 0 || s.shown > 0 || sections[i-1].shown > 0 {
+		if i == 0 || s.Level != sections[i-1].Level || !crowded && s.shown+sections[i-1].shown > 0 {
 			out.line()
 		}
-		out.section(s)
+		out.section(s, !crowded || s.Level == LevelFailure)
 	}
 	if opts.All {
 		out.roots(r)
@@ -81,7 +82,7 @@ func Text(w io.Writer, r *report.Report, opts TextOptions) error {
 	return out.Flush()
 }
 
-func (out textWriter) section(s section) {
+func (out textWriter) section(s section, withRemedy bool) {
 	out.line(out.paint(levelColours[s.Level], string(s.Level)+":"), " ", out.paint(bold, s.Title), " ", out.paint(faint, "["+s.ID+"]"))
 	if s.shown == 0 {
 		return
@@ -90,6 +91,9 @@ func (out textWriter) section(s section) {
 	for _, r := range s.rows[:s.shown] {
 		out.line("  ", phrase.Visible(r.text))
 		items += r.items
+	}
+	if !withRemedy {
+		return
 	}
 	remedy := s.Remedy
 	if more := len(s.Items) - items; more > 0 {

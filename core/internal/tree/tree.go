@@ -177,6 +177,18 @@ func (n Node) RepeatedKey() Node {
 	return Node{}
 }
 
+// Path is the keys and indices that lead to the value, such as runs[2].name.
+func (n Node) Path() string {
+	parent := n.Parent()
+	switch parent.Kind() {
+	case Object:
+		return strings.TrimPrefix(parent.Path()+"."+n.Key(), ".")
+	case Array:
+		return parent.Path() + "[" + strconv.Itoa(slices.Index(slices.Collect(parent.Children()), n)) + "]"
+	}
+	return ""
+}
+
 // Line is where the value starts, counted from 1, or 0 for a missing value.
 func (n Node) Line() int {
 	if n.tree == nil {

@@ -6,6 +6,9 @@
 package typed
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/assay-verify/assay/core/internal/check"
 	"github.com/assay-verify/assay/core/internal/claim"
 	"github.com/assay-verify/assay/core/internal/evidence"
@@ -118,4 +121,18 @@ func Each[T any](run func(p *check.Pass, file *evidence.File, document *T)) func
 // HasSchema makes the Recognises of a format whose documents name it in "schema".
 func HasSchema(name string) func(tree.Node) bool {
 	return func(root tree.Node) bool { return root.Get("schema").Text() == name }
+}
+
+// IsTyped reports whether a file is of one of the formats.
+func IsTyped(file *evidence.File) bool { return evidence.Fact[reading](file) != nil }
+
+// Stated makes a summary's facts from names and values in turn, and leaves out those without a value.
+func Stated(namesAndValues ...string) []report.Fact {
+	var facts []report.Fact
+	for pair := range slices.Chunk(namesAndValues, 2) {
+		if value := strings.TrimSpace(pair[1]); value != "" {
+			facts = append(facts, report.Fact{Name: pair[0], Value: value})
+		}
+	}
+	return facts
 }

@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"github.com/assay-verify/assay/core/internal/phrase"
+	"github.com/assay-verify/assay/core/internal/secret"
 )
 
 // clean makes every string in a report fit to publish: valid UTF-8, and no
@@ -11,7 +12,7 @@ import (
 func clean(v reflect.Value) {
 	switch v.Kind() {
 	case reflect.String:
-		if cleaned := phrase.Valid(v.String()); cleaned != v.String() {
+		if cleaned := secret.Redact(phrase.Valid(v.String())); cleaned != v.String() {
 			v.SetString(cleaned)
 		}
 	case reflect.Struct:

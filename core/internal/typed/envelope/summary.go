@@ -2,12 +2,12 @@ package envelope
 
 import (
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/assay-verify/assay/core/internal/evidence"
+	"github.com/assay-verify/assay/core/internal/phrase"
 	"github.com/assay-verify/assay/core/internal/report"
 )
 
@@ -34,7 +34,7 @@ func (e *Envelope) Summary(*evidence.File, *evidence.Bundle) report.Summary {
 	}
 	for _, m := range headlineMetrics {
 		if value, ok := e.metric(m.key); ok {
-			s.Facts = append(s.Facts, report.Fact{Name: m.name, Value: figure(value) + m.unit})
+			s.Facts = append(s.Facts, report.Fact{Name: m.name, Value: phrase.Figure(value) + m.unit})
 		}
 	}
 	if rate, ok := e.metric("ok_rate"); ok && rate == 0 {
@@ -56,12 +56,4 @@ func (h *Hardware) gpuList() string {
 		models[i] = strconv.Itoa(counts[model]) + " × " + model
 	}
 	return strings.Join(models, ", ")
-}
-
-// figure keeps about four digits.
-func figure(value float64) string {
-	if math.Abs(value) >= 1000 {
-		return strconv.FormatFloat(value, 'f', 0, 64)
-	}
-	return strconv.FormatFloat(value, 'g', 4, 64)
 }

@@ -1,0 +1,53 @@
+// Package words splits keys and phrases into words. Evidence spells its keys in
+// a hundred ways, so they are judged by their words.
+package words
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Of splits a key or a phrase into lower-case words, also where camelCase joins them.
+func Of(s string) []string {
+	var words []string
+	start, previous := -1, ' '
+	for i, r := range s + " " {
+		inWord := unicode.IsLetter(r) || unicode.IsDigit(r)
+		if start >= 0 && (!inWord || unicode.IsUpper(r) && !unicode.IsUpper(previous)) {
+			words, start = append(words, strings.ToLower(s[start:i])), -1
+		}
+		if inWord && start < 0 {
+			start = i
+		}
+		previous = r
+	}
+	return words
+}
+
+// Set is some words.
+type Set map[string]bool
+
+// SetOf makes a set of the words between spaces.
+func SetOf(words string) Set {
+	set := Set{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}
+
+// HasAll reports whether each of the words is in the set.
+func (s Set) HasAll(words []string) bool {
+	return !slices.ContainsFunc(words, func(w string) bool { return !s[w] })
+}
+
+// HasAny reports whether one of the words is in the set.
+func (s Set) HasAny(words []string) bool {
+	return slices.ContainsFunc(words, func(w string) bool { return s[w] })
+}
+
+// RemoveFrom gives the words that are not in the set.
+func (s Set) RemoveFrom(words []string) []string {
+	return slices.DeleteFunc(slices.Clone(words), func(w string) bool { return s[w] })
+}
