@@ -66,6 +66,13 @@ func TestTrustInAnEnvelope(t *testing.T) {
 	}
 }
 
+func TestAListDoesNotStandInForAnEnvelopesSignature(t *testing.T) {
+	bundle := listed(loadCase(t, "testdata/checks/envelope-consistency/consistent.txtar").bundle)
+	if got := verify(t, bundle.input(), core.Options{}).Verdict; got != core.Unproven {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestRealEnvelopes(t *testing.T) {
 	key := corpus(t, "inferencebench/trust")["cosign-2026-05-18-marathon.pub"]
 	envelopes := corpus(t, "inferencebench/validation-runs")

@@ -107,7 +107,7 @@ func TestWhatReviewersOfTheRealArchiveNeedToHear(t *testing.T) {
 
 func TestNoReportRepeatsASecret(t *testing.T) {
 	token := "ghp_" + "Zq7Rk2Vw9Xb4Nc6Md8Lf1Hg3Js5Pt0YuAeIo"
-	bundle := files{"run.json": `{"schema": "` + token + `", "path": "` + token + `.log", "sha256": "` + hexDigest(digest.SHA256, "x") + `"}`}
+	bundle := files{"run.json": `{"schema": "` + strings.Repeat("x ", 50) + token + `", "path": "` + token + `.log", "sha256": "` + hexDigest(digest.SHA256, "x") + `"}`}
 	if r := verify(t, bundle.input(), core.Options{}); strings.Contains(encode(t, r), token[4:12]) || !says(r, "exposed-secret", "GitHub") {
 		t.Errorf("got %s", encode(t, r))
 	}

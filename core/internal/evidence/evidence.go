@@ -24,7 +24,9 @@ type File struct {
 	format.Document
 	// Signatures are those that the file carries. They have no Source yet.
 	Signatures []report.Signature
-	Facts      Facts
+	// NeedsSignature says that the format is one that is always signed, so that an unsigned list cannot stand in for that.
+	NeedsSignature bool
+	Facts          Facts
 	// Content tells the bundle which bytes to read again.
 	Content int
 }

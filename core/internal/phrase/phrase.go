@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/assay-verify/assay/core/internal/secret"
 )
 
 // Number writes n with thousands separators.
@@ -77,8 +79,9 @@ func Place(file string, line int) string {
 // Short abbreviates a digest.
 func Short(digest string) string { return digest[:min(len(digest), 12)] + "…" }
 
-// Clip cuts s to at most so many characters.
+// Clip cuts s to at most so many characters. It masks secrets first, since half of one is no longer recognised.
 func Clip(s string, most int) string {
+	s = secret.Redact(s)
 	for i := range s {
 		if most--; most < 0 {
 			return s[:i] + "…"

@@ -86,7 +86,7 @@ any other. Reported once for each name.`,
 		}
 		for file, schema := range evidence.With[namedSchema](p.Bundle) {
 			if n := counts[schema.name]; n > 0 {
-				p.Reportf(file, schema.line, "schema is %q, which assay has no rules for, so %s only searched for claims",
+				p.Reportf(file, schema.line, "the format is %q, which assay has no rules for, so %s only searched for claims",
 					schema.name, phrase.Count(n, "document was", "documents were"))
 				counts[schema.name] = 0
 			}

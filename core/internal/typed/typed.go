@@ -80,7 +80,7 @@ func (f *Format) read(file *evidence.File, root tree.Node, trust policy.Policy) 
 		file.Claims = f.Claims(root, file.Claims)
 	}
 	if f.Signatures != nil {
-		file.Signatures = f.Signatures(root, trust)
+		file.Signatures, file.NeedsSignature = f.Signatures(root, trust), true
 	}
 	if f.OtherVersion != nil {
 		if name, isOther := f.OtherVersion(root); isOther {

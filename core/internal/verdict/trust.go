@@ -46,7 +46,7 @@ func (j *judge) spreadTrust(queue []*evidence.File) {
 				continue
 			}
 			if target := j.standings[c.Target]; !target.trusted {
-				target.trusted, queue = true, append(queue, c.Target)
+				target.trusted, target.covered, queue = true, true, append(queue, c.Target)
 			}
 		}
 	}

@@ -114,7 +114,7 @@ func (j *judge) weighClaims() {
 			j.standings[c.Source].vouches = true
 		}
 		if target := j.standings[c.Target]; c.Status == report.Match || out.Allowed {
-			target.covered = true
+			target.covered = target.covered || !c.Target.NeedsSignature
 		} else {
 			target.trouble = worse(target.trouble, report.FileStatus(c.Status))
 		}
@@ -136,7 +136,7 @@ func (j *judge) weighFiles() {
 		case s.covered:
 			out.Status = report.FileCovered
 			j.report.Bundle.Covered++
-		case s.vouches && !s.disputed && s.trouble == "":
+		case s.vouches && !s.disputed && !f.NeedsSignature && s.trouble == "":
 			out.Status = report.FileRoot
 			j.report.Bundle.Roots++
 		default:

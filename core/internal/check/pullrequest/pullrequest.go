@@ -16,6 +16,7 @@ import (
 	"github.com/assay-verify/assay/core/internal/phrase"
 	"github.com/assay-verify/assay/core/internal/report"
 	"github.com/assay-verify/assay/core/internal/typed/llmbench"
+	"github.com/assay-verify/assay/core/internal/words"
 )
 
 // Checks lists this package's checks.
@@ -37,9 +38,13 @@ func linesWith(s *check.Scan, markers ...string) iter.Seq2[int, string] {
 		if s.Root.Exists() || s.File.Size > longest || !slices.Contains([]string{"", ".md", ".markdown", ".txt"}, s.Extension()) || !has(s.Text) {
 			return
 		}
-		at := s.FirstLine
+		at, inCode := s.FirstLine, false
 		for line := range strings.Lines(s.Text) {
-			if has(line) && !yield(at, strings.TrimSpace(line)) {
+			// A code block quotes somebody else, such as a model.
+			if line = strings.TrimSpace(line); strings.HasPrefix(line, "```") {
+				inCode = !inCode
+			}
+			if !inCode && has(line) && !yield(at, strings.ReplaceAll(line, "**", "")) {
 				return
 			}
 			at++
@@ -71,6 +76,8 @@ var products = []struct {
 	{lazily(`(?:^|[:(]\s?|[a-z]{2} )` + number + ` × ` + number + ` = ` + number + `(?:$|\)|[.,;](?: |$)| (?:tokens|requests|cells))`), 3, 1, 2},
 }
 
+var quotesAMistake = words.SetOf(`wrong wrongly incorrect incorrectly mistake answer answered replied said claimed`)
+
 var statedArithmetic = &check.Check{
 	ID:        "stated-arithmetic",
 	Severity:  report.Error,
@@ -81,6 +88,9 @@ var statedArithmetic = &check.Check{
 recomputed. Anything less plain is left alone.`,
 	Scan: func(s *check.Scan) {
 		for at, line := range linesWith(s, " total (", " total)", " × ") {
+			if quotesAMistake.HasAny(words.Of(line)) {
+				continue
+			}
 			for _, product := range products {
 				for _, m := range product.pattern().FindAllStringSubmatch(line, -1) {
 					total, a, b := valueOf(m[product.total]), valueOf(m[product.a]), valueOf(m[product.b])
@@ -104,7 +114,8 @@ type cellCount struct {
 	kind        string
 }
 
-var cellsPattern = lazily(`(?i)(?:^|[\s:(])(\d{1,6}) (sustained(?: decode)?|burst(?:/e2e)?) cells`)
+// cellsPattern fits a count that ends its clause. "3 sustained cells were slow" counts only some.
+var cellsPattern = lazily(`(?i)(?:^|[\s:(])(\d{1,6}) (sustained(?: decode)?|burst(?:/e2e)?) cells(?:$|[.,;)]| and\b| in\b)`)
 
 var statedCells = &check.Check{
 	ID:        "stated-cells",
@@ -161,6 +172,14 @@ func resultsOf(bundle *evidence.Bundle, text *evidence.File) *evidence.File {
 
 var correctionPattern = lazily(`(?i)^[\s>*•#-]*((?:\w+ ){0,2}(?:correction|erratum|retraction)(?: \([^)]*\))?\**:\**\s+\S.*)`)
 
+var otherSenses = words.SetOf(`error bonferroni holm bias gamma colour color continuity drift course spelling test testing comparison`)
+
+// isOtherSense tells "Error correction: on" and "Correction: none" from a correction of the text.
+func isOtherSense(line string) bool {
+	label, rest, _ := strings.Cut(line, ":")
+	return otherSenses.HasAny(words.Of(label)) || len(words.Of(rest)) < 2
+}
+
 var laterCorrection = &check.Check{
 	ID:       "later-correction",
 	Severity: report.Warning,
@@ -171,8 +190,8 @@ easy to miss at the foot of a long pull request, so the last one is repeated.`,
 	Scan: func(s *check.Scan) {
 		last, correction := 0, ""
 		for at, line := range linesWith(s, "orrection", "ORRECTION", "rratum", "etraction") {
-			if m := correctionPattern().FindStringSubmatch(line); m != nil {
-				last, correction = at, strings.ReplaceAll(m[1], "**", "")
+			if m := correctionPattern().FindStringSubmatch(line); m != nil && !isOtherSense(m[1]) {
+				last, correction = at, m[1]
 			}
 		}
 		if last > 0 {

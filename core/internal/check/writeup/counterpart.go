@@ -77,7 +77,7 @@ func (r *row) counterpart(f figure, columnKeys map[string]bool) (number, bool) {
 		return len(holds[n.Parent()]) + len(holds[n.Parent().Parent()])
 	}
 	slices.SortStableFunc(candidates, func(a, b number) int { return cmp.Compare(closeness(b), closeness(a)) })
-	if len(candidates) == 0 || closeness(candidates[0]) < 2 ||
+	if len(candidates) == 0 || closeness(candidates[0])+r.misplaced < 2 ||
 		slices.ContainsFunc(candidates, func(n number) bool { return closeness(n) == closeness(candidates[0]) && n.value != candidates[0].value }) {
 		return number{}, false
 	}

@@ -35,16 +35,21 @@ var (
 	scales = map[string][]float64{
 		"s": {1, 1e-3}, "sec": {1, 1e-3}, "seconds": {1, 1e-3}, "ms": {1, 1e3, 1e-3}, "us": {1, 1e3, 1e6}, "µs": {1, 1e3, 1e6}, "min": {1, 1.0 / 60},
 		"%": {1, 100}, "k": {1e-3, 1.0 / 1024}, "m": {1e-6, 1.0 / (1 << 20)},
-		"gib": {1, 1.0 / (1 << 10), 1.0 / (1 << 30)}, "mib": {1, 1.0 / (1 << 20)}, "gb": {1, 1e-3, 1e-9}, "mb": {1, 1e-6},
+		"gib": {1, 1.0 / (1 << 10), 1.0 / (1 << 30)}, "mib": {1, 1.0 / (1 << 20)}, "gb": {1, 1e-3, 1e-9}, "mb": {1, 1e-6}, "w": {1}, "j": {1},
 	}
-	unscaled = []float64{1}
+	milliseconds = map[string]float64{"s": 1e3, "sec": 1e3, "seconds": 1e3, "ms": 1}
+	unscaled     = []float64{1}
 	// idleWords say nothing about which figure is meant.
 	idleWords = words.SetOf(`s sec seconds ms us µs min gib mib gb mb percent the of per`)
 )
 
 // figuresIn gives a cell's numbers. An approximate or compared figure, and a number in a name, is none.
 func figuresIn(cell, heading string, column int) []figure {
-	if strings.ContainsAny(cell, "~≈<>≤≥+×") {
+	const inexact = "~≈<>≤≥+×"
+	if before, remark, _ := strings.Cut(cell, "("); strings.ContainsAny(remark, inexact) {
+		cell = before
+	}
+	if strings.ContainsAny(cell, inexact) {
 		return nil
 	}
 	var figures []figure
@@ -98,7 +103,12 @@ func labelOf(heading string, i, n int) []string {
 	return append(first[:max(0, len(first)-len(own))], own...)
 }
 
-func (f figure) scales() []float64 {
+// scales gives the factors that can lead to the figure from a value under a key.
+func (f figure) scales(key string) []float64 {
+	// Where both say which unit of time they are in, only one fits.
+	if from, to := milliseconds[key[strings.LastIndexByte(key, '_')+1:]], milliseconds[f.unit]; from > 0 && to > 0 {
+		return []float64{from / to}
+	}
 	if factors := scales[f.unit]; factors != nil {
 		return factors
 	}
@@ -106,8 +116,8 @@ func (f figure) scales() []float64 {
 }
 
 // agrees reports whether the figure is the value, rounded or cut off, in some unit that fits.
-func (f figure) agrees(value float64) bool {
-	return slices.ContainsFunc(f.scales(), func(scale float64) bool {
+func (f figure) agrees(value float64, key string) bool {
+	return slices.ContainsFunc(f.scales(key), func(scale float64) bool {
 		above := float64(value*scale) - f.value
 		return -0.5001*f.step <= above && above < f.step*0.9999
 	})
@@ -115,15 +125,8 @@ func (f figure) agrees(value float64) bool {
 
 // show writes a value of the data as the figure is written, with a digit more.
 func (f figure) show(value float64, key string) string {
-	scale, keyWords := 1.0, words.Of(key)
-	switch {
-	case slices.Contains(keyWords, f.unit):
-	case f.unit == "s" && slices.Contains(keyWords, "ms"):
-		scale = 1e-3
-	default:
-		distance := func(scale float64) float64 { return max(value*scale/f.value, f.value/(value*scale)) }
-		scale = slices.MinFunc(f.scales(), func(a, b float64) int { return cmp.Compare(distance(a), distance(b)) })
-	}
+	distance := func(scale float64) float64 { return max(value*scale/f.value, f.value/(value*scale)) }
+	scale := slices.MinFunc(f.scales(key), func(a, b float64) int { return cmp.Compare(distance(a), distance(b)) })
 	_, decimals, _ := strings.Cut(f.written, ".")
 	shown := strings.TrimSuffix(strconv.FormatFloat(value*scale, 'f', len(decimals)+1, 64), ".0")
 	return strings.TrimSpace(shown + " " + f.unit)

@@ -3,6 +3,7 @@ package writeup
 import (
 	"regexp"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/assay-verify/assay/core/internal/check"
@@ -23,7 +24,7 @@ bundle, and taken to be of the one that it agrees with best. Where most cells ag
 	Run: func(p *check.Pass) {
 		for file, outline := range evidence.With[markdown.Outline](p.Bundle) {
 			for _, table := range outline.Tables {
-				if best := bestMatrix(p.Bundle, table); best.agreeing >= 2 && best.agreeing > len(best.differing) {
+				if best := bestMatrix(p.Bundle, table); best.agreeing >= 2 && best.isAggregate && best.agreeing > len(best.differing) {
 					p.Examined()
 					for _, d := range best.differing {
 						p.Reportf(file, d.line, "the table says %s tokens/s for %s, but %s has %s", d.written, d.cell, file.Calls(best.file), d.show(d.measured, ""))
@@ -35,9 +36,11 @@ bundle, and taken to be of the one that it agrees with best. Where most cells ag
 }
 
 type comparison struct {
-	file      *evidence.File
-	agreeing  int
-	differing []difference
+	file     *evidence.File
+	agreeing int
+	// isAggregate tells the table from one of speeds for each user, which agrees at concurrency 1.
+	isAggregate bool
+	differing   []difference
 }
 
 type difference struct {
@@ -73,9 +76,12 @@ func compareMatrix(table markdown.Table, matrix llmbench.Matrix, transposed bool
 			if !ok {
 				continue
 			}
-			if figures := figuresIn(row.Cells[column].Text, "", column); len(figures) > 0 && figures[0].agrees(measured) {
-				c.agreeing++
-			} else if len(figures) > 0 {
+			text := strings.TrimSpace(row.Cells[column].Text)
+			switch figures := figuresIn(text, "", column); {
+			case len(figures) == 0 || !strings.HasPrefix(text, figures[0].written):
+			case figures[0].agrees(measured, ""):
+				c.agreeing, c.isAggregate = c.agreeing+1, c.isAggregate || cell.Concurrency > 1
+			default:
 				c.differing = append(c.differing, difference{figures[0], row.Line, cell, measured})
 			}
 		}

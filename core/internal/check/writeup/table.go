@@ -49,6 +49,7 @@ are given. assay stays quiet unless it can tell which field is meant, from the c
 // A number is one of the data.
 type number struct {
 	tree.Node
+	key   string
 	value float64
 	file  *evidence.File
 }
@@ -61,6 +62,8 @@ type row struct {
 	numbers []number
 	// found holds, for each figure, the numbers that it agrees with.
 	found [][]number
+	// misplaced counts the figures that are in the data, but under another field than their heading names.
+	misplaced int
 }
 
 func rowsOf(bundle *evidence.Bundle, file *evidence.File, table markdown.Table) []*row {
@@ -104,7 +107,7 @@ func (r *row) match(p *check.Pass, cache map[*evidence.File][]number) {
 			cache[f] = nil
 			for node := range p.Source(f).Root.All() {
 				if value, ok := node.Float(); ok && len(cache[f]) <= mostNumbers {
-					cache[f] = append(cache[f], number{node, value, f})
+					cache[f] = append(cache[f], number{node, node.Key(), value, f})
 				}
 			}
 		}
@@ -115,16 +118,22 @@ func (r *row) match(p *check.Pass, cache map[*evidence.File][]number) {
 	r.found = make([][]number, len(r.figures))
 	for i, f := range r.figures {
 		for _, n := range r.numbers {
-			if f.agrees(n.value) {
+			if f.agrees(n.value, n.key) {
 				r.found[i] = append(r.found[i], n)
 			}
+		}
+		// Where the heading names a field, agreeing with another one is no excuse.
+		labelled := func(n number) bool { return isLabelled(n, f.label) }
+		if len(f.label) > 1 && len(r.found[i]) > 0 && !slices.ContainsFunc(r.found[i], labelled) && slices.ContainsFunc(r.numbers, labelled) {
+			r.misplaced++
+			r.found[i] = nil
 		}
 	}
 }
 
 // isMostlyFound reports whether the row is plainly taken from its data.
 func (r *row) isMostlyFound() bool {
-	found, distinctive := 0, false
+	found, distinctive := r.misplaced, r.misplaced > 1
 	for i, f := range r.figures {
 		if len(r.found[i]) > 0 {
 			found, distinctive = found+1, distinctive || f.isDistinctive()

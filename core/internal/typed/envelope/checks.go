@@ -106,7 +106,7 @@ var limits = &check.Check{
 	ID:       "envelope-limits",
 	Severity: report.Warning,
 	Title:    "Envelopes whose figures need care",
-	Remedy:   "A signature shows who published the figures, not that they are good. Ask the author about these.",
+	Remedy:   "Ask the author about these before quoting the figures.",
 	Doc: `An InferenceBench envelope has no signature, records failed requests or warnings of its own, has a file name that holds
 another content hash than its own, or states an energy per token that is over a quarter off its power divided by its
 throughput. That last gap can be honest, since the energy may include the CPU's.`,

@@ -12,6 +12,7 @@
 package envelope
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -146,7 +147,7 @@ type Dataset struct {
 
 func otherVersion(root tree.Node) (string, bool) {
 	version := root.Get("envelope_version")
-	return "InferenceBench envelope " + version.Text(), version.Text() != "v1"
+	return "InferenceBench envelope " + cmp.Or(version.Text(), "without a version"), version.Text() != "v1"
 }
 
 // signedClaims drops the digests inside "signature": anyone can put them there, and they would borrow its trust.

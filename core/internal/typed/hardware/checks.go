@@ -66,6 +66,9 @@ func (s *Sampling) checkSegment(p *check.Pass, file *evidence.File, segment Segm
 }
 
 func (s *Sampling) checkSource(p *check.Pass, file *evidence.File, targets []tree.Node) {
+	if ran := slices.DeleteFunc(slices.Clone(targets), func(t tree.Node) bool { return t.Get("prompt_tokens").Kind() != tree.Number }); len(ran) > len(s.Segments) {
+		p.Reportf(file, s.At.Get("segments").Line(), "segments has %d, but %s ran %d requests, so some readings are left out", len(s.Segments), s.SourceArtifact, len(ran))
+	}
 	for i, segment := range s.Segments {
 		isIt := func(target tree.Node) bool {
 			tokens, _ := target.Get("target_tokens").Float()

@@ -42,7 +42,7 @@ type Sampling struct {
 	// The time between two samples, in milliseconds.
 	Interval float64 `json:"interval_ms" jsonschema:"minimum=1"`
 	// One for each request, in the order of time.
-	Segments []Segment `json:"segments"`
+	Segments []Segment `json:"segments" jsonschema:"minItems=1"`
 }
 
 // Segment is the samples of one request.
@@ -63,7 +63,7 @@ type Segment struct {
 	// How many were taken.
 	Samples int `json:"samples" jsonschema:"minimum=0"`
 	// The extremes on each GPU.
-	GPUs []GPU `json:"gpus"`
+	GPUs []GPU `json:"gpus" jsonschema:"minItems=1"`
 }
 
 // GPU is the extremes on one GPU during a segment.

@@ -107,10 +107,13 @@ var limits = &check.Check{
 	Severity: report.Warning,
 	Title:    "What an incident record does not show",
 	Remedy:   "Keep these limits in view, and ask the author for the control run with its digest.",
-	Doc:      `An incident correlation says in cause_limit what it does not prove, or names a control run that nothing in the bundle vouches for.`,
+	Doc:      `An incident correlation says in cause_limit what it does not prove, names a trial that cannot be compared with it, or names a control run that nothing in the bundle vouches for.`,
 	Run: typed.Each(func(p *check.Pass, file *evidence.File, c *Correlation) {
 		if c.CauseLimit != "" {
 			p.Reportf(file, c.At.Get("cause_limit").Line(), "cause_limit says that the cause is not proven: “%s”", phrase.Clip(c.CauseLimit, 240))
+		}
+		if trial := p.Named(file, c.NativeTrial); trial != nil && evidence.Fact[Trial](trial) == nil {
+			p.Reportf(file, c.At.Get("native_trial").Line(), "native_trial is %s, which is no stability trial that assay knows, so the two were not compared", c.NativeTrial)
 		}
 		name := c.controlFile()
 		if name != "" && !slices.ContainsFunc(c.Evidence, func(e Evidence) bool { return e.Path == name }) && !p.HasDigest(p.Find(file, name)) {

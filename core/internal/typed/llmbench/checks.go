@@ -17,7 +17,7 @@ import (
 
 const tolerance = 1e-4
 
-func differs(a, b float64) bool { return !(math.Abs(a-b) <= tolerance*max(math.Abs(a), math.Abs(b))) }
+func differs(a, b float64) bool { return !(math.Abs(a-b) <= tolerance*min(math.Abs(a), math.Abs(b))) }
 
 var consistency = &check.Check{
 	ID:        "throughput-consistency",
@@ -58,7 +58,7 @@ func checkCells(p *check.Pass, file *evidence.File, cells []Measurement, table t
 	last := map[Cell]*Measurement{}
 	for i, m := range cells {
 		last[m.cell()] = &cells[i]
-		if strings.HasPrefix(m.Source, "openai_") && m.Throughput >= 0 && m.Tokens != nil && m.Seconds != nil && *m.Seconds > 0 && differs(m.Throughput, *m.Tokens / *m.Seconds) {
+		if strings.HasPrefix(m.Source, "openai_") && m.Throughput >= 0 && m.Tokens != nil && m.Seconds != nil && (*m.Seconds > 0 || m.Throughput > 0) && differs(m.Throughput, *m.Tokens / *m.Seconds) {
 			p.Reportf(file, m.At.Get("aggregate_tps").Line(), "aggregate_tps is %.6g for %s, but %.0f tokens in %.6g seconds are %.6g",
 				m.Throughput, m.cell(), *m.Tokens, *m.Seconds, *m.Tokens / *m.Seconds)
 		}

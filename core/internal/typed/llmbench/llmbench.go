@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/assay-verify/assay/core/internal/check"
 	"github.com/assay-verify/assay/core/internal/phrase"
@@ -22,8 +23,9 @@ var Formats = typed.Formats{{
 	Name:  "llm-inference-bench.v1",
 	Title: "llm-inference-bench results",
 	Recognises: func(root tree.Node) bool {
-		return root.Get("summary_table").Kind() == tree.Object && root.Get("results").Kind() == tree.Array &&
-			root.Get("metadata", "concurrency_levels").Exists()
+		results := root.Get("results")
+		return results.Kind() == tree.Array && root.Get("metadata", "concurrency_levels").Exists() &&
+			(root.Get("summary_table").Exists() || strings.Contains(results.Raw(), `"aggregate_tps"`))
 	},
 	New:    func() typed.Document { return new(Results) },
 	Checks: []*check.Check{consistency, burstConsistency, limits},
