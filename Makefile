@@ -24,7 +24,7 @@ site:
 
 # Some tests build and run programs, which Go's test cache cannot see change.
 test: build lint lint-template chromium aws-tools
-	go test -count=1 ./...
+	AXE_CORE=$(NODE_HOME)/node_modules/axe-core/axe.min.js go test -count=1 ./...
 
 lint: lint-go lint-web
 
@@ -35,7 +35,7 @@ lint-go: golangci-lint
 	$(WASM) $(GOLANGCI_LINT) run ./core/... ./wasm/...
 
 lint-web: node-tools
-	cd web && $(NODE_BIN)/biome ci --error-on-warnings .
+	cd web && $(NODE_BIN)/biome ci --colors=off --error-on-warnings .
 	cd web && $(NODE_BIN)/tsc -p tsconfig.json && $(NODE_BIN)/tsc -p tsconfig.worker.json
 
 format: golangci-lint node-tools

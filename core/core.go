@@ -7,7 +7,10 @@
 package core
 
 import (
+	"fmt"
 	"io"
+	"maps"
+	"slices"
 
 	"github.com/assay-verify/assay/core/internal/bundle"
 	"github.com/assay-verify/assay/core/internal/catalog"
@@ -42,8 +45,10 @@ type (
 	Verdict = report.Verdict
 	// Review is a report arranged for a reader.
 	Review = render.Review
-	// TextOptions shape the text form of a report.
-	TextOptions = render.TextOptions
+	// Voucher is one node of the map of what vouches for what.
+	Voucher = render.Voucher
+	// Style shapes the forms of a report that are for people.
+	Style = render.Style
 )
 
 // The verdicts, worst first.
@@ -70,11 +75,29 @@ func canonical(p Policy) (Policy, error) {
 	return p.Canonical()
 }
 
+// Forms lists the forms that [Write] knows.
+func Forms() []string { return slices.Sorted(maps.Keys(writers)) }
+
+var writers = map[string]func(io.Writer, *Report, Style) error{
+	"text":     render.Text,
+	"markdown": render.Markdown,
+	"html":     render.HTML,
+	"json":     func(w io.Writer, r *Report, _ Style) error { return WriteJSON(w, r) },
+}
+
+// Write writes a report in one of the [Forms].
+func Write(w io.Writer, form string, r *Report, style Style) error {
+	if writers[form] == nil {
+		return fmt.Errorf("a report has no form %q", form)
+	}
+	return writers[form](w, r, style)
+}
+
 // WriteJSON writes a report in its one JSON form.
 func WriteJSON(w io.Writer, r *Report) error { return report.Encode(w, r) }
 
-// WriteText writes a report for a terminal.
-func WriteText(w io.Writer, r *Report, opts TextOptions) error { return render.Text(w, r, opts) }
+// NewMap gives the trees of what vouches for what.
+func NewMap(r *Report) []*Voucher { return render.Map(r) }
 
 // NewReview arranges a report for a reader.
 func NewReview(r *Report) Review { return render.Arrange(r) }

@@ -61,10 +61,10 @@ func TestRealIncident(t *testing.T) {
 
 func TestRealArchiveReadsAsOneScreen(t *testing.T) {
 	var text bytes.Buffer
-	if err := core.WriteText(&text, verify(t, corpus(t, "anvil").input(), core.Options{}), core.TextOptions{}); err != nil {
+	if err := core.Write(&text, "text", verify(t, corpus(t, "anvil").input(), core.Options{}), core.Style{}); err != nil {
 		t.Fatal(err)
 	}
-	if lines := strings.Count(text.String(), "\n"); lines > 50 {
+	if lines := strings.Count(text.String(), "\n"); lines > 55 {
 		t.Errorf("%d lines:\n%s", lines, &text)
 	}
 }

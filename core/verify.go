@@ -35,13 +35,6 @@ type Options struct {
 	Progress func(done, total int64)
 }
 
-// Result is a report, and what is said beside it.
-type Result struct {
-	Report *Report
-	// LeftOut names what is no part of the bundle, such as .git and .DS_Store.
-	LeftOut []string
-}
-
 // Verify reads a bundle and judges it. An error is a [*Refusal] where the bundle is at fault;
 // otherwise it wraps the host's own error, or the context's.
 func Verify(ctx context.Context, in Input, opts Options) (result *Result, err error) {
@@ -88,7 +81,8 @@ func Verify(ctx context.Context, in Input, opts Options) (result *Result, err er
 			return nil, err
 		}
 	}
-	return &Result{Report: verdict.Judge(judged), LeftOut: leftOut}, nil
+	return &Result{Report: verdict.Judge(judged), LeftOut: leftOut, IsArchive: opened.Archive() != nil,
+		input: in, limits: policy.Limits, files: files}, nil
 }
 
 // readFiles gives the bundle's files, with every digest that the claims need of them.

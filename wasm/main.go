@@ -15,6 +15,8 @@ import (
 
 var handlers = map[string]func(request js.Value) (reply any, err error){
 	"verify": verify,
+	"write":  write,
+	"view":   view,
 }
 
 func main() {

@@ -3,6 +3,7 @@ package web
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 )
 
@@ -59,7 +61,7 @@ func openURL(tb testing.TB, url string) *tab {
 		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("host-resolver-rules", "MAP "+insecureHost+" 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
 	)
-	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
 	tb.Cleanup(cancel)
 	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
 	tb.Cleanup(cancel)
@@ -69,14 +71,32 @@ func openURL(tb testing.TB, url string) *tab {
 	return &tab{tb, ctx}
 }
 
-// pick gives files to a picker, and waits until the page has an answer.
+// pick gives a new bundle to a picker, and waits until the page has an answer.
 func (p *tab) pick(picker string, paths ...string) {
+	p.tb.Helper()
+	p.startOver()
+	p.add(picker, paths...)
+}
+
+func (p *tab) startOver() {
+	p.tb.Helper()
+	p.eval(`document.querySelector("#start-over")?.click()`)
+}
+
+// add gives files to a picker, beside what the page has.
+func (p *tab) add(picker string, paths ...string) {
 	p.tb.Helper()
 	p.answerTo(func() { check(p.tb, chromedp.Do(p.ctx, chromedp.SetUploadFiles(chromedp.CSS(picker), paths))) })
 }
 
-// drop drags files and folders onto the page as a file manager does, and waits for the answer.
+// drop drags a new bundle onto the page as a file manager does, and waits for the answer.
 func (p *tab) drop(paths ...string) {
+	p.tb.Helper()
+	p.startOver()
+	p.dropMore(paths...)
+}
+
+func (p *tab) dropMore(paths ...string) {
 	p.tb.Helper()
 	p.answerTo(func() {
 		data := &input.DragData{Items: []*input.DragDataItem{}, Files: paths, DragOperationsMask: 1}
@@ -103,13 +123,25 @@ func (p *tab) answerTo(act func()) {
 	p.tb.Helper()
 	p.eval(`document.querySelector("#verdict, #error")?.classList.add("seen")`)
 	act()
-	check(p.tb, chromedp.Do(p.ctx, chromedp.WaitReady(chromedp.CSS(":is(#verdict, #error):not(.seen)"))))
+	p.waitFor(`document.querySelector(":is(#verdict, #error):not(.seen)")`)
+}
+
+func (p *tab) waitFor(condition string) {
+	p.tb.Helper()
+	p.eval(`await new Promise(function poll(done) { (` + condition + `) ? done() : setTimeout(poll, 5, done) })`)
 }
 
 func (p *tab) eval(script string) string {
 	p.tb.Helper()
-	result, err := chromedp.Run(p.ctx, chromedp.Evaluate[string]("String("+script+")"))
+	answer, err := chromedp.Call(p.ctx, runtime.Evaluate, runtime.EvaluateParams{
+		Expression: "(async () => String(" + script + "))()", AwaitPromise: new(true), ReturnByValue: new(true), UserGesture: new(true),
+	})
 	check(p.tb, err)
+	if answer.ExceptionDetails != nil {
+		p.tb.Fatalf("%s: %s", script, answer.ExceptionDetails.Exception.Description)
+	}
+	var result string
+	check(p.tb, json.Unmarshal(answer.Result.Value, &result))
 	return result
 }
 
@@ -126,8 +158,8 @@ func (p *tab) wantVerdict(want string) {
 	}
 }
 
-// download clicks the link to the report, and gives what the browser saved.
-func (p *tab) download() string {
+// download saves the report as json or html, and gives what the browser saved.
+func (p *tab) download(form string) string {
 	p.tb.Helper()
 	if message := p.text("#error"); message != "" {
 		p.tb.Fatalf("there is no report. The page says:\n%s", message)
@@ -137,14 +169,14 @@ func (p *tab) download() string {
 		browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: dir, EventsEnabled: new(true)})
 	check(p.tb, err)
 	events := chromedp.BrowserEvents(p.ctx, browser.DownloadProgress)
-	p.click("#download-json")
+	p.click("#download-" + form)
 	for event, err := range events {
 		check(p.tb, err)
 		if event.State != browser.DownloadProgressStateInProgress {
 			break
 		}
 	}
-	report, err := os.ReadFile(filepath.Join(dir, "assay-report.json"))
+	report, err := os.ReadFile(filepath.Join(dir, "assay-report."+form))
 	check(p.tb, err)
 	return string(report)
 }

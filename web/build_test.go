@@ -45,7 +45,7 @@ func builtSite(tb testing.TB) string {
 	return filepath.Join(scratch, "site")
 }
 
-// commandReport gives what `assay verify --format json` prints.
+// commandReport gives what `assay verify --format json` prints, given further arguments.
 func commandReport(t *testing.T, paths ...string) string {
 	t.Helper()
 	check(t, buildCommand())

@@ -42,6 +42,9 @@ func TestEachSampleGetsItsVerdict(t *testing.T) {
 		page.wantText("#stage", sample.shows)
 		wantCommandsReport(t, page, filepath.Join("samples", sample.name))
 	}
+	page.trySample("signed")
+	page.wantVerdict("pass")
+	wantCommandsReport(t, page, "samples/signed", "--key", "samples/signed.pub")
 }
 
 func TestThePageWorksUnderASubPathOfAHostThatKnowsNoWasm(t *testing.T) {
@@ -103,6 +106,7 @@ func TestAFileThatVanishesAfterItWasChosenIsNamed(t *testing.T) {
 			}
 			check(t, os.Remove(filepath.Join(folder, "vanishes.bin")))
 
+			page.startOver()
 			page.answerTo(func() { page.eval(`(files.files = held.files, files.dispatchEvent(new Event("change")))`) })
 			page.wantError("vanishes.bin", "cannot be read")
 		}
@@ -139,7 +143,9 @@ func TestNamesStayTextAndFitAPhone(t *testing.T) {
 	page.drop(asFolder(t, files))
 
 	page.wantText("#stage", markup, `gol\u202e.exe`)
-	if page.eval(`document.querySelector("#stage img")`) != "null" {
+	page.openSource("[data-group=uncovered] .link")
+	page.wantText("#source", markup)
+	if page.eval(`document.querySelector("#stage img, #source img")`) != "null" {
 		t.Error("a file's name became an element")
 	}
 	if page.eval(`document.documentElement.scrollWidth > document.documentElement.clientWidth`) != "false" {
@@ -152,9 +158,9 @@ func TestALongGroupUnfolds(t *testing.T) {
 	delete(files, "SHA256SUMS")
 	page := openPage(t)
 	page.drop(asFolder(t, files))
-	if strings.Contains(page.text("#stage"), "00029.bin") {
+	if strings.Contains(page.text("#attention"), "00029.bin") {
 		t.Error("all 30 files are shown at first")
 	}
 	page.click("[data-group=uncovered] .more")
-	page.wantText("#stage", "00029.bin")
+	page.wantText("#attention", "00029.bin")
 }

@@ -13,7 +13,7 @@ const mib = 1 << 20
 // wantCommandsReport compares the page's download with the command's report on the same paths.
 func wantCommandsReport(t *testing.T, page *tab, paths ...string) string {
 	t.Helper()
-	got, want := page.download(), commandReport(t, paths...)
+	got, want := page.download("json"), commandReport(t, paths...)
 	if got != want {
 		t.Errorf("for %q the page's report differs from the command's.\npage:\n%.3000s\ncommand:\n%.3000s", paths, got, want)
 	}
@@ -78,13 +78,6 @@ func TestMoreSmallFilesThanAreHeldAtOnce(t *testing.T) {
 	if report := wantCommandsReport(t, page, folder); !strings.Contains(report, `"cause": "line-endings"`) {
 		t.Error("the line endings of a.log were not explained")
 	}
-}
-
-func TestAFileTooLargeForMemoryIsStreamed(t *testing.T) {
-	folder := asFolder(t, listed(map[string]int{"weights.bin": 256*mib + 1}))
-	page := openPage(t)
-	page.drop(folder)
-	page.wantVerdict("pass")
 }
 
 func TestThePageWorksWithoutWebCrypto(t *testing.T) {

@@ -3,8 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
-	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -16,11 +14,6 @@ import (
 	"github.com/assay-verify/assay/core"
 )
 
-var formats = map[string]func(io.Writer, *core.Report, core.TextOptions) error{
-	"text": core.WriteText,
-	"json": func(w io.Writer, r *core.Report, _ core.TextOptions) error { return core.WriteJSON(w, r) },
-}
-
 // outputFlags say in which forms a report is written, and where.
 type outputFlags struct {
 	format string
@@ -28,20 +21,20 @@ type outputFlags struct {
 	all    bool
 }
 
-func formatNames() string { return strings.Join(slices.Sorted(maps.Keys(formats)), ", ") }
+func formatNames() string { return strings.Join(core.Forms(), ", ") }
 
 func (f *outputFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.format, "format", "text", "print the report in this `FORMAT`: "+formatNames())
 	flags.StringArrayVar(&f.files, "output", nil, "also write the report, as `FORMAT=FILE`")
-	flags.BoolVar(&f.all, "all", false, "list everything in the text, instead of folding it to a screen")
+	flags.BoolVar(&f.all, "all", false, "list everything in text and Markdown, instead of folding repeats")
 }
 
 func (f *outputFlags) check() error {
-	if formats[f.format] == nil {
+	if !slices.Contains(core.Forms(), f.format) {
 		return fmt.Errorf("--format %s: the formats are %s", f.format, formatNames())
 	}
 	for _, output := range f.files {
-		if format, path, _ := strings.Cut(output, "="); formats[format] == nil || path == "" {
+		if format, path, _ := strings.Cut(output, "="); !slices.Contains(core.Forms(), format) || path == "" {
 			return fmt.Errorf("--output %s: write FORMAT=FILE, such as json=report.json; the formats are %s", output, formatNames())
 		}
 	}
@@ -62,13 +55,13 @@ func (f *outputFlags) write(stdout *os.File, report *core.Report) error {
 		format, path, _ := strings.Cut(output, "=")
 		file, err := os.Create(path)
 		if err == nil {
-			err = errors.Join(formats[format](file, report, core.TextOptions{All: f.all}), file.Close())
+			err = errors.Join(core.Write(file, format, report, core.Style{All: f.all}), file.Close())
 		}
 		if err != nil {
 			return fmt.Errorf("%s cannot be written: %w", path, disk.Cause(err))
 		}
 	}
-	if err := formats[f.format](stdout, report, core.TextOptions{Colour: terminal.HasColour(stdout), All: f.all}); err != nil {
+	if err := core.Write(stdout, f.format, report, core.Style{Colour: terminal.HasColour(stdout), All: f.all}); err != nil {
 		return fmt.Errorf("the report cannot be printed: %w", disk.Cause(err))
 	}
 	return nil

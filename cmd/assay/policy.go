@@ -47,10 +47,9 @@ func (f *policyFlags) load() (core.Policy, error) {
 		if err != nil {
 			return policy, fmt.Errorf("the key %s cannot be read: %w", path, disk.Cause(err))
 		}
-		if _, err := (core.Policy{Keys: []string{string(key)}}).Canonical(); err != nil {
+		if policy, err = policy.WithSigner(string(key)); err != nil {
 			return policy, fmt.Errorf("%s: %w", path, err)
 		}
-		policy.Keys, policy.Require = append(policy.Keys, string(key)), append(policy.Require, "signed")
 	}
 	policy.Expect = append(policy.Expect, f.expect...)
 	policy.Require = append(policy.Require, f.require...)

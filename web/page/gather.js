@@ -1,77 +1,113 @@
-// Makes a bundle of what was dropped or picked, with the paths that the command would give it.
+// Turns what was dropped, picked or pasted into things that the user has given.
 
-/** @import { Bundle, Entry } from "./protocol.js" */
+/** @import { Given } from "./given.js" */
+/** @import { Entry } from "./protocol.js" */
 
-/** @typedef {{ name: string, bundle: Bundle }} Choice a bundle, and what the page calls it */
+const LONGEST_TEXT = 1 << 20;
 
 /**
  * @param {File[]} files
- * @returns {Choice}
+ * @returns {Promise<Given[]>}
  */
 export function fromFiles(files) {
-  return loose(files.map((file) => ({ path: file.name, file })));
+  return Promise.all(
+    files.map(async (file) => {
+      const isWriteUp = /\.(md|markdown|txt)$/i.test(file.name) && file.size <= LONGEST_TEXT;
+      // A file that cannot be read is reported when it is verified.
+      return {
+        kind: "file",
+        name: file.name,
+        file,
+        head: isWriteUp ? await file.text().catch(() => "") : "",
+      };
+    }),
+  );
 }
 
 /**
  * @param {File[]} files all that a folder picker found
- * @returns {Choice}
+ * @returns {Given[]}
  */
 export function fromFolder(files) {
   const entries = files.map((file) => ({ path: file.webkitRelativePath, file }));
-  return folder(entries[0]?.path.split("/")[0] ?? "", entries);
+  return [{ kind: "folder", name: entries[0]?.path.split("/")[0] ?? "", entries }];
 }
 
 /**
  * A drop's items are gone once its event has been handled, so they are taken before any waiting.
  * @param {DataTransfer} transfer
- * @returns {Promise<Choice>}
+ * @returns {Promise<Given[]>}
  */
 export async function fromDrop(transfer) {
   const dropped = [...transfer.items]
     .filter((item) => item.kind === "file")
     .map((item) => ({ entry: item.webkitGetAsEntry(), file: item.getAsFile() }));
   const found = await Promise.all(
-    dropped.map(({ entry, file }) => {
-      if (entry?.isDirectory) return walk(entry, entry.name);
+    dropped.map(async ({ entry, file }) => {
+      if (entry?.isDirectory) {
+        return /** @type {Given[]} */ ([
+          { kind: "folder", name: entry.name, entries: await walk(entry, entry.name) },
+        ]);
+      }
       if (!file)
         throw new Error("The browser did not hand over all that was dropped. Use the buttons instead.");
-      return [{ path: file.name, file }];
+      return fromFiles([file]);
     }),
   );
-  const only = dropped.length === 1 ? dropped[0]?.entry : undefined;
-  return only?.isDirectory ? folder(only.name, found.flat()) : loose(found.flat());
+  // Files that come with a folder stand beside it, so they are taken in first.
+  return found.flat().sort((a, b) => Number(a.kind === "folder") - Number(b.kind === "folder"));
+}
+
+/**
+ * @param {"key" | "policy"} kind
+ * @param {File[]} files
+ * @returns {Promise<Given[]>}
+ */
+export function fromTrust(kind, files) {
+  return Promise.all(
+    files.map(async (file) => {
+      if (file.size > LONGEST_TEXT) throw new Error(`${file.name} is far too large to be a ${kind}.`);
+      return { kind, name: file.name, text: await file.text() };
+    }),
+  );
+}
+
+/**
+ * @param {string} pasted
+ * @returns {Given[]}
+ */
+export function fromText(pasted) {
+  const text = pasted.trim();
+  const words = text.split(/[\s,]+/);
+  // What is meant as a digest and is none gets the core's message.
+  if (words.every((word) => /^(sha256:)?[0-9a-f]{20,}$/i.test(word))) {
+    return words.map((word) => ({ kind: "digest", name: `${word.slice(0, 19)}…`, text: word }));
+  }
+  if (text.startsWith("-----BEGIN "))
+    return [{ kind: "key", name: `pasted key …${text.split("\n").at(-2)?.slice(-8)}`, text }];
+  if (text.startsWith("{") && text.includes('"assay.policy/'))
+    return [{ kind: "policy", name: "pasted policy", text }];
+  const file = new File([pasted], "pasted-text.txt");
+  return [{ kind: "file", name: file.name, file, head: text }];
 }
 
 /**
  * @param {string} name
- * @returns {Promise<Choice>}
+ * @param {string | undefined} key the file of the key that signed it
+ * @returns {Promise<Given[]>}
  */
-export async function fromSample(name) {
-  const url = new URL(`samples/${name}.zip`, import.meta.url);
-  const response = await fetch(url).catch(() => undefined);
-  if (!response?.ok) throw new Error(`The sample could not be loaded from ${url}. Check the connection.`);
-  return fromFiles([new File([await response.blob()], `${name}.zip`)]);
-}
-
-/**
- * @param {string} name
- * @param {Entry[]} found whose paths begin with the folder's name
- * @returns {Choice}
- */
-function folder(name, found) {
-  const entries = found.map(({ path, file }) => ({ path: path.slice(name.length + 1), file }));
-  return { name, bundle: { entries, loose: false } };
-}
-
-/**
- * A browser gives what was chosen by its name alone, so the paths already
- * start at the deepest folder that holds it all.
- * @param {Entry[]} entries
- * @returns {Choice}
- */
-function loose(entries) {
-  const first = entries[0]?.path ?? "";
-  return { name: entries.length > 1 ? `${first} and others` : first, bundle: { entries, loose: true } };
+export async function fromSample(name, key) {
+  const load = async (/** @type {string} */ file) => {
+    const url = new URL(`samples/${file}`, import.meta.url);
+    const response = await fetch(url).catch(() => undefined);
+    if (!response?.ok) throw new Error(`The sample could not be loaded from ${url}. Check the connection.`);
+    return [new File([await response.blob()], file)];
+  };
+  const given = [
+    ...(await fromFiles(await load(`${name}.zip`))),
+    ...(key ? await fromTrust("key", await load(key)) : []),
+  ];
+  return given.map((item) => ({ ...item, isSample: true }));
 }
 
 /**

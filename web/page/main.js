@@ -1,27 +1,44 @@
-/** @import { Choice } from "./gather.js" */
-import { onChoice } from "./ui/intake.js";
-import { showError, showProgress, showResult, showWorking } from "./ui/stage.js";
+/** @import { Given } from "./given.js" */
+import { GivenSoFar } from "./given.js";
+import { showGiven } from "./ui/given.js";
+import { onGiven } from "./ui/intake.js";
+import { showCancelled, showError, showNothing, showResult, showWorking } from "./ui/stage.js";
 import { Verifier } from "./verifier.js";
 
 const verifier = new Verifier();
+const given = new GivenSoFar();
 let current = new AbortController();
 
-onChoice(verify);
+onGiven(verify);
+// Where browsers refuse a service worker, the page merely needs the network.
+navigator.serviceWorker?.register("offline.js").catch(() => {});
 
 /**
- * Verifies a bundle in place of whatever was under way or on show.
- * @param {Choice | Promise<Choice>} choosing
+ * Takes in what is new, and verifies all that was given, in place of whatever was under way or on show.
+ * @param {Given[] | Promise<Given[]>} [adding]
  */
-async function verify(choosing) {
+async function verify(adding = []) {
   current.abort();
-  current = new AbortController();
-  const { signal } = current;
-  showWorking();
+  const work = new AbortController();
+  current = work;
+  const showProgress = showWorking(() => {
+    work.abort();
+    showCancelled(() => verify());
+  });
   try {
-    const { name, bundle } = await choosing;
-    const result = await verifier.verify(bundle, signal, (progress) => showProgress(name, progress));
-    showResult(name, result);
+    const added = await adding;
+    // A drop that another overtakes still counts. One that was cancelled does not.
+    if (work.signal.aborted && work === current) return;
+    for (const item of added) given.add(item);
+    if (work.signal.aborted && added.length > 0) return await verify();
+    showGiven(given, () => verify());
+    const bundle = given.bundle();
+    if (!bundle) return showNothing();
+    const result = await verifier.verify(bundle, work.signal, showProgress);
+    given.note(result.answer);
+    showGiven(given, () => verify());
+    showResult(given.name(), result);
   } catch (error) {
-    if (!signal.aborted) showError(error instanceof Error ? error.message : String(error));
+    if (!work.signal.aborted) showError(error instanceof Error ? error.message : String(error));
   }
 }

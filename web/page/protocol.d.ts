@@ -1,35 +1,50 @@
 // The messages between the page and its worker. The page verifies one bundle at
-// a time, and hears any number of progress events, then a result or an error.
+// a time, and may then ask about the result until it verifies another.
 
-/** One file, and its path in the bundle. */
+/** One file, and its path. */
 export type Entry = { path: string; file: File };
 
-/** The files under test. They are loose unless they were given as one folder. */
-export type Bundle = { entries: Entry[]; loose: boolean };
+/** A text that the user gave, and what to call it in a message. */
+export type Named = { name: string; text: string };
 
-/** A bundle is offered in parts. To verify takes all that was offered since the last time. */
-export type Request = { type: "offer"; entries: Entry[] } | { type: "verify"; loose: boolean };
+/** What the user gave beside the files. Mirrors trust in wasm/verify.go. */
+export type Trust = { policy?: Named | undefined; keys: Named[]; expect: string[] };
+
+/** The files under test. They are loose unless they were given as one folder. */
+export type Bundle = { entries: Entry[]; loose: boolean; trust: Trust };
+
+export type Form = "json" | "markdown" | "html";
+
+/** What can be asked, and what comes back. To verify takes all that was offered since the last time. */
+export type Questions = {
+  verify: { request: { loose: boolean; trust: Trust }; reply: Answer };
+  write: { request: { form: Form }; reply: Blob };
+  view: { request: { path: string; first: number; count: number }; reply: FileView };
+};
+
+export type Question = {
+  [T in keyof Questions]: { type: T; id: number } & Questions[T]["request"];
+}[keyof Questions];
+
+export type Request = Question | { type: "offer"; entries: Entry[] };
 
 export type Progress = { done: number; total: number };
 
-/** The report is the exact JSON that the command prints. */
-export type Result = { report: Blob; summary: Summary };
-
 export type Reply =
   | { type: "progress"; progress: Progress }
-  | { type: "result"; result: Result }
-  | { type: "error"; message: string };
+  | { type: "reply"; id: number; value: unknown }
+  | { type: "error"; id: number; message: string };
 
-/** Mirrors summary in wasm/verify.go. */
-export type Summary = {
+/** Mirrors answer in wasm/answer.go. */
+export type Answer = {
   review: Review;
-  documents: DocumentSummary[];
-  digest: string;
-  files: number;
-  bytes: number;
-  /** The number of files that have each status. */
-  statuses: Record<string, number>;
-  leftOut?: string[];
+  totals: number[];
+  summaries: Summary[];
+  map: Voucher[];
+  bundle: { digest: string; files: number; bytes: number };
+  files: { paths: string; shares: string };
+  leftOut: string[];
+  isArchive: boolean;
 };
 
 /** Mirrors core.Review, the source of every word about the verdict. */
@@ -39,24 +54,59 @@ export type Review = {
   headline: string;
   caveat: string;
   tally: string;
-  groups: Group[] | null;
+  coverage: Share[];
+  groups: Group[];
+  missing: string[];
 };
+
+export type Share = { status: string; label: string; meaning: string; files: number };
 
 export type Group = {
   id: string;
   level: "failure" | "reservation" | "warning" | "note" | "allowed";
   title: string;
   remedy: string;
-  items: Item[] | null;
+  items: Item[];
 };
 
-export type Item = { file: string; line: number; message: string };
+export type Item = { file: string; line: number; message: string; about?: string; subject?: string };
 
 /** Mirrors a summary in the report. */
-export type DocumentSummary = {
+export type Summary = {
   file: string;
   title: string;
   shows: string;
   facts?: { name: string; value: string }[];
   limits?: string[];
+  tables?: Table[];
+};
+
+export type Table = {
+  title: string;
+  unit: string;
+  row_title: string;
+  column_title: string;
+  columns: string[];
+  rows: { label: string; cells: string[] }[];
+  floor?: string;
+};
+
+/** Mirrors core.Voucher. */
+export type Voucher = {
+  kind: string;
+  title: string;
+  isFile: boolean;
+  standing: string;
+  leaves: { status: string; label: string; examples: string[]; count: number }[];
+  vouchers: Voucher[];
+};
+
+/** Mirrors core.FileView. */
+export type FileView = Share & {
+  bytes: number;
+  sha256: string;
+  claims: Item[];
+  firstLine: number;
+  lines: string[];
+  more: boolean;
 };

@@ -1,11 +1,13 @@
-/** @import { Bundle, Progress, Reply, Request, Result } from "./protocol.js" */
+/** @import { Answer, Bundle, Progress, Questions, Reply, Request } from "./protocol.js" */
 
 const FILES_PER_MESSAGE = 100;
+
+/** @typedef {{ answer: Answer, ask: Connection["ask"] }} Result the answer, and the way to ask more about it */
 
 /** The page's end of the worker. The core starts to load as soon as this is made. */
 export class Verifier {
   /** @type {Connection | undefined} */
-  #idle = connect();
+  #idle = new Connection();
 
   /**
    * @param {Bundle} bundle
@@ -13,49 +15,84 @@ export class Verifier {
    * @param {(progress: Progress) => void} onProgress
    * @returns {Promise<Result>}
    */
-  async verify(bundle, signal, onProgress) {
+  async verify({ entries, loose, trust }, signal, onProgress) {
     signal.throwIfAborted();
-    const connection = this.#idle ?? connect();
-    const { worker, broken } = connection;
+    const connection = this.#idle ?? new Connection();
     this.#idle = undefined;
-    /** @type {Promise<Result>} */
-    const answered = new Promise((resolve, reject) => {
-      signal.addEventListener("abort", () => reject(signal.reason));
-      worker.onmessage = (/** @type {MessageEvent<Reply>} */ { data }) => {
-        if (data.type === "progress") onProgress(data.progress);
-        else if (data.type === "result") resolve(data.result);
-        else reject(new Error(data.message));
-      };
-      send(worker, bundle, signal).catch(reject);
-    });
+    connection.onProgress = onProgress;
+    const abort = () => connection.close(signal.reason);
+    signal.addEventListener("abort", abort);
     try {
-      const result = await Promise.race([answered, broken]);
+      // Sending a file makes the browser look it up on disk while the page waits, so
+      // they go in parts, between which the page can paint and respond.
+      for (let at = 0; at < entries.length && !signal.aborted; at += FILES_PER_MESSAGE) {
+        connection.post({ type: "offer", entries: entries.slice(at, at + FILES_PER_MESSAGE) });
+        await nextTask();
+      }
+      const answer = await connection.ask("verify", { loose, trust });
       this.#idle = connection;
-      return result;
+      return { answer, ask: connection.ask.bind(connection) };
     } catch (error) {
-      // A worker that was cut short or has failed is not trusted with another bundle.
-      worker.onmessage = null;
-      worker.terminate();
+      // A worker that has failed is not trusted with another bundle.
+      connection.close(error);
       throw error;
+    } finally {
+      signal.removeEventListener("abort", abort);
     }
   }
 }
 
-/**
- * Sending a file makes the browser look it up on disk while the page waits, so
- * they go in parts, between which the page can paint and respond.
- * @param {Worker} worker
- * @param {Bundle} bundle
- * @param {AbortSignal} signal
- */
-async function send(worker, { entries, loose }, signal) {
-  const post = (/** @type {Request} */ request) => worker.postMessage(request);
-  for (let at = 0; at < entries.length; at += FILES_PER_MESSAGE) {
-    post({ type: "offer", entries: entries.slice(at, at + FILES_PER_MESSAGE) });
-    await nextTask();
-    signal.throwIfAborted();
+class Connection {
+  /** @type {(progress: Progress) => void} */
+  onProgress = () => {};
+  #worker = new Worker(new URL("worker/worker.js", import.meta.url), { type: "module" });
+  /** @type {Map<number, { resolve: (value: never) => void, reject: (error: unknown) => void }>} */
+  #asked = new Map();
+  #lastID = 0;
+  /** @type {unknown} */
+  #closedBy;
+
+  constructor() {
+    this.#worker.onerror = ({ message }) => {
+      const cause = message ?? "its script could not be loaded";
+      this.close(new Error(`The verifier is not running: ${cause}. Reload the page to try again.`));
+    };
+    this.#worker.onmessage = (/** @type {MessageEvent<Reply>} */ { data }) => {
+      if (data.type === "progress") return this.onProgress(data.progress);
+      const asked = this.#asked.get(data.id);
+      this.#asked.delete(data.id);
+      if (data.type === "reply") asked?.resolve(/** @type {never} */ (data.value));
+      else asked?.reject(new Error(data.message));
+    };
   }
-  post({ type: "verify", loose });
+
+  /** @param {Request} request */
+  post(request) {
+    this.#worker.postMessage(request);
+  }
+
+  /**
+   * @template {keyof Questions} T
+   * @param {T} type
+   * @param {Questions[T]["request"]} request
+   * @returns {Promise<Questions[T]["reply"]>}
+   */
+  ask(type, request) {
+    return new Promise((resolve, reject) => {
+      if (this.#closedBy) return reject(this.#closedBy);
+      const id = ++this.#lastID;
+      this.#asked.set(id, { resolve, reject });
+      this.#worker.postMessage({ ...request, type, id });
+    });
+  }
+
+  /** @param {unknown} reason */
+  close(reason) {
+    this.#closedBy ??= reason;
+    this.#worker.onmessage = null;
+    this.#worker.terminate();
+    for (const { reject } of this.#asked.values()) reject(this.#closedBy);
+  }
 }
 
 /** Unlike a timer, a message is not delayed in a tab that is hidden. */
@@ -65,21 +102,4 @@ function nextTask() {
     port1.onmessage = resolve;
     port2.postMessage(null);
   }).then(() => port1.close());
-}
-
-/** @typedef {{ worker: Worker, broken: Promise<never> }} Connection */
-
-/** @returns {Connection} */
-function connect() {
-  const worker = new Worker(new URL("worker/worker.js", import.meta.url), { type: "module" });
-  /** @type {Promise<never>} */
-  const broken = new Promise((_, reject) => {
-    worker.onerror = ({ message }) => {
-      const cause = message ?? "its script could not be loaded";
-      reject(new Error(`The verifier is not running: ${cause}. Reload the page to try again.`));
-    };
-  });
-  // Nobody listens until there is a bundle to verify.
-  broken.catch(() => {});
-  return { worker, broken };
 }

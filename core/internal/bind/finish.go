@@ -80,7 +80,7 @@ func (f finisher) redact(c *binding) bool {
 		var next []*binding
 		for _, receipt := range receipts {
 			if file := f.published(c, receipt); file != nil {
-				c.Status, c.Target = report.Redacted, file
+				c.Status, c.Target, c.Receipt = report.Redacted, file, receipt.Source
 				c.Message = fmt.Sprintf("%s is a sanitized copy of the private original that was hashed, says %s",
 					c.Source.Calls(file), phrase.Place(c.Source.Calls(receipt.Source), receipt.Line))
 				return true

@@ -61,6 +61,8 @@ type Claim struct {
 	Firm bool
 	// Wanted is the path at which an absent file was expected.
 	Wanted string
+	// Receipt is the record that a redacted claim rests on.
+	Receipt *File
 	// Disputes is a file that an opaque claim names, and that has other bytes.
 	// That is no alarm, but the file cannot pass for a root.
 	Disputes *File
@@ -68,6 +70,18 @@ type Claim struct {
 
 // NamesFile reports whether the name is more than a word that stood near the digest.
 func (c *Claim) NamesFile() bool { return c.Tie > claim.Hinted || c.Disputes != nil }
+
+// Place is where in the bundle an absent file would be found.
+func (c *Claim) Place() string {
+	place := c.Wanted
+	if !c.Firm {
+		place = path.Join(c.Source.Folder(), place)
+	}
+	if path.IsAbs(c.Wanted) || strings.Contains(place, ":/") || strings.HasPrefix(place, "../") {
+		return path.Join(c.Source.Folder(), path.Base(place))
+	}
+	return place
+}
 
 // Holds reports whether a file has the claim's digest.
 func (c *Claim) Holds(f *File) bool { return f != nil && f.Digest(c.Algorithm) == c.Digest }

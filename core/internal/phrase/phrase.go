@@ -66,7 +66,10 @@ func List(items []string, most int) string {
 }
 
 // Sentence capitalises a message that starts with a word of ours, and ends it.
-func Sentence(message string) string { return strings.ToUpper(message[:1]) + message[1:] + "." }
+func Sentence(message string) string { return Capitalised(message) + "." }
+
+// Capitalised raises the first letter of a word of ours.
+func Capitalised(s string) string { return strings.ToUpper(s[:1]) + s[1:] }
 
 // Place writes a file and a line as editors read them.
 func Place(file string, line int) string {

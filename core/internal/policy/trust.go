@@ -48,6 +48,12 @@ func KeyName(key crypto.PublicKey) string {
 	return "key sha256:" + hex.EncodeToString(sum[:])
 }
 
+// WithSigner gives the policy that also trusts a key in PEM, and requires a trusted signature.
+func (p Policy) WithSigner(key string) (Policy, error) {
+	p.Keys, p.Require = append(slices.Clone(p.Keys), key), append(slices.Clone(p.Require), Signed)
+	return p.Canonical()
+}
+
 // Trusts reports whether a canonical policy trusts a key.
 func (p Policy) Trusts(key crypto.PublicKey) bool { return slices.Contains(p.Keys, encodeKey(key)) }
 

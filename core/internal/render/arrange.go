@@ -81,7 +81,8 @@ func Arrange(r *report.Report) Review {
 	for _, f := range r.Findings {
 		a.add(f.Check, severityLevels[f.Severity], f.File, Item{File: f.File, Line: f.Line, Message: f.Message})
 	}
-	return Review{Verdict: r.Verdict, Meaning: meanings[r.Verdict], Headline: r.Headline, Caveat: r.Caveat, Tally: tally(r), Groups: a.groups()}
+	return Review{Verdict: r.Verdict, Meaning: meanings[r.Verdict], Headline: r.Headline, Caveat: r.Caveat,
+		Tally: tally(r), Coverage: coverage(r), Groups: a.groups(), Missing: missing(r)}
 }
 
 func (a arrangement) groups() []Group {

@@ -14,8 +14,11 @@ type Review struct {
 	// Caveat says what even a pass does not show.
 	Caveat string `json:"caveat"`
 	// Tally counts the claims by status, in words.
-	Tally  string  `json:"tally"`
-	Groups []Group `json:"groups"`
+	Tally    string  `json:"tally"`
+	Coverage []Share `json:"coverage"`
+	Groups   []Group `json:"groups"`
+	// Missing holds the paths at which absent files are expected.
+	Missing []string `json:"missing"`
 }
 
 // Group is all occasions of one kind of trouble.

@@ -11,8 +11,8 @@ import (
 	"github.com/assay-verify/assay/core/internal/report"
 )
 
-// TextOptions shape the text form of a report.
-type TextOptions struct {
+// Style shapes the forms of a report that are for people.
+type Style struct {
 	// Colour adds terminal colours. They never carry a meaning alone.
 	Colour bool
 	// All lists every occasion, where otherwise repeats are folded to fit a screen.
@@ -31,11 +31,11 @@ var (
 
 type textWriter struct {
 	*bufio.Writer
-	TextOptions
+	Style
 }
 
 // Text writes the verdict and the coverage, and then what needs attention.
-func Text(w io.Writer, r *report.Report, opts TextOptions) error {
+func Text(w io.Writer, r *report.Report, opts Style) error {
 	out, review := textWriter{bufio.NewWriter(w), opts}, Arrange(r)
 	out.line(out.paint(verdictColours[r.Verdict], strings.ToUpper(string(r.Verdict))), "  ", out.paint(bold, review.Headline))
 	out.line(review.Meaning, ". ", review.Tally)

@@ -32,7 +32,7 @@ var topics = []topic{
 	{policy.Unread, "file could not be examined in full", "files could not be examined in full",
 		"Claims there went unchecked. Mend the file, or read it yourself."},
 	{policy.UnknownSigner, "file is signed by nobody whom you trust", "files are signed by nobody whom you trust",
-		"Get the author's public key by another way than this bundle, and give it as a trusted key (--key)."},
+		"Get the author's public key by another way than this bundle, and add it as a trusted key (--key)."},
 	{policy.Unsigned, "file is not tied to a trusted signature", "files are not tied to a trusted signature",
 		"Ask the author to sign a list that names every file."},
 	{string(report.Appended), "file has grown since it was hashed", "files have grown since they were hashed",

@@ -157,6 +157,10 @@ type Claim struct {
 	Status Status `json:"status" jsonschema:"enum=match,enum=explained,enum=redacted,enum=changed,enum=absent,enum=opaque"`
 	// What explains an explained claim, or namesake-differs for an absent one; else empty.
 	Cause Cause `json:"cause" jsonschema:"enum=,enum=line-endings,enum=final-newline,enum=bom,enum=json-formatting,enum=compressed,enum=renamed,enum=appended,enum=lfs-pointer,enum=namesake-differs"`
+	// For an absent claim, the path in the bundle at which the file is expected.
+	Wanted string `json:"wanted,omitempty"`
+	// For a redacted claim, the file that links the digest to the target.
+	Receipt string `json:"receipt,omitempty"`
 	// Whether the policy allows the reservation that the claim raises.
 	Allowed bool `json:"allowed,omitempty"`
 	// What happened, in words, where the status does not say it all.

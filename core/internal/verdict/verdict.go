@@ -94,6 +94,12 @@ func (j *judge) weighClaims() {
 		out := &j.report.Claims[i]
 		*out = report.Claim{Source: c.Source.Path, Line: c.Line, Algorithm: string(c.Algorithm), Digest: c.Digest,
 			Name: c.Name, Status: c.Status, Cause: c.Cause, Message: c.Message}
+		if c.Receipt != nil {
+			out.Receipt = c.Receipt.Path
+		}
+		if c.Status == report.Absent && c.Cause == "" && c.Wanted != "" {
+			out.Wanted = c.Place()
+		}
 		subject := c.Wanted
 		if c.Target != nil {
 			subject, out.Target = c.Target.Path, c.Target.Path

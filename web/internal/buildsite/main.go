@@ -5,6 +5,9 @@ package main
 import (
 	"archive/zip"
 	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -21,7 +24,7 @@ func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: go run ./web/internal/buildsite FOLDER")
 	}
-	for _, step := range []func(site string) error{copyPage, packSamples, copyGoRuntime, compileCore} {
+	for _, step := range []func(site string) error{copyPage, packSamples, copyGoRuntime, compileCore, listFiles} {
 		if err := step(os.Args[1]); err != nil {
 			log.Fatal(err)
 		}
@@ -49,7 +52,11 @@ func packSamples(site string) error {
 		return err
 	}
 	for _, sample := range samples {
-		if !sample.IsDir() {
+		if !sample.IsDir() { // a sample's key
+			key, err := os.ReadFile(filepath.Join("web/samples", sample.Name()))
+			if err = errors.Join(err, write(filepath.Join(site, "samples", sample.Name()), key)); err != nil {
+				return err
+			}
 			continue
 		}
 		var packed bytes.Buffer
@@ -87,6 +94,30 @@ func compileCore(site string) error {
 		return fmt.Errorf("compiling the core to WebAssembly: %w", err)
 	}
 	return nil
+}
+
+// listFiles tells the service worker what to keep for offline use.
+func listFiles(site string) error {
+	const list = "offline-files.js"
+	var files []string
+	version := sha256.New()
+	err := fs.WalkDir(os.DirFS(site), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || strings.HasPrefix(name, ".") || name == list {
+			return err
+		}
+		data, err := os.ReadFile(filepath.Join(site, name))
+		files = append(files, name)
+		version.Write(data)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	encoded, err := json.Marshal(map[string]any{"version": hex.EncodeToString(version.Sum(nil)), "files": files})
+	if err != nil {
+		return err
+	}
+	return write(filepath.Join(site, list), fmt.Appendf(nil, "self.assaySite = %s;\n", encoded))
 }
 
 func write(name string, data []byte) error {

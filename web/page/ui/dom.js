@@ -19,6 +19,32 @@ export function el(tag, attributes, ...children) {
   return element;
 }
 
+/**
+ * @param {Record<string, string>} attributes
+ * @param {(event: MouseEvent) => void} onClick
+ * @param {...(Node | string | false)} children
+ */
+export function button(attributes, onClick, ...children) {
+  const element = el("button", { type: "button", ...attributes }, ...children);
+  element.addEventListener("click", onClick);
+  return element;
+}
+
+/**
+ * A part of the report, under its own heading.
+ * @param {string} id
+ * @param {string} title
+ * @param {...(Node | string | false)} children
+ */
+export function section(id, title, ...children) {
+  return el(
+    "section",
+    { id, "aria-labelledby": `${id}-title` },
+    el("h2", { id: `${id}-title`, class: "label" }, title),
+    ...children,
+  );
+}
+
 /** @param {string} character */
 function escaped(character) {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;

@@ -18,3 +18,10 @@ export function size(bytes) {
   const power = UNITS.findLastIndex((_, i) => bytes >= 1024 ** (i + 1));
   return power < 0 ? count(bytes, "byte") : `${(bytes / 1024 ** (power + 1)).toFixed(1)} ${UNITS[power]}`;
 }
+
+/** @param {number} seconds */
+export function duration(seconds) {
+  return seconds < 90
+    ? count(Math.max(1, Math.round(seconds)), "second")
+    : count(Math.round(seconds / 60), "minute");
+}

@@ -1,62 +1,75 @@
-/** @import { Group, Item } from "../protocol.js" */
+/** @import { Answer, Group, Item } from "../protocol.js" */
+/** @import { Open } from "./source.js" */
 import { el } from "./dom.js";
-import { number } from "./format.js";
+import { count } from "./format.js";
+import { longList } from "./list.js";
+import { placeLink } from "./source.js";
 
-const FIRST_ROWS = 5;
-const MORE_ROWS = 200;
+/** Up to this many pressing groups all stand open. Of more, only the worst do, so that the rest read as an overview. */
+const FEW = 4;
 
 /**
- * Only the groups of the worst level are open, so that the rest read as an overview.
- * @param {Group[]} groups worst first
+ * @param {Answer} answer
+ * @param {Open} open
  */
-export function groupViews(groups) {
-  return groups.map((group) => groupView(group, group.level === groups[0]?.level));
+export function groupViews({ review: { groups }, totals }, open) {
+  const isPressing = (/** @type {Group} */ { level }) => level !== "note" && level !== "allowed";
+  const areFew = groups.filter(isPressing).length <= FEW;
+  /** @type {Record<"pressing" | "others", HTMLElement[]>} */
+  const views = { pressing: [], others: [] };
+  for (const [i, group] of groups.entries()) {
+    const view = groupView(group, (totals[i] ?? 0) - group.items.length, open);
+    view.open = isPressing(group) && (areFew || i === 0 || group.level === "failure");
+    views[isPressing(group) ? "pressing" : "others"].push(view);
+  }
+  return views;
 }
 
 /**
  * @param {Group} group
- * @param {boolean} open
+ * @param {number} unlisted
+ * @param {Open} open
  */
-function groupView({ id, level, title, remedy, items }, open) {
-  const view = el(
+function groupView({ id, level, title, remedy, items }, unlisted, open) {
+  return el(
     "details",
     { class: "group", "data-group": id, "data-level": level },
     el("summary", {}, el("h3", {}, title), el("span", { class: "label" }, level)),
-    remedy !== "" && el("p", { class: "remedy" }, remedy),
-    longList(items ?? [], itemView),
-  );
-  view.open = open;
-  return view;
-}
-
-/** @param {Item} item */
-function itemView({ file, line, message }) {
-  return el(
-    "li",
-    {},
-    file !== "" && el("code", {}, line > 0 ? `${file}:${line}` : file),
-    message !== "" && el("p", {}, message),
+    el("p", { class: "remedy" }, remedy),
+    longList(withoutRepeats(items), (repeats) => itemView(repeats, open), 5, unlisted),
   );
 }
 
 /**
- * A list that makes its rows only as they are asked for.
- * @template T
- * @param {T[]} values
- * @param {(value: T) => HTMLLIElement} row
+ * @param {Item[]} items
+ * @returns {{ item: Item, others: number }[]}
  */
-export function longList(values, row) {
-  const list = el("ul", { class: "items" });
-  const more = el("button", { type: "button", class: "more" });
-  /** @param {number} rows */
-  const extend = (rows) => {
-    const shown = list.childElementCount;
-    list.append(...values.slice(shown, shown + rows).map(row));
-    const left = values.length - list.childElementCount;
-    more.hidden = left === 0;
-    more.textContent = left > MORE_ROWS ? `Show ${MORE_ROWS} more of ${number(left)}` : `Show ${left} more`;
-  };
-  more.addEventListener("click", () => extend(MORE_ROWS));
-  extend(FIRST_ROWS);
-  return el("div", {}, list, more);
+function withoutRepeats(items) {
+  /** @type {Map<string | Item, { item: Item, others: number }>} */
+  const bySubject = new Map();
+  for (const item of items) {
+    const known = bySubject.get(item.subject ?? item);
+    if (known) known.others++;
+    else bySubject.set(item.subject ?? item, { item, others: 0 });
+  }
+  return [...bySubject.values()];
+}
+
+/**
+ * @param {{ item: Item, others: number }} repeats
+ * @param {Open} open
+ */
+function itemView({ item: { file, line, message, about }, others }, open) {
+  return el(
+    "li",
+    {},
+    message !== "" && el("p", {}, message),
+    el(
+      "p",
+      { class: "places" },
+      file !== "" && placeLink(open, file, line),
+      others > 0 && el("span", { class: "quiet" }, `and ${count(others, "other claim")}`),
+      about !== undefined && placeLink(open, about, 0, "Open the file itself"),
+    ),
+  );
 }

@@ -1,20 +1,36 @@
-// The ways in: a drop anywhere on the page, the two pickers and the samples.
+// The ways in: a drop or a paste anywhere on the page, the pickers and the samples.
 
-/** @import { Choice } from "../gather.js" */
-import { fromDrop, fromFiles, fromFolder, fromSample } from "../gather.js";
+/** @import { Given } from "../given.js" */
+import { fromDrop, fromFiles, fromFolder, fromSample, fromText, fromTrust } from "../gather.js";
 import { byId } from "./dom.js";
 
-/** @typedef {(choosing: Choice | Promise<Choice>) => void} Listener */
-
-/** @param {Listener} listener */
-export function onChoice(listener) {
+/** @param {(adding: Given[] | Promise<Given[]>) => void} listener */
+export function onGiven(listener) {
   onPick("files", (files) => listener(fromFiles(files)));
   onPick("folder", (files) => listener(fromFolder(files)));
+  onPick("key", (files) => listener(fromTrust("key", files)));
+  onPick("policy", (files) => listener(fromTrust("policy", files)));
   onDrop((transfer) => listener(fromDrop(transfer)));
+  onPaste((text) => listener(fromText(text)));
   for (const button of document.querySelectorAll("button")) {
-    const { sample } = button.dataset;
-    if (sample) button.addEventListener("click", () => listener(fromSample(sample)));
+    const { sample, key } = button.dataset;
+    if (sample) button.addEventListener("click", () => listener(fromSample(sample, key)));
   }
+}
+
+/** @param {(text: string) => void} listener */
+function onPaste(listener) {
+  const pasted = byId("pasted", HTMLTextAreaElement);
+  byId("add-pasted", HTMLButtonElement).addEventListener("click", () => {
+    if (pasted.value.trim() === "") return pasted.focus();
+    listener(pasted.value);
+    pasted.value = "";
+  });
+  addEventListener("paste", ({ target, clipboardData }) => {
+    const text = clipboardData?.getData("text/plain") ?? "";
+    if (text.trim() !== "" && !(target instanceof Element && target.closest("input, textarea")))
+      listener(text);
+  });
 }
 
 /**

@@ -1,76 +1,78 @@
-/** @import { Review, Summary } from "../protocol.js" */
+/** @import { Answer } from "../protocol.js" */
+/** @import { Result } from "../verifier.js" */
 import { coverageView } from "./coverage.js";
-import { el } from "./dom.js";
+import { el, section } from "./dom.js";
+import { filesView } from "./files.js";
 import { count, size } from "./format.js";
-import { groupViews, longList } from "./groups.js";
+import { groupViews } from "./groups.js";
+import { longList } from "./list.js";
+import { mapView } from "./map.js";
+import { sourceOpener } from "./source.js";
 import { summariesView } from "./summaries.js";
+import { takeawayView } from "./takeaway.js";
 
 /**
  * @param {string} name
- * @param {Summary} summary
- * @param {string} reportURL
+ * @param {Result} result
  */
-export function reportView(name, summary, reportURL) {
-  const { review, leftOut } = summary;
+export function reportView(name, result) {
+  const { answer } = result;
+  const open = sourceOpener(result);
+  const { pressing, others } = groupViews(answer, open);
   return el(
     "article",
-    { class: "report", "aria-labelledby": "verdict-title" },
+    { class: "report", "aria-labelledby": "verdict-title", "aria-describedby": "headline" },
+    verdictView(name, answer, takeawayView(result)),
+    pressing.length > 0 && section("attention", "What needs attention", ...pressing),
+    answer.summaries.length > 0 &&
+      section("summaries", "What the evidence shows", summariesView(answer.summaries, open)),
+    answer.map.length > 0 && section("map", "What vouches for what", mapView(answer.map, open)),
+    others.length > 0 && section("notes", "Good to know", ...others),
+    answer.bundle.files > 0 && section("tree", "Files", filesView(answer, open)),
+    answer.leftOut.length > 0 && leftOutView(answer.leftOut),
     el(
-      "section",
-      { id: "verdict", class: "card", "data-verdict": review.verdict },
-      el(
-        "p",
-        { class: "subject" },
-        el("code", {}, name),
-        el("span", {}, `${count(summary.files, "file")}, ${size(summary.bytes)}`),
-      ),
-      ...verdictView(review),
-      coverageView(summary),
-      el("p", { class: "caveat" }, review.caveat),
+      "p",
+      { class: "fingerprint" },
+      el("span", { class: "label" }, "Bundle digest"),
+      el("code", { class: "digest" }, answer.bundle.digest),
     ),
-    ...groupViews(review.groups ?? []),
-    summary.documents.length > 0 && summariesView(summary.documents),
-    leftOut !== undefined && leftOutView(leftOut),
-    takeawayView(summary.digest, reportURL),
   );
 }
 
-/** @param {Review} review */
-function verdictView({ verdict, meaning, headline }) {
-  return [
+/**
+ * @param {string} name
+ * @param {Answer} answer
+ * @param {HTMLElement} takeaway
+ */
+function verdictView(name, { review, bundle }, takeaway) {
+  return el(
+    "section",
+    { id: "verdict", class: "card", "data-verdict": review.verdict },
     el(
       "header",
       {},
       el("span", { class: "hallmark", "aria-hidden": "true" }),
-      el("div", {}, el("h2", { id: "verdict-title" }, verdict), el("p", { class: "meaning" }, meaning)),
+      el(
+        "div",
+        {},
+        el("h2", { id: "verdict-title" }, review.verdict),
+        el("p", { class: "meaning" }, review.meaning),
+      ),
+      el(
+        "p",
+        { class: "subject" },
+        el("code", {}, name),
+        el("span", {}, `${count(bundle.files, "file")}, ${size(bundle.bytes)}`),
+      ),
     ),
-    el("p", { class: "headline" }, headline),
-  ];
+    el("p", { id: "headline", class: "headline" }, review.headline),
+    coverageView(review),
+    el("footer", {}, el("p", { class: "caveat" }, review.caveat), takeaway),
+  );
 }
 
 /** @param {string[]} paths */
 function leftOutView(paths) {
-  return el(
-    "details",
-    { id: "left-out", class: "group", open: "" },
-    el("summary", {}, el("h3", {}, "Left out, as no part of the bundle")),
-    longList(paths, (path) => el("li", {}, el("code", {}, path))),
-  );
-}
-
-/**
- * @param {string} digest
- * @param {string} reportURL
- */
-function takeawayView(digest, reportURL) {
-  return el(
-    "footer",
-    { class: "takeaway" },
-    el("p", {}, el("span", { class: "label" }, "Bundle digest"), el("code", { class: "digest" }, digest)),
-    el(
-      "a",
-      { id: "download-json", class: "button", href: reportURL, download: "assay-report.json" },
-      "Download the report (JSON)",
-    ),
-  );
+  const list = longList(paths, (path) => el("li", {}, el("code", {}, path)));
+  return section("left-out", "Left out, as no part of the bundle", el("div", { class: "group" }, list));
 }

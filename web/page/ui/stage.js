@@ -1,41 +1,57 @@
 // The stage holds one thing at a time, so that a verdict never outlives its bundle.
 
-/** @import { Progress, Result } from "../protocol.js" */
-import { byId, el } from "./dom.js";
-import { size } from "./format.js";
+/** @import { Progress } from "../protocol.js" */
+/** @import { Result } from "../verifier.js" */
+import { button, byId, el } from "./dom.js";
+import { duration, size } from "./format.js";
 import { reportView } from "./report.js";
+import { closeSource } from "./source.js";
 
 const stage = byId("stage", HTMLElement);
-const doing = el("p", { class: "doing" });
-const bar = el("progress", { "aria-label": "Bytes read" });
-const amount = el("p", { class: "quiet" });
-let reportURL = "";
 
-export function showWorking() {
-  doing.replaceChildren("Getting ready");
-  bar.removeAttribute("value");
-  amount.replaceChildren();
-  show(el("section", { id: "working", class: "card" }, doing, bar, amount));
-}
+/** A rate from less time than this says nothing. */
+const SETTLING_SECONDS = 0.3;
 
 /**
- * @param {string} name
- * @param {Progress} progress
+ * @param {() => void} onCancel
+ * @returns {(progress: Progress) => void} what keeps it up to date
  */
-export function showProgress(name, { done, total }) {
-  doing.replaceChildren(done < total ? "Reading " : "Checking the claims in ", el("code", {}, name));
-  bar.value = total > 0 ? done / total : 1;
-  amount.replaceChildren(`${size(done)} of ${size(total)}`);
+export function showWorking(onCancel) {
+  const doing = el("p", { class: "doing", role: "status" }, "Getting ready");
+  const bar = el("progress", { "aria-label": "Bytes read" });
+  const amount = el("p", { class: "quiet" });
+  const cancel = button({ id: "cancel", class: "button" }, onCancel, "Cancel");
+  show(
+    el(
+      "section",
+      { id: "working", class: "card", "aria-label": "Checking" },
+      doing,
+      bar,
+      el("div", {}, amount, cancel),
+    ),
+  );
+  /** @type {{ time: number, done: number } | undefined} */
+  let start;
+  return ({ done, total }) => {
+    start ??= { time: performance.now(), done };
+    const step = done < total ? "Reading the files" : "Checking the claims";
+    if (doing.textContent !== step) doing.textContent = step;
+    bar.value = done / total;
+    amount.textContent = `${size(done)} of ${size(total)}`;
+    const seconds = (performance.now() - start.time) / 1000;
+    const rate = (done - start.done) / seconds;
+    if (seconds > SETTLING_SECONDS && done < total) {
+      amount.textContent += ` · ${size(Math.round(rate))}/s · about ${duration((total - done) / rate)} left`;
+    }
+  };
 }
 
 /**
  * @param {string} name
  * @param {Result} result
  */
-export function showResult(name, { report, summary }) {
-  URL.revokeObjectURL(reportURL);
-  reportURL = URL.createObjectURL(report);
-  show(reportView(name, summary, reportURL));
+export function showResult(name, result) {
+  show(reportView(name, result));
 }
 
 /** @param {string} message */
@@ -50,8 +66,28 @@ export function showError(message) {
   );
 }
 
+/** @param {() => void} onResume */
+export function showCancelled(onResume) {
+  const again = button({ id: "again", class: "button" }, onResume, "Check again");
+  show(
+    el(
+      "section",
+      { id: "cancelled", class: "card" },
+      el("h2", {}, "Cancelled, so there is no verdict"),
+      again,
+    ),
+  );
+}
+
+export function showNothing() {
+  stage.replaceChildren();
+  byId("folder", HTMLInputElement).focus();
+}
+
 /** @param {HTMLElement} view */
 function show(view) {
+  closeSource();
+  byId("extras", HTMLDetailsElement).open = false;
   stage.replaceChildren(view);
   // A screen reader goes on from here, and a phone does not stay scrolled to the samples.
   view.tabIndex = -1;

@@ -1,27 +1,38 @@
-/** @import { DocumentSummary } from "../protocol.js" */
+/** @import { Summary } from "../protocol.js" */
+/** @import { Open } from "./source.js" */
 import { el } from "./dom.js";
-import { longList } from "./groups.js";
+import { longList } from "./list.js";
+import { pictureOf } from "./pictures.js";
+import { placeLink } from "./source.js";
 
 /**
  * Shows what the typed documents say that they are.
- * @param {DocumentSummary[]} summaries
+ * @param {Summary[]} summaries
+ * @param {Open} open
  */
-export function summariesView(summaries) {
-  return el(
-    "details",
-    { id: "summaries", class: "group", open: "" },
-    el("summary", {}, el("h3", {}, "What the evidence shows")),
-    longList(summaries, summaryView),
-  );
+export function summariesView(summaries, open) {
+  return longList(summaries, (summary) => summaryView(summary, open), 3);
 }
 
-/** @param {DocumentSummary} summary */
-function summaryView({ file, title, shows, facts = [], limits = [] }) {
+/**
+ * @param {Summary} summary
+ * @param {Open} open
+ */
+function summaryView({ file, title, shows, facts = [], limits = [], tables = [] }, open) {
   return el(
     "li",
-    {},
-    el("p", {}, el("code", {}, file), ` ${title}. ${shows}`),
-    el("dl", {}, ...facts.flatMap(({ name, value }) => [el("dt", {}, name), el("dd", {}, value)])),
-    ...limits.map((limit) => el("p", {}, `Limit: ${limit}`)),
+    { class: "card summary" },
+    el("header", {}, el("h3", {}, title), placeLink(open, file, 0)),
+    el("p", {}, shows),
+    facts.length > 0 &&
+      el(
+        "dl",
+        {},
+        ...facts.map(({ name, value }) =>
+          el("div", {}, el("dt", { class: "label" }, name), el("dd", {}, value)),
+        ),
+      ),
+    ...tables.map(pictureOf),
+    ...limits.map((limit) => el("p", { class: "limit" }, el("b", {}, "Limit "), limit)),
   );
 }

@@ -1,5 +1,7 @@
 // The messages between the worker and the Go program in wasm/.
 
+import type { Question } from "../protocol.js";
+
 /** What the core asks of the browser. Files go by their place in the job's list. */
 export type Host = {
   /** Some bytes from the offset on; none only at the end of the file. */
@@ -11,15 +13,11 @@ export type Host = {
   progress(done: number, total: number): void;
 };
 
-/** Mirrors job in wasm/verify.go. */
-export type Job = { files: { path: string; size: number; hashed: boolean }[]; loose: boolean };
+/** The job is that of wasm/verify.go, as JSON. Other questions go in as the page asked them. */
+export type CoreRequest = { type: "verify"; job: string; host: Host } | Exclude<Question, { type: "verify" }>;
 
-/** A Job goes in and a Summary comes out, both as JSON. */
-export type Core = (request: {
-  type: "verify";
-  job: string;
-  host: Host;
-}) => Promise<{ report: Uint8Array<ArrayBuffer>; summary: string }>;
+/** A report comes out as its bytes, and anything else as JSON. */
+export type Core = (request: CoreRequest) => Promise<string | Uint8Array<ArrayBuffer>>;
 
 declare global {
   var assayCore: Core;

@@ -1,7 +1,7 @@
 // The worker: runs the core away from the page's thread, and reads files for it.
 
-/** @import { Bundle, Entry, Reply, Request, Result } from "../protocol.js" */
-/** @import { Host, Job } from "./core.js" */
+/** @import { Entry, Question, Reply, Request } from "../protocol.js" */
+/** @import { CoreRequest, Host } from "./core.js" */
 import { Batches } from "./batches.js";
 import { Blocks } from "./blocks.js";
 import { canHash, digest, hashFile } from "./hash.js";
@@ -22,9 +22,9 @@ addEventListener("message", async (/** @type {MessageEvent<Request>} */ { data }
     return;
   }
   try {
-    reply({ type: "result", result: await verify({ entries: offered.splice(0), loose: data.loose }) });
+    reply({ type: "reply", id: data.id, value: await answer(data) });
   } catch (error) {
-    reply({ type: "error", message: error instanceof Error ? error.message : String(error) });
+    reply({ type: "error", id: data.id, message: error instanceof Error ? error.message : String(error) });
   }
 });
 
@@ -33,20 +33,25 @@ function reply(message) {
   postMessage(message);
 }
 
+/** @param {Question} question */
+async function answer(question) {
+  const request = question.type === "verify" ? jobFor(offered.splice(0), question) : question;
+  const value = await (await starting)(request);
+  return typeof value === "string" ? JSON.parse(value) : new Blob([value]);
+}
+
 /**
- * @param {Bundle} bundle
- * @returns {Promise<Result>}
+ * @param {Entry[]} entries
+ * @param {Question & { type: "verify" }} question
+ * @returns {CoreRequest}
  */
-async function verify({ entries, loose }) {
-  /** @type {Job} */
-  const job = {
-    files: entries.map(({ path, file }) => ({ path, size: file.size, hashed: canHash(file) })),
-    loose,
+function jobFor(entries, { loose, trust }) {
+  const files = entries.map(({ path, file }) => ({ path, size: file.size, hashed: canHash(file) }));
+  return {
+    type: "verify",
+    job: JSON.stringify({ files, loose, trust }),
+    host: hostFor(entries.map(({ file }) => file)),
   };
-  const host = hostFor(entries.map((entry) => entry.file));
-  const core = await starting;
-  const { report, summary } = await core({ type: "verify", job: JSON.stringify(job), host });
-  return { report: new Blob([report], { type: "application/json" }), summary: JSON.parse(summary) };
 }
 
 /**

@@ -1,0 +1,106 @@
+package render
+
+import (
+	"bufio"
+	_ "embed"
+	"fmt"
+	"html"
+	"io"
+
+	"github.com/assay-verify/assay/core/internal/phrase"
+	"github.com/assay-verify/assay/core/internal/report"
+)
+
+//go:embed report.css
+var stylesheet string
+
+// An htmlWriter takes markup only as a format, and escapes every string that goes into one.
+// html/template does the same, and would add a third to the size of the page.
+type htmlWriter struct{ *bufio.Writer }
+
+func (w htmlWriter) printf(markup string, args ...any) {
+	for i, arg := range args {
+		if _, isNumber := arg.(int); !isNumber {
+			args[i] = html.EscapeString(phrase.Visible(fmt.Sprint(arg)))
+		}
+	}
+	fmt.Fprintf(w, markup, args...)
+}
+
+// HTML writes a report as one file that needs nothing else, and runs no script.
+func HTML(w io.Writer, r *report.Report, _ Style) error {
+	out, review := htmlWriter{bufio.NewWriter(w)}, Arrange(r)
+	out.printf(`<!doctype html>
+<html lang="en"><head><meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>assay: %s</title>`, r.Verdict)
+	fmt.Fprintf(out, "\n<style>\n%s</style></head>\n", stylesheet)
+	out.printf(`<body><main><header class="%s"><h1>%[1]s</h1><p>%s</p><p class="headline">%s</p><div class="bar" aria-hidden="true">`,
+		r.Verdict, review.Meaning, review.Headline)
+	for _, share := range review.Coverage {
+		out.printf(`<span class="%s" style="flex-grow:%d"></span>`, share.Status, share.Files)
+	}
+	out.printf(`</div><p class="legend">`)
+	for _, share := range review.Coverage {
+		out.printf(`<span><i class="%s"></i>%s %s</span> `, share.Status, phrase.Number(share.Files), share.Label)
+	}
+	out.printf("</p><p class=\"quiet\">%s %s</p></header>\n", review.Tally, review.Caveat)
+	for _, g := range review.Groups {
+		out.group(g, g.Level == review.Groups[0].Level)
+	}
+	for i, s := range r.Summaries {
+		out.summary(s, i == 0)
+	}
+	out.printf(`<details><summary>%s</summary><table><tr><th>File<th>Status<th>Size<th>SHA-256`, phrase.Count(len(r.Files), "file", "files"))
+	for _, f := range r.Files {
+		out.printf("\n<tr><td><code>%s</code><td>%s<td>%s<td><code>%s</code>", f.Path, shareOf(f.Status).Label, phrase.Size(f.Bytes), f.SHA256)
+	}
+	out.printf("</table></details>\n<p class=\"quiet\">Bundle digest <code>%s</code><br>Policy digest <code>%s</code>, rules %s</p></main></body></html>\n",
+		r.Bundle.Digest, r.PolicyDigest, r.Rules)
+	return out.Flush()
+}
+
+func (w htmlWriter) details(isOpen bool) {
+	if isOpen {
+		w.printf("<details open>")
+	} else {
+		w.printf("<details>")
+	}
+}
+
+func (w htmlWriter) group(g Group, isWorst bool) {
+	const mostOpen = 30
+	w.details(isWorst && len(g.Items) <= mostOpen)
+	w.printf(`<summary>%s <small class="%s">%[2]s</small></summary><p class="quiet">%s</p><ul>`, g.Title, g.Level, g.Remedy)
+	for _, item := range g.Items {
+		w.printf("\n<li><code>%s</code> %s", phrase.Place(item.File, item.Line), item.Message)
+	}
+	w.printf("</ul></details>\n")
+}
+
+func (w htmlWriter) summary(s report.Summary, isOpen bool) {
+	w.details(isOpen)
+	w.printf("<summary>%s <code>%s</code></summary><p>%s</p><ul>", s.Title, s.File, s.Shows)
+	for _, fact := range s.Facts {
+		w.printf("<li><b>%s</b> %s", fact.Name, fact.Value)
+	}
+	for _, limit := range s.Limits {
+		w.printf("<li><b>Limit</b> %s", limit)
+	}
+	w.printf("</ul>")
+	for _, t := range s.Tables {
+		w.printf("<table><caption>%s</caption><tr><th>%s", captionOf(t), t.RowTitle)
+		for _, column := range t.Columns {
+			w.printf("<th>%s", column)
+		}
+		for _, row := range t.Rows {
+			w.printf("<tr><th>%s", row.Label)
+			for _, cell := range row.Cells {
+				w.printf("<td>%s", cell)
+			}
+		}
+		w.printf("</table>")
+	}
+	w.printf("</details>\n")
+}

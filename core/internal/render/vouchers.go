@@ -1,0 +1,185 @@
+package render
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/assay-verify/assay/core/internal/phrase"
+	"github.com/assay-verify/assay/core/internal/report"
+)
+
+// Voucher is one node of the map of what vouches for what. Each file stands in the map at most once as a node.
+type Voucher struct {
+	// Kind is signature, digest, manifest, receipt, document or nothing.
+	Kind string `json:"kind"`
+	// Title is a file's path, or says what else the node is.
+	Title string `json:"title"`
+	// IsFile says that Title is a path.
+	IsFile bool `json:"isFile"`
+	// Standing says what the node's own word is worth.
+	Standing string `json:"standing"`
+	// Leaves are the files that it speaks of and that vouch for no others, by what became of them, worst first.
+	Leaves   []Leaves   `json:"leaves"`
+	Vouchers []*Voucher `json:"vouchers"`
+}
+
+// Leaves are files that fared alike.
+type Leaves struct {
+	// Status is that of a file, or absent.
+	Status string `json:"status"`
+	// Label counts them in words.
+	Label string `json:"label"`
+	// Examples are the first few paths.
+	Examples []string `json:"examples"`
+	Count    int      `json:"count"`
+}
+
+var leafKinds = []struct{ status, one, many string }{
+	{"changed", "has changed", "have changed"}, {"absent", "is missing", "are missing"}, {"redacted", "is redacted", "are redacted"},
+	{"explained", "was converted", "were converted"}, {"covered", "is unchanged", "are unchanged"}, {"uncovered", "could have been edited", "could have been edited"},
+}
+
+type mapper struct {
+	// speaksOf holds, for each source, what became of each file that it has a claim on.
+	speaksOf   map[string]map[string]string
+	isReceipt  map[string]bool
+	isManifest map[string]bool
+	placed     map[string]bool
+}
+
+// Map gives the trees of what vouches for what: signatures and expected digests first, then unsigned documents.
+func Map(r *report.Report) []*Voucher {
+	m := newMapper(r)
+	trees := m.signers(r)
+	var unsigned []*Voucher
+	// Roots come first, so that a covered document stands under what covers it.
+	for _, isRoot := range []bool{true, false} {
+		for _, f := range r.Files {
+			if m.speaksOf[f.Path] != nil && !m.placed[f.Path] && f.Covered != isRoot {
+				standing := "not signed"
+				if f.Covered {
+					standing = "vouched for"
+				}
+				unsigned = append(unsigned, m.document(f.Path, standing, 0))
+			}
+		}
+	}
+	slices.SortStableFunc(unsigned, func(a, b *Voucher) int {
+		return cmp.Or(cmp.Compare(b.count("changed"), a.count("changed")), cmp.Compare(b.count(""), a.count("")))
+	})
+
+	nothing := map[string]string{}
+	for _, f := range r.Files {
+		if f.Status == report.FileUncovered && !m.placed[f.Path] {
+			nothing[f.Path] = string(f.Status)
+		}
+	}
+	if len(nothing) > 0 {
+		unsigned = append(unsigned, m.fill(&Voucher{Kind: "nothing", Title: "Nothing", Standing: "no digest, no signature"}, nothing, 0))
+	}
+	return append(trees, unsigned...)
+}
+
+func newMapper(r *report.Report) *mapper {
+	m := &mapper{map[string]map[string]string{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
+	for _, c := range r.Claims {
+		file, status := cmp.Or(c.Target, c.Wanted), string(c.Status)
+		if c.Status == report.Match {
+			status = string(report.FileCovered)
+		}
+		if file == "" {
+			continue
+		}
+		if m.speaksOf[c.Source] == nil {
+			m.speaksOf[c.Source], m.isManifest[c.Source] = map[string]string{}, c.Name != ""
+		}
+		if known := m.speaksOf[c.Source][file]; known == "" || known == string(report.FileCovered) {
+			m.speaksOf[c.Source][file] = status
+		}
+		if c.Receipt != "" {
+			m.isReceipt[c.Receipt] = true
+		}
+	}
+	return m
+}
+
+var signerTitles = map[report.SignatureStatus][2]string{
+	report.Trusted:       {"A signer whom you trust", "covered"},
+	report.UnknownSigner: {"A signer whom you do not know", "covered"},
+	report.Invalid:       {"A signature that does not hold", "changed"},
+}
+
+func (m *mapper) signers(r *report.Report) []*Voucher {
+	type signer struct{ kind, title, standing string }
+	var order []signer
+	signed := map[signer]map[string]string{}
+	add := func(s signer, file, status string) {
+		if signed[s] == nil {
+			order, signed[s] = append(order, s), map[string]string{}
+		}
+		signed[s][file] = status
+	}
+	for _, s := range r.Signatures {
+		if title, ok := signerTitles[s.Status]; ok {
+			add(signer{"signature", title[0], phrase.Clip(s.Signer, 32)}, s.Source, title[1])
+		}
+	}
+	for _, q := range r.Requirements {
+		isOfAll := q.Met && q.Digest != "" && !slices.ContainsFunc(r.Files, func(f report.File) bool { return f.SHA256 == q.Digest })
+		for _, f := range r.Files {
+			if f.Covered && (isOfAll || f.SHA256 == q.Digest) {
+				add(signer{"digest", "The digest that you expected", phrase.Short(q.Digest)}, f.Path, string(report.FileCovered))
+			}
+		}
+	}
+	trees := []*Voucher{}
+	for _, s := range order {
+		trees = append(trees, m.fill(&Voucher{Kind: s.kind, Title: s.title, Standing: s.standing}, signed[s], 0))
+	}
+	return trees
+}
+
+func (m *mapper) document(file, standing string, depth int) *Voucher {
+	v := &Voucher{Kind: "document", Title: file, IsFile: true, Standing: standing}
+	if m.placed[file] = true; m.isReceipt[file] {
+		v.Kind = "receipt"
+	} else if m.isManifest[file] {
+		v.Kind = "manifest"
+	}
+	return m.fill(v, m.speaksOf[file], depth)
+}
+
+func (m *mapper) fill(v *Voucher, files map[string]string, depth int) *Voucher {
+	const deepest, mostExamples = 4, 3
+	v.Leaves, v.Vouchers = []Leaves{}, []*Voucher{}
+	byStatus := map[string][]string{}
+	for _, file := range slices.Sorted(maps.Keys(files)) {
+		if files[file] == string(report.FileCovered) && m.speaksOf[file] != nil && !m.placed[file] && depth < deepest {
+			v.Vouchers = append(v.Vouchers, m.document(file, "unchanged", depth+1))
+		} else {
+			byStatus[files[file]] = append(byStatus[files[file]], file)
+		}
+	}
+	for _, kind := range leafKinds {
+		if paths := byStatus[kind.status]; paths != nil {
+			label := phrase.Count(len(paths), "file "+kind.one, "files "+kind.many)
+			v.Leaves = append(v.Leaves, Leaves{kind.status, label, paths[:min(len(paths), mostExamples)], len(paths)})
+		}
+	}
+	return v
+}
+
+// count gives the files under the node that have a status, or any for "".
+func (v *Voucher) count(status string) int {
+	n := 0
+	for _, leaves := range v.Leaves {
+		if status == "" || leaves.Status == status {
+			n += leaves.Count
+		}
+	}
+	for _, inner := range v.Vouchers {
+		n += inner.count(status)
+	}
+	return n
+}

@@ -1,0 +1,46 @@
+package core
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/assay-verify/assay/core/internal/bundle"
+	"github.com/assay-verify/assay/core/internal/evidence"
+	"github.com/assay-verify/assay/core/internal/read"
+	"github.com/assay-verify/assay/core/internal/render"
+	"github.com/assay-verify/assay/core/internal/report"
+)
+
+// Result is a report, and what is said beside it.
+type Result struct {
+	Report *Report
+	// LeftOut names what is no part of the bundle, such as .git and .DS_Store.
+	LeftOut []string
+	// IsArchive says that the one file that was given was opened.
+	IsArchive bool
+
+	input  Input
+	limits Limits
+	files  []*evidence.File
+}
+
+// FileView is what a reviewer sees of one file.
+type FileView struct {
+	render.FileReview
+	read.Excerpt
+}
+
+// View reads up to count lines of a file again, from the line first on. The path is one of the report.
+func (r *Result) View(ctx context.Context, path string, first, count int) (FileView, error) {
+	i := slices.IndexFunc(r.Report.Files, func(f report.File) bool { return f.Path == path })
+	if i < 0 {
+		return FileView{}, errors.New(path + " is no file of the bundle")
+	}
+	opened, err := bundle.Open(r.input, r.limits, 1, nil)
+	if err != nil {
+		return FileView{}, err
+	}
+	excerpt, err := (&read.Reader{Bundle: opened}).Excerpt(ctx, r.files[i], max(first, 1), count)
+	return FileView{render.ReviewFile(r.Report, i), excerpt}, errors.Join(err, opened.Close())
+}

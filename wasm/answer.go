@@ -1,0 +1,84 @@
+//go:build js && wasm
+
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"syscall/js"
+
+	"github.com/assay-verify/assay/core"
+)
+
+// mostListed bounds each list that goes to the page, whose thread has to take it in. The saved reports have all.
+const mostListed = 1000
+
+// answer is what the page shows of a result.
+type answer struct {
+	Review core.Review `json:"review"`
+	// Totals holds the number of items that each group has in all.
+	Totals    []int           `json:"totals"`
+	Summaries any             `json:"summaries"`
+	Map       []*core.Voucher `json:"map"`
+	Bundle    any             `json:"bundle"`
+	Files     fileColumns     `json:"files"`
+	LeftOut   []string        `json:"leftOut"`
+	IsArchive bool            `json:"isArchive"`
+}
+
+// fileColumns holds every file in two strings, which cross threads in no time where 100,000 objects would not.
+type fileColumns struct {
+	// Paths are joined by NUL.
+	Paths string `json:"paths"`
+	// Shares has a digit for each: its place in the review's coverage.
+	Shares string `json:"shares"`
+}
+
+func first[T any](list []T) []T { return append([]T{}, list[:min(len(list), mostListed)]...) }
+
+func answerOf(result *core.Result) answer {
+	report := result.Report
+	a := answer{Review: core.NewReview(report), Totals: []int{}, Summaries: first(report.Summaries), Map: first(core.NewMap(report)),
+		Bundle: report.Bundle, LeftOut: first(result.LeftOut), IsArchive: result.IsArchive}
+	a.Review.Missing = first(a.Review.Missing)
+	for i, group := range a.Review.Groups {
+		a.Totals, a.Review.Groups[i].Items = append(a.Totals, len(group.Items)), first(group.Items)
+	}
+	var statuses []string
+	for _, share := range a.Review.Coverage {
+		statuses = append(statuses, string(share.Status))
+	}
+	paths, shares := make([]string, len(report.Files)), make([]byte, len(report.Files))
+	for i, file := range report.Files {
+		paths[i], shares[i] = file.Path, '0'+byte(slices.Index(statuses, string(file.Status)))
+	}
+	a.Files = fileColumns{strings.Join(paths, "\x00"), string(shares)}
+	return a
+}
+
+var errNoResult = errors.New("there is no report any more; check the files again")
+
+// write gives the latest report in one of its forms.
+func write(request js.Value) (any, error) {
+	if latest == nil {
+		return nil, errNoResult
+	}
+	var out bytes.Buffer
+	err := core.Write(&out, request.Get("form").String(), latest.Report, core.Style{})
+	return bytesToJS(out.Bytes()), err
+}
+
+// view gives some lines of a file of the latest report.
+func view(request js.Value) (any, error) {
+	if latest == nil {
+		return nil, errNoResult
+	}
+	file, err := latest.View(context.Background(), request.Get("path").String(), request.Get("first").Int(), request.Get("count").Int())
+	if err != nil {
+		return nil, err
+	}
+	return asJSON(file)
+}

@@ -1,0 +1,115 @@
+package web
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"testing"
+	"testing/fstest"
+
+	"github.com/chromedp/chromedp"
+)
+
+func (p *tab) paste(text string) {
+	p.tb.Helper()
+	p.answerTo(func() {
+		p.eval(fmt.Sprintf(`(extras.open = true, pasted.value = %q)`, text))
+		p.click("#add-pasted")
+	})
+}
+
+func TestAMissingFileIsAddedWhereItBelongs(t *testing.T) {
+	folder := asFolder(t, os.DirFS("samples/honest"))
+	elsewhere := filepath.Join(t.TempDir(), "c8.json")
+	check(t, os.Rename(filepath.Join(folder, "results/c8.json"), elsewhere))
+	page := openPage(t)
+	page.drop(folder)
+	page.wantVerdict("qualified")
+	page.dropMore(elsewhere)
+	wantCommandsReport(t, page, "samples/honest")
+
+	page.answerTo(func() { page.click(`[aria-label="Remove c8.json"]`) })
+	page.wantVerdict("qualified")
+}
+
+func TestAWriteUpStandsBesideItsFolder(t *testing.T) {
+	folder := asFolder(t, os.DirFS("samples/honest"))
+	writeUp := filepath.Join(filepath.Dir(folder), "report.md")
+	check(t, os.WriteFile(writeUp, []byte("| run | concurrency | requests | tokens/s |\n|---|---|---|---|\n| [c1](evidence/results/c1.json) | 1 | 64 | 194.8 |\n"), 0o600))
+	page := openPage(t)
+	page.drop(folder)
+	page.add("#files", writeUp)
+	page.wantText("[data-group=table-figure]", "194.8", "94.8")
+	wantCommandsReport(t, page, folder, writeUp)
+}
+
+func TestASecondFolderIsAddedAndCanStandAlone(t *testing.T) {
+	honest, _ := filepath.Abs("samples/honest")
+	altered, _ := filepath.Abs("samples/altered")
+	page := openPage(t)
+	page.drop(altered)
+	page.dropMore(honest)
+	wantCommandsReport(t, page, altered, honest)
+	page.answerTo(func() { page.click("#only-last") })
+	wantCommandsReport(t, page, honest)
+}
+
+func TestPastedDigestsAndText(t *testing.T) {
+	file, digest := asFile(t, "result.bin", []byte("result")), fmt.Sprintf("%x", sha256.Sum256([]byte("result")))
+	page := openPage(t)
+	page.drop(file)
+	page.paste(" sha256:" + digest + "\n")
+	page.wantVerdict("pass")
+	wantCommandsReport(t, page, file, "--expect", digest)
+	page.paste(digest[1:])
+	page.wantError("64 hex digits")
+
+	page.drop(file)
+	page.paste("Artifact SHA-256: " + digest + "\n\nCorrection: the cache was warm.")
+	page.wantVerdict("pass")
+	page.wantText("#attention", "the cache was warm")
+}
+
+func TestAKeyAndAPolicy(t *testing.T) {
+	folder, _ := filepath.Abs("samples/signed")
+	policy := asFile(t, "policy.json", []byte(`{"allow": ["unknown-signer"]}`))
+	page := openPage(t)
+	page.drop(folder)
+	page.wantVerdict("qualified")
+	page.add("#policy", policy)
+	page.wantVerdict("pass")
+	page.add("#key", folder+".pub")
+	wantCommandsReport(t, page, folder, "--policy", policy, "--key", folder+".pub")
+	page.add("#key", policy)
+	page.wantError("policy.json", "not a key")
+}
+
+// zeros makes a folder with one sparse file, which takes no room on disk, and its list.
+func zeros(tb testing.TB, size int64) (folder string) {
+	tb.Helper()
+	folder = asFolder(tb, fstest.MapFS{"weights.bin": {}})
+	check(tb, os.Truncate(filepath.Join(folder, "weights.bin"), size))
+	file, err := os.Open(filepath.Join(folder, "weights.bin"))
+	check(tb, err)
+	defer file.Close()
+	hash := sha256.New()
+	_, err = io.Copy(hash, file)
+	check(tb, err)
+	check(tb, os.WriteFile(filepath.Join(folder, "SHA256SUMS"), fmt.Appendf(nil, "%x  weights.bin\n", hash.Sum(nil)), 0o600))
+	return folder
+}
+
+func TestAFileOver4GiBShowsProgressCanBeCancelledAndPasses(t *testing.T) {
+	folder := zeros(t, 4<<30+1)
+	page := openPage(t)
+	check(t, chromedp.Do(page.ctx, chromedp.SetUploadFiles(chromedp.CSS("#folder"), []string{folder})))
+	page.waitFor(`document.querySelector("#working")?.innerText.includes("left")`)
+	page.wantText("#working", "of 4.0 GiB", "iB/s")
+	page.click("#cancel")
+	page.wantText("#stage", "Cancelled")
+
+	page.answerTo(func() { page.click("#again") })
+	page.wantVerdict("pass")
+}
