@@ -178,3 +178,17 @@ func TestExpectingTheArchiveOrTheBundleCoversEveryFile(t *testing.T) {
 		}
 	}
 }
+
+func TestAnExpectedDigestDoesNotCoverAnAddedFile(t *testing.T) {
+	bundle := files{"a.txt": "alpha\n"}
+	added := files{"note.txt": "later\n"}.input().Files[0]
+	added.Added = true
+	for _, digest := range []string{hexDigest(digest.SHA256, bundle.tar("wrapper/")), verify(t, bundle.input(), core.Options{}).Bundle.Digest} {
+		in := alone("b.tar", bundle.tar("wrapper/"))
+		in.Files = append(in.Files, added)
+		r := verify(t, in, core.Options{Policy: core.Policy{Expect: []string{digest}}})
+		if r.Verdict != core.Qualified || r.Files[0].Path != "a.txt" || !r.Files[0].Covered || r.Files[1].Covered {
+			t.Errorf("got %s with %+v", r.Verdict, r.Files)
+		}
+	}
+}

@@ -11,8 +11,9 @@ import (
 
 // offer is one file of a request. The host knows it by its place in the list.
 type offer struct {
-	Path string `json:"path"`
-	Size int64  `json:"size"`
+	Path  string `json:"path"`
+	Size  int64  `json:"size"`
+	Added bool   `json:"added"`
 	// Hashed says that the host gives the digest. The core streams the others.
 	Hashed bool `json:"hashed"`
 }
@@ -22,9 +23,10 @@ func hostFiles(host js.Value, offers []offer) []core.File {
 	for i, o := range offers {
 		file := hostFile{host: host, index: i, size: o.Size}
 		files[i] = core.File{
-			Path: o.Path,
-			Size: o.Size,
-			Open: file.open,
+			Path:  o.Path,
+			Size:  o.Size,
+			Added: o.Added,
+			Open:  file.open,
 		}
 		if o.Hashed {
 			files[i].SHA256 = file.sha256

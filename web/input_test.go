@@ -113,3 +113,28 @@ func TestAFileOver4GiBShowsProgressCanBeCancelledAndPasses(t *testing.T) {
 	page.answerTo(func() { page.click("#again") })
 	page.wantVerdict("pass")
 }
+
+func TestWhatIsAddedNeverHidesAnAlteredFile(t *testing.T) {
+	altered, honest := asFolder(t, os.DirFS("samples/altered")), asFolder(t, os.DirFS("samples/honest"))
+	page := openPage(t)
+	page.drop(altered)
+	page.dropMore(filepath.Join(honest, "README.md"))
+	page.wantText("[data-group=changed]", "README.md has changed")
+
+	page.drop(asZip(t, os.DirFS(altered)))
+	page.paste("Thanks for the results")
+	page.wantVerdict("fail")
+
+	// The file that made one version of a folder whole does not stay for the next.
+	elsewhere := filepath.Join(t.TempDir(), "c32.json")
+	check(t, os.Rename(filepath.Join(honest, "results/c32.json"), elsewhere))
+	page.drop(honest)
+	page.dropMore(elsewhere)
+	page.wantVerdict("pass")
+	page.dropMore(altered)
+	wantCommandsReport(t, page, altered)
+
+	page.drop(asTarGz(t, os.DirFS(honest)))
+	page.dropMore(elsewhere)
+	wantCommandsReport(t, page, "samples/honest")
+}

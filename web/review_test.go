@@ -43,7 +43,7 @@ func TestAFindingOpensItsSourceAtTheLine(t *testing.T) {
 	page.trySample("altered")
 	page.wantText("[data-group=changed]", "has changed since", "Ask the author")
 	page.openSource("[data-group=changed] .link")
-	page.wantText("#source .sought", "results/c32.json", "has changed since")
+	page.wantText("#source .sought", "README.md", "has changed since")
 	page.press("Escape", 27)
 	page.waitFor(`!source.open && document.activeElement.matches("[data-group=changed] .link")`)
 }

@@ -1,6 +1,6 @@
 // The rows of the file tree. Paths are sorted, so a folder is one run of them, and no tree has to be built.
 
-/** @typedef {{ path: string, name: string, depth: number, share: number, files?: number, isOpen?: boolean }} Row a folder has files */
+/** @typedef {{ path: string, name: string, depth: number, share: number, files?: number, isOpen?: boolean, isMixed?: boolean }} Row a folder has files, and the worst share among them */
 
 /**
  * @param {string[]} paths sorted
@@ -25,14 +25,17 @@ export function rowsOf(paths, shares, isWanted, isOpen) {
         continue;
       }
       const inner = path.slice(0, slash + 1);
-      let [end, share] = [at, 0];
-      while (end < to && pathAt(end).startsWith(inner)) share = Math.max(share, shareAt(end++));
+      let [end, share, best] = [at, 0, Infinity];
+      for (; end < to && pathAt(end).startsWith(inner); end++) {
+        [share, best] = [Math.max(share, shareAt(end)), Math.min(best, shareAt(end))];
+      }
       rows.push({
         path: inner,
         name: inner.slice(folder.length),
         depth,
         share,
         files: end - at,
+        isMixed: best < share,
         isOpen: isOpen(inner),
       });
       if (isOpen(inner)) list(at, end, inner, depth + 1);

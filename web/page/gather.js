@@ -5,6 +5,8 @@
 
 const LONGEST_TEXT = 1 << 20;
 
+let pastes = 0;
+
 /**
  * @param {File[]} files
  * @returns {Promise<Given[]>}
@@ -78,17 +80,20 @@ export function fromTrust(kind, files) {
  */
 export function fromText(pasted) {
   const text = pasted.trim();
-  const words = text.split(/[\s,]+/);
-  // What is meant as a digest and is none gets the core's message.
-  if (words.every((word) => /^(sha256:)?[0-9a-f]{20,}$/i.test(word))) {
-    return words.map((word) => ({ kind: "digest", name: `${word.slice(0, 19)}…`, text: word }));
+  const words = text
+    .split(/[\s,:=`]+/)
+    .filter((word) => !/^(|sha-?256|bundle|digest|checksum|hash)$/i.test(word));
+  // What is meant as a digest and is none gets the core's message, and so does a key of the wrong kind.
+  if (words.length > 0 && words.every((word) => /^[0-9a-f]{20,}$/i.test(word))) {
+    return words.map((word) => ({ kind: "digest", name: `${word.slice(0, 16)}…`, text: word }));
   }
-  if (text.startsWith("-----BEGIN "))
-    return [{ kind: "key", name: `pasted key …${text.split("\n").at(-2)?.slice(-8)}`, text }];
+  pastes++;
+  if (/^(-----BEGIN [A-Z ]*KEY-----|ssh-\w+ AAAA)/.test(text))
+    return [{ kind: "key", name: `pasted key ${pastes}`, text }];
   if (text.startsWith("{") && text.includes('"assay.policy/'))
     return [{ kind: "policy", name: "pasted policy", text }];
-  const file = new File([pasted], "pasted-text.txt");
-  return [{ kind: "file", name: file.name, file, head: text }];
+  const file = new File([pasted], `pasted-${pastes}.txt`);
+  return [{ kind: "file", name: file.name, file, head: text, isPasted: true }];
 }
 
 /**

@@ -5,7 +5,7 @@
 /**
  * @typedef {{ name: string, isSample?: boolean } & (
  *   | { kind: "folder", entries: Entry[] }
- *   | { kind: "file", file: File, head: string }
+ *   | { kind: "file", file: File, head: string, isPasted?: boolean }
  *   | { kind: "digest" | "key" | "policy", text: string }
  * )} Given
  * A folder's paths begin with its name. A file's head is its text, if it is a short write-up.
@@ -14,44 +14,34 @@
 export class GivenSoFar {
   /** @type {Given[]} */
   items = [];
-  /** Whether an archive that was opened has since become one file among others. */
-  closedArchive = false;
-  /** @type {Given | undefined} */
-  #archive;
-  /** @type {string[]} the paths that the last report missed, from above any folder */
-  #missing = [];
-  /** @type {WeakMap<Given, string>} */
-  #places = new WeakMap();
-  #root = "";
+  /** @type {Map<Given, { host: Given, path: string }>} the files that joined a folder or an archive, and where in it */
+  #guests = new Map();
+  /** @type {{ host: Given, isArchive: boolean, missing: string[] } | undefined} what the last report was of, and misses */
+  #last;
 
   /** @param {Given} item */
   add(item) {
-    // A sample mixes with nothing else, and one archive takes the place of another.
-    const isNextArchive =
-      this.#archive && item.kind === "file" && /\.(zip|tar|tgz|tar\.\w+)$/i.test(item.name);
-    this.items = this.items.filter(
-      (old) =>
-        (isEvidence(item) || item.isSample ? old.isSample === item.isSample : true) &&
-        !(item.isSample && isEvidence(item)) &&
-        !(old.kind === item.kind && (old.name === item.name || item.kind === "policy")) &&
-        !(isNextArchive && old === this.#archive),
-    );
-    if (item.kind === "file") this.#place(item);
+    this.keep((old) => !this.#replaces(item, old));
+    const host = this.#last?.host;
+    if (item.kind === "file" && host && this.items.includes(host)) this.#admit(item, host);
     this.items.push(item);
   }
 
   /** @param {(item: Given) => boolean} wanted */
   keep(wanted) {
-    this.items = this.items.filter(wanted);
+    const kept = this.items.filter(wanted);
+    // What was added to one version of a bundle must not pass for part of the next.
+    this.items = kept.filter((item) => kept.includes(this.#guests.get(item)?.host ?? item));
+    for (const guest of this.#guests.keys()) if (!this.items.includes(guest)) this.#guests.delete(guest);
   }
 
   /** @param {Answer} answer the report on the last bundle */
   note({ isArchive, review }) {
-    const evidence = this.items.filter(isEvidence);
-    if (isArchive) this.#archive = evidence[0];
-    else if (!evidence.some((item) => item === this.#archive)) this.#archive = undefined;
-    this.closedArchive = this.#archive !== undefined && !isArchive;
-    this.#missing = isArchive ? [] : review.missing.map((path) => this.#root + path);
+    const [host, other] = this.#own();
+    this.#last =
+      host && !other && (isArchive || host.kind === "folder")
+        ? { host, isArchive, missing: review.missing }
+        : undefined;
   }
 
   name() {
@@ -61,29 +51,27 @@ export class GivenSoFar {
 
   /** @returns {Bundle | undefined} nothing until there are files */
   bundle() {
-    const evidence = this.items.filter(isEvidence);
-    if (evidence.length === 0) {
-      this.#missing = [];
-      return undefined;
+    const own = this.#own();
+    if (own.length === 0) return undefined;
+    const isAlone = own.length === 1;
+    /** @type {Entry[]} */
+    const entries = own.flatMap((item) => {
+      if (item.kind !== "folder") return "file" in item ? [{ path: item.name, file: item.file }] : [];
+      return isAlone
+        ? item.entries.map(({ path, file }) => ({ path: path.slice(item.name.length + 1), file }))
+        : item.entries;
+    });
+    for (const [guest, { host, path }] of this.#guests) {
+      const folder = isAlone || host.kind !== "folder" ? "" : `${host.name}/`;
+      if ("file" in guest) entries.push({ path: folder + path, file: guest.file, added: true });
     }
-    const folders = evidence.filter((item) => item.kind === "folder");
-    /** @type {Map<string, File>} */
-    const files = new Map();
-    for (const { entries } of folders) for (const { path, file } of entries) files.set(path, file);
-    for (const item of evidence) {
-      const place = this.#places.get(item) ?? item.name;
-      const isOrphan = folders.length > 0 && !folders.some(({ name }) => place.startsWith(`${name}/`));
-      if (item.kind === "file") files.set(isOrphan || evidence.length === 1 ? item.name : place, item.file);
-    }
-    const root = folders.length === 1 ? `${folders[0]?.name}/` : "";
-    this.#root = root && [...files.keys()].every((path) => path.startsWith(root)) ? root : "";
     const texts = (/** @type {Given["kind"]} */ kind) =>
       this.items.flatMap((item) =>
         item.kind === kind && "text" in item ? [{ name: item.name, text: item.text }] : [],
       );
     return {
-      entries: Array.from(files, ([path, file]) => ({ path: path.slice(this.#root.length), file })),
-      loose: folders.length === 0,
+      entries,
+      loose: !own.some(({ kind }) => kind === "folder"),
       trust: {
         policy: texts("policy")[0],
         keys: texts("key"),
@@ -92,17 +80,39 @@ export class GivenSoFar {
     };
   }
 
+  /** The evidence that stands by itself, and is no guest of other evidence. */
+  #own() {
+    return this.items.filter((item) => isEvidence(item) && !this.#guests.has(item));
+  }
+
   /**
-   * A file that comes after a report goes where that report misses it, or else into the folder.
-   * A write-up that links into the folder stands beside it.
-   * @param {Given & { kind: "file" }} item
+   * @param {Given} item
+   * @param {Given} old
    */
-  #place(item) {
-    const [missed, ambiguous] = this.#missing.filter((path) => `/${path}`.endsWith(`/${item.name}`));
-    const hasRoot = this.items.some((old) => old.kind === "folder" && `${old.name}/` === this.#root);
-    const isWriteUp = [this.#root, encodeURI(this.#root)].some((link) => item.head.includes(link));
-    if (missed && !ambiguous) this.#places.set(item, missed);
-    else if (hasRoot && !isWriteUp) this.#places.set(item, this.#root + item.name);
+  #replaces(item, old) {
+    if (item.isSample) return isEvidence(item);
+    if (old.kind === item.kind && (old.name === item.name || item.kind === "policy")) return true;
+    if (!isEvidence(item) || (item.kind === "file" && item.isPasted)) return false;
+    const isBundle = item.kind === "folder" || /\.(zip|tar|tgz|tar\.\w+)$/i.test(item.name);
+    return old.isSample === true || (isBundle && old === this.#last?.host && this.#last.isArchive);
+  }
+
+  /**
+   * A file goes where the report misses it, or else to the top. It stands beside
+   * a folder that it links into, or that has a file of its name: it never replaces one.
+   * @param {Given & { kind: "file" }} item
+   * @param {Given} host
+   */
+  #admit(item, host) {
+    const [missed, ambiguous] =
+      this.#last?.missing.filter((path) => `/${path}`.endsWith(`/${item.name}`)) ?? [];
+    const path = missed && !ambiguous ? missed : item.name;
+    if (host.kind === "folder") {
+      const linksIn = [host.name, encodeURI(host.name)].some((name) => item.head.includes(`${name}/`));
+      if ((linksIn && path !== missed) || host.entries.some((entry) => entry.path === `${host.name}/${path}`))
+        return;
+    }
+    this.#guests.set(item, { host, path });
   }
 }
 

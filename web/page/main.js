@@ -36,7 +36,6 @@ async function verify(adding = []) {
     if (!bundle) return showNothing();
     const result = await verifier.verify(bundle, work.signal, showProgress);
     given.note(result.answer);
-    showGiven(given, () => verify());
     showResult(given.name(), result);
   } catch (error) {
     if (!work.signal.aborted) showError(error instanceof Error ? error.message : String(error));

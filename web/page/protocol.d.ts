@@ -1,8 +1,8 @@
 // The messages between the page and its worker. The page verifies one bundle at
 // a time, and may then ask about the result until it verifies another.
 
-/** One file, and its path. */
-export type Entry = { path: string; file: File };
+/** One file, and its path. It is added where it came after the bundle that it joins. */
+export type Entry = { path: string; file: File; added?: boolean };
 
 /** A text that the user gave, and what to call it in a message. */
 export type Named = { name: string; text: string };

@@ -10,6 +10,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 
 	"github.com/assay-verify/assay/core/internal/phrase"
@@ -21,8 +22,9 @@ type Member struct {
 	// Index is the same each time that the bundle is read.
 	Index int
 	// Path still has the folder that may wrap an archive.
-	Path string
-	Size int64
+	Path  string
+	Size  int64
+	Added bool
 	// Open may be called once. The reader gives Size bytes, or an error that names the file.
 	Open func() (io.ReadCloser, error)
 	// SHA256 is the host's way to the digest, or nil.
@@ -54,12 +56,14 @@ type Bundle struct {
 func Open(in Input, limits policy.Limits, workers int, onProgress func(done, total int64)) (*Bundle, error) {
 	b := &Bundle{limits: limits, workers: workers, progress: newProgress(in.Files, onProgress)}
 	b.container = folder{in.Files, b.progress}
-	if !in.Loose || len(in.Files) != 1 {
+	isGiven := func(f File) bool { return !f.Added }
+	given := slices.IndexFunc(in.Files, isGiven)
+	if !in.Loose || given < 0 || slices.ContainsFunc(in.Files[given+1:], isGiven) {
 		return b, nil
 	}
-	opened, inside, err := openArchive(in.Files[0], limits, b.progress)
+	opened, inside, err := openArchive(in.Files[given], limits, b.progress)
 	if inside != nil {
-		b.archive, b.container = opened, inside
+		b.archive, b.container = opened, joined{folder{in.Files, b.progress}, inside}
 	}
 	return b, err
 }
@@ -105,7 +109,7 @@ func (b *Bundle) Each(ctx context.Context, want func(Member) bool, newVisitor fu
 			return context.Cause(ctx)
 		}
 		if isFirst {
-			b.listing = append(b.listing, Member{Index: m.Index, Path: m.Path, Size: m.Size, link: m.link})
+			b.listing = append(b.listing, Member{Index: m.Index, Path: m.Path, Size: m.Size, Added: m.Added, link: m.link})
 		}
 		if !InGit(m.Path) {
 			if files++; files > b.limits.Files {

@@ -15,7 +15,7 @@ type folder struct {
 
 func (f folder) list(_ func(Member) bool, yield func(Member) error) error {
 	for i, file := range f.files {
-		m := Member{Index: i, Path: file.Path, Size: file.Size, Open: func() (io.ReadCloser, error) {
+		m := Member{Index: i, Path: file.Path, Size: file.Size, Added: file.Added, Open: func() (io.ReadCloser, error) {
 			content, err := file.Open()
 			if err != nil {
 				return nil, unreadable(file.Path, err)
@@ -33,6 +33,31 @@ func (f folder) list(_ func(Member) bool, yield func(Member) error) error {
 		}
 	}
 	return nil
+}
+
+// joined is the files that were added to an archive, and then the archive's own.
+type joined struct {
+	given   folder
+	archive container
+}
+
+func (j joined) list(want func(Member) bool, yield func(Member) error) error {
+	added := 0
+	err := j.given.list(want, func(m Member) error {
+		if !m.Added {
+			return nil
+		}
+		m.Index, added = added, added+1
+		return yield(m)
+	})
+	if err != nil {
+		return err
+	}
+	moved := func(m Member) Member {
+		m.Index += added
+		return m
+	}
+	return j.archive.list(func(m Member) bool { return want(moved(m)) }, func(m Member) error { return yield(moved(m)) })
 }
 
 // A fileReader reads a host's file from front to back, and holds it to its stated size.

@@ -18,6 +18,9 @@ type File struct {
 	Path string
 	// Size is the number of bytes.
 	Size int64
+	// Added marks a file that the user brought to a bundle afterwards. It joins the
+	// files of an archive, and an expected digest of the bundle need not include it.
+	Added bool
 	// Open gives the bytes. It is called once for most files, and again where a
 	// mismatch needs explaining.
 	Open func() (Content, error)

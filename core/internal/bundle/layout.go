@@ -15,6 +15,7 @@ type Entry struct {
 	// Content is the index of the member that holds the bytes, or -1 for a
 	// device or a link that leads to no file of the bundle.
 	Content int
+	Added   bool
 }
 
 // Layout lists the entries of a bundle that has been read. It takes off the one
@@ -32,7 +33,7 @@ func (b *Bundle) Layout(isLitter func(index int) bool) []Entry {
 				m = next
 			}
 		}
-		if entries[i] = (Entry{b.listing[i].Path, m.Index}); m.link != "" {
+		if entries[i] = (Entry{b.listing[i].Path, m.Index, b.listing[i].Added}); m.link != "" {
 			entries[i].Content = -1
 		}
 	}
@@ -53,7 +54,7 @@ func (b *Bundle) membersByPath() map[string]Member {
 func unwrap(entries []Entry, isLitter func(index int) bool) {
 	wrapper := ""
 	for i, e := range entries {
-		if isLitter(i) {
+		if isLitter(i) || e.Added {
 			continue
 		}
 		top, _, isInside := strings.Cut(e.Path, "/")
@@ -63,7 +64,9 @@ func unwrap(entries []Entry, isLitter func(index int) bool) {
 		wrapper = top
 	}
 	for i := range entries {
-		entries[i].Path = strings.TrimPrefix(entries[i].Path, wrapper+"/")
+		if !entries[i].Added {
+			entries[i].Path = strings.TrimPrefix(entries[i].Path, wrapper+"/")
+		}
 	}
 }
 

@@ -27,6 +27,8 @@ type File struct {
 	// NeedsSignature says that the format is one that is always signed, so that an unsigned list cannot stand in for that.
 	NeedsSignature bool
 	Facts          Facts
+	// Added says that the user brought the file to the bundle afterwards.
+	Added bool
 	// Content tells the bundle which bytes to read again.
 	Content int
 }

@@ -54,12 +54,15 @@ func (r *Reader) First(ctx context.Context) (*Contents, error) {
 	contents := new(Contents)
 	entries := r.Bundle.Layout(func(index int) bool { return litter[index] })
 	slices.SortFunc(entries, func(a, b bundle.Entry) int { return strings.Compare(a.Path, b.Path) })
-	for _, entry := range entries {
+	for i, entry := range entries {
+		if i > 0 && entry.Path == entries[i-1].Path {
+			return nil, &bundle.Refusal{Path: entry.Path, Reason: "the bundle has a file of that name already; rename the one that you added, or take it back"}
+		}
 		file := new(evidence.File)
 		if content := found[entry.Content]; content != nil {
 			*file = *content // a link shares its content with another path
 		}
-		file.Path, file.Content = entry.Path, entry.Content
+		file.Path, file.Content, file.Added = entry.Path, entry.Content, entry.Added
 		switch {
 		case entry.Content < 0:
 			contents.Hollow = append(contents.Hollow, entry.Path)

@@ -44,7 +44,10 @@ func reservationLevel(allowed bool) Level {
 func Arrange(r *report.Report) Review {
 	a := arrangement{map[groupKey][]Item{}, map[groupKey]map[string]bool{}}
 	for _, c := range r.Claims {
-		subject := cmp.Or(c.Target, c.Name+" "+c.Digest)
+		subject := cmp.Or(c.Target, c.Wanted, c.Name+" "+c.Digest)
+		if c.Target == "" && strings.ContainsAny(c.Name, `/\`) { // many documents may name one path from a base that is not here
+			subject = c.Name
+		}
 		item := Item{File: c.Source, Line: c.Line, Message: c.Message, About: c.Target, Subject: subject}
 		if c.Status == report.Changed {
 			a.add(string(c.Status), LevelFailure, subject, item)

@@ -19,7 +19,7 @@ type Share struct {
 
 // fileStatuses stand in the order of a coverage bar.
 var fileStatuses = []Share{
-	{Status: report.FileCovered, Label: "vouched for", Meaning: "A digest or a signature shows that this file is unchanged."},
+	{Status: report.FileCovered, Label: "unchanged", Meaning: "A digest or a signature shows that this file is unchanged."},
 	{Status: report.FileRoot, Label: "vouching for others", Meaning: "This file vouches for others, and nothing vouches for it."},
 	{Status: report.FileExplained, Label: "converted", Meaning: "This is not exactly the file that was hashed, and assay found out why."},
 	{Status: report.FileRedacted, Label: "redacted", Meaning: "The publisher declares this to be a sanitized copy of a private file."},

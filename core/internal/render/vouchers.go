@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/assay-verify/assay/core/internal/phrase"
 	"github.com/assay-verify/assay/core/internal/report"
@@ -110,6 +111,13 @@ var signerTitles = map[report.SignatureStatus][2]string{
 	report.Invalid:       {"A signature that does not hold", "changed"},
 }
 
+func signerOf(s report.Signature) string {
+	if digest, isKey := strings.CutPrefix(s.Signer, "key sha256:"); isKey {
+		return "key " + phrase.Short(digest)
+	}
+	return s.Signer
+}
+
 func (m *mapper) signers(r *report.Report) []*Voucher {
 	type signer struct{ kind, title, standing string }
 	var order []signer
@@ -122,7 +130,7 @@ func (m *mapper) signers(r *report.Report) []*Voucher {
 	}
 	for _, s := range r.Signatures {
 		if title, ok := signerTitles[s.Status]; ok {
-			add(signer{"signature", title[0], phrase.Clip(s.Signer, 32)}, s.Source, title[1])
+			add(signer{"signature", title[0], signerOf(s)}, s.Source, title[1])
 		}
 	}
 	for _, q := range r.Requirements {

@@ -58,5 +58,5 @@ var topics = []topic{
 	{string(report.JSONFormatting), "file differs only in JSON formatting", "files differ only in JSON formatting",
 		"The data is the same. Hash files after formatting them."},
 	{policy.Uncovered, "file has nothing that vouches for it", "files have nothing that vouches for them",
-		"Anyone could have edited them unnoticed. Ask the author for digests of all files."},
+		"An edit would go unnoticed. Ask the author for digests of all files."},
 }

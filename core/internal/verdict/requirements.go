@@ -42,11 +42,14 @@ func (j *judge) hasNoWarnings() (bool, string) {
 func (j *judge) expect(digest string) report.Requirement {
 	var covered []*evidence.File
 	var what string
+	given := slices.DeleteFunc(slices.Clone(j.Files), func(f *evidence.File) bool { return f.Added })
 	switch twins := j.filesWith(digest); {
 	case digest == j.report.Bundle.Digest:
 		covered, what = j.Files, "the whole bundle"
 	case digest == j.ArchiveDigest:
-		covered, what = j.Files, "the archive"
+		covered, what = given, "the archive"
+	case len(given) < len(j.Files) && digest == listingDigest(given):
+		covered, what = given, "the bundle without the files that were added"
 	case len(twins) > 0:
 		// One digest vouches for one file, so a copy that is added stays uncovered.
 		i := max(0, slices.IndexFunc(twins, func(f *evidence.File) bool { return j.standings[f].covered }))

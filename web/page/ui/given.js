@@ -51,13 +51,4 @@ export function showGiven(given, onChange) {
       ),
     ),
   );
-  if (given.closedArchive && given.items.filter(isEvidence).length > 1) {
-    view.append(
-      el(
-        "p",
-        { class: "quiet" },
-        "Beside other files, an archive is checked as one file. To add to what is inside, unpack it and drop the folder.",
-      ),
-    );
-  }
 }

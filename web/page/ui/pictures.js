@@ -87,7 +87,7 @@ function bars({ title, unit, row_title, column_title, columns, rows }, floor, la
     "table",
     { class: "bars" },
     el("caption", {}, el("b", {}, title), ` in ${unit}. The line is the reserve of ${number(floor)}.`),
-    el("tr", {}, ...[row_title, column_title, "Free"].map((label) => el("th", { scope: "col" }, label))),
+    el("tr", {}, ...[row_title, column_title, unit].map((label) => el("th", { scope: "col" }, label))),
     ...rows.flatMap(rowsOf),
   );
   return withShare(table, "--floor", floor / scale);

@@ -26,9 +26,10 @@ export function reportView(name, result) {
     pressing.length > 0 && section("attention", "What needs attention", ...pressing),
     answer.summaries.length > 0 &&
       section("summaries", "What the evidence shows", summariesView(answer.summaries, open)),
-    answer.map.length > 0 && section("map", "What vouches for what", mapView(answer.map, open)),
+    answer.map.some(({ kind }) => kind !== "nothing") &&
+      section("map", "What vouches for what", mapView(answer.map, open)),
     others.length > 0 && section("notes", "Good to know", ...others),
-    answer.bundle.files > 0 && section("tree", "Files", filesView(answer, open)),
+    answer.bundle.files > 1 && section("tree", "Files", filesView(answer, open)),
     answer.leftOut.length > 0 && leftOutView(answer.leftOut),
     el(
       "p",

@@ -101,7 +101,9 @@ export class TreeView {
       el(
         "span",
         { class: "quiet" },
-        row.files === undefined ? label : `${count(row.files, "file")}, at worst ${label}`,
+        row.files === undefined
+          ? label
+          : `${count(row.files, "file")}, ${row.isMixed ? "some" : "all"} ${label}`,
       ),
     );
     if (row.files !== undefined) view.ariaExpanded = String(row.isOpen);

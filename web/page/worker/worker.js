@@ -46,7 +46,12 @@ async function answer(question) {
  * @returns {CoreRequest}
  */
 function jobFor(entries, { loose, trust }) {
-  const files = entries.map(({ path, file }) => ({ path, size: file.size, hashed: canHash(file) }));
+  const files = entries.map(({ path, file, added }) => ({
+    path,
+    added,
+    size: file.size,
+    hashed: canHash(file),
+  }));
   return {
     type: "verify",
     job: JSON.stringify({ files, loose, trust }),

@@ -16,7 +16,7 @@ var headlineMetrics = []struct{ key, name, unit string }{
 	{"accuracy", "Accuracy", ""}, {"pass_at_1", "Pass at 1", ""}, {"wer_mean", "Word error rate", ""},
 	{"chrf_mean", "chrF", ""}, {"recall_at_5_mean", "Recall at 5", ""}, {"persona_consistency_mean", "Persona consistency", ""},
 	{"ttft_p50_ms", "First token, p50", " ms"}, {"ttft_p99_ms", "First token, p99", " ms"}, {"total_p50_ms", "Request, p50", " ms"},
-	{"joules_per_token", "Energy", " J/token"}, {"n_samples", "Samples", ""}, {"ok_rate", "Share that succeeded", ""},
+	{"joules_per_token", "Energy", " J/token"}, {"n_samples", "Samples", ""},
 }
 
 // Summary implements typed.Document.
@@ -37,8 +37,8 @@ func (e *Envelope) Summary(*evidence.File, *evidence.Bundle) report.Summary {
 			s.Facts = append(s.Facts, report.Fact{Name: m.name, Value: phrase.Figure(value) + m.unit})
 		}
 	}
-	if rate, ok := e.metric("ok_rate"); ok && rate == 0 {
-		s.Limits = append(s.Limits, "No request succeeded.")
+	if rate, ok := e.metric("ok_rate"); ok && rate < 1 {
+		s.Limits = append(s.Limits, "Of the requests, "+phrase.Figure(100*rate)+"% succeeded.")
 	}
 	s.Limits = append(s.Limits, e.Warnings...)
 	return s

@@ -115,7 +115,7 @@ func (s *Sampling) Summary(file *evidence.File, bundle *evidence.Bundle) report.
 
 func (s *Sampling) table() report.Table {
 	const mostGPUs = 64
-	t := report.Table{Title: "Least free memory", Unit: "MiB", RowTitle: "Context tokens", ColumnTitle: "GPU", Floor: plainly(s.Reserve)}
+	t := report.Table{Title: "Least free memory", Unit: "MiB", RowTitle: "Context", ColumnTitle: "GPU", Floor: plainly(s.Reserve)}
 	for _, segment := range s.Segments {
 		for _, gpu := range segment.GPUs {
 			if len(t.Columns) < mostGPUs && !slices.Contains(t.Columns, gpu.Role) {

@@ -17,8 +17,8 @@ import (
 // Summary implements typed.Document.
 func (r *Results) Summary(*evidence.File, *evidence.Bundle) report.Summary {
 	sustained, burst := r.Matrices()[0], r.Matrices()[1]
-	s := report.Summary{Shows: fmt.Sprintf("Decoding throughput of %s, in %s and %d burst.",
-		cmp.Or(r.Metadata.Model, "a model"), phrase.Count(len(sustained), "sustained cell", "sustained cells"), len(burst))}
+	s := report.Summary{Shows: fmt.Sprintf("Decoding throughput of %s, measured in %s.",
+		cmp.Or(r.Metadata.Model, "a model"), phrase.Count(len(sustained)+len(burst), "cell", "cells"))}
 	var peak string
 	best := -1.0
 	for _, m := range r.Sustained {
