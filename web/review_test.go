@@ -82,10 +82,11 @@ func TestTheTreeByKeyboardSearchAndFilter(t *testing.T) {
 	page := openPage(t)
 	page.drop(asFolder(t, os.DirFS("samples/altered")))
 	page.click("[data-filter=changed]")
-	page.wantText(".files", "1 of 7 files")
+	page.wantText(".files", "2 of 7 files")
 	page.eval(`document.querySelector(".tree").focus()`)
+	page.press("ArrowDown", 40)
 	page.press("ArrowLeft", 37)
-	if rows := page.eval(`document.querySelectorAll("[role=treeitem]").length`); rows != "1" {
+	if rows := page.eval(`document.querySelectorAll("[role=treeitem]").length`); rows != "2" {
 		t.Errorf("the closed folder leaves %s rows", rows)
 	}
 	page.press("ArrowRight", 39)

@@ -4,6 +4,9 @@
 import { el } from "./dom.js";
 import { number } from "./format.js";
 
+/** Text on a stronger tint would lack contrast. */
+const DARKEST = 0.4;
+
 /** @param {Table} table */
 export function pictureOf(table) {
   const largest = table.rows
@@ -37,7 +40,7 @@ function matrix({ title, unit, row_title, column_title, columns, rows }, largest
       : withShare(
           el("td", {}, Number(figure).toLocaleString("en", { minimumFractionDigits: 1 })),
           "--share",
-          Math.sqrt(Number(figure) / largest) / 2,
+          Math.sqrt(Number(figure) / largest) * DARKEST,
         );
   return el(
     "table",
