@@ -3,12 +3,6 @@ Transform: AWS::Serverless-2016-10-31
 Description: assay verifies evidence that is uploaded to a bucket or posted to an API.
 
 Parameters:
-  TokenSha256:
-    Type: String
-    Description: The SHA-256 of the API's bearer token, in hex.
-    AllowedPattern: "^[0-9a-f]{64}$"
-    ConstraintDescription: must be 64 lower-case hex digits, as sha256sum prints them
-    NoEcho: true
   # The queue's policy names the bucket before it exists; a reference to it would be a cycle.
   BucketName:
     Type: String
@@ -22,11 +16,15 @@ Globals:
     Architectures: [arm64]
     Handler: bootstrap
     CodeUri: .
+    LoggingConfig:
+      LogGroup: !Ref Logs
     Environment:
       Variables:
         ASSAY_BUCKET: !Ref BucketName
         ASSAY_TABLE: !Ref Results
-        ASSAY_TOKEN_SHA256: !Ref TokenSha256
+        ASSAY_KEY: !Ref ReceiptKey
+        ASSAY_QUEUE: !Ref Uploads
+        ASSAY_DEAD_LETTERS: !GetAtt DeadLetters.Arn
 
 Resources:
   Bucket:
@@ -62,6 +60,30 @@ Resources:
                 Rules:
                   - Name: prefix
                     Value: bundles/
+          - Event: s3:ObjectCreated:*
+            Queue: !GetAtt Uploads.Arn
+            Filter:
+              S3Key:
+                Rules:
+                  - Name: prefix
+                    Value: folders/
+                  - Name: suffix
+                    Value: /_SUCCESS
+
+  BucketPolicy:
+    Type: AWS::S3::BucketPolicy
+    Properties:
+      Bucket: !Ref Bucket
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Deny
+            Principal: "*"
+            Action: s3:*
+            Resource: [!GetAtt Bucket.Arn, !Sub "${Bucket.Arn}/*"]
+            Condition:
+              Bool:
+                aws:SecureTransport: "false"
 
   Results:
     Type: AWS::DynamoDB::Table
@@ -72,23 +94,46 @@ Resources:
       AttributeDefinitions:
         - { AttributeName: id, AttributeType: S }
         - { AttributeName: source, AttributeType: S }
+        - { AttributeName: bundle_digest, AttributeType: S }
+        - { AttributeName: verdict, AttributeType: S }
+        - { AttributeName: state, AttributeType: S }
+        - { AttributeName: schema, AttributeType: S }
       KeySchema:
         - { AttributeName: id, KeyType: HASH }
       GlobalSecondaryIndexes:
         - IndexName: by-source
-          KeySchema:
-            - { AttributeName: source, KeyType: HASH }
-            - { AttributeName: id, KeyType: RANGE }
-          Projection:
-            ProjectionType: ALL
+          KeySchema: [{ AttributeName: source, KeyType: HASH }, { AttributeName: id, KeyType: RANGE }]
+          Projection: { ProjectionType: ALL }
+        - IndexName: by-bundle_digest
+          KeySchema: [{ AttributeName: bundle_digest, KeyType: HASH }, { AttributeName: id, KeyType: RANGE }]
+          Projection: { ProjectionType: ALL }
+        - IndexName: by-verdict
+          KeySchema: [{ AttributeName: verdict, KeyType: HASH }, { AttributeName: id, KeyType: RANGE }]
+          Projection: { ProjectionType: ALL }
+        - IndexName: by-state
+          KeySchema: [{ AttributeName: state, KeyType: HASH }, { AttributeName: id, KeyType: RANGE }]
+          Projection: { ProjectionType: ALL }
+        - IndexName: by-schema
+          KeySchema: [{ AttributeName: schema, KeyType: HASH }, { AttributeName: id, KeyType: RANGE }]
+          Projection: { ProjectionType: ALL }
       PointInTimeRecoverySpecification:
         PointInTimeRecoveryEnabled: true
+
+  ReceiptKey:
+    Type: AWS::KMS::Key
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      Description: Signs assay's receipts.
+      KeySpec: ECC_NIST_P256
+      KeyUsage: SIGN_VERIFY
 
   Uploads:
     Type: AWS::SQS::Queue
     Properties:
       # Six times the worker's timeout, as Lambda asks of an event source.
       VisibilityTimeout: 5400
+      MessageRetentionPeriod: 1209600
       SqsManagedSseEnabled: true
       RedrivePolicy:
         deadLetterTargetArn: !GetAtt DeadLetters.Arn
@@ -97,6 +142,7 @@ Resources:
   DeadLetters:
     Type: AWS::SQS::Queue
     Properties:
+      VisibilityTimeout: 5400
       MessageRetentionPeriod: 1209600
       SqsManagedSseEnabled: true
 
@@ -123,7 +169,7 @@ Resources:
     Metadata:
       BuildMethod: makefile
     Properties:
-      Description: Verifies each object that arrives under bundles/.
+      Description: Verifies the bundles in the bucket, and ends the results that cannot be finished.
       Timeout: 900
       # Lambda gives one processor for each 1,769 MB.
       MemorySize: 3008
@@ -135,22 +181,59 @@ Resources:
             # One bundle may need the whole timeout.
             BatchSize: 1
             FunctionResponseTypes: [ReportBatchItemFailures]
+            # So that a flood of uploads leaves the account room for the routes.
+            ScalingConfig:
+              MaximumConcurrency: 50
+        DeadLetter:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt DeadLetters.Arn
+            FunctionResponseTypes: [ReportBatchItemFailures]
+        Sweep:
+          Type: Schedule
+          Properties:
+            Schedule: rate(1 hour)
+            Input: '{"sweep": true}'
       Policies:
         - Version: "2012-10-17"
           Statement:
             - Effect: Allow
               Action: [s3:GetObject, s3:GetObjectVersion]
-              Resource: !Sub arn:${AWS::Partition}:s3:::${BucketName}/bundles/*
+              Resource:
+                - !Sub arn:${AWS::Partition}:s3:::${BucketName}/bundles/*
+                - !Sub arn:${AWS::Partition}:s3:::${BucketName}/folders/*
+                - !Sub arn:${AWS::Partition}:s3:::${BucketName}/uploads/*
+                - !Sub arn:${AWS::Partition}:s3:::${BucketName}/config/policy.json
             # Without the right to list, S3 answers 403 for a deleted upload, which would be retried.
             - Effect: Allow
               Action: [s3:ListBucket, s3:ListBucketVersions]
               Resource: !Sub arn:${AWS::Partition}:s3:::${BucketName}
             - Effect: Allow
-              Action: s3:PutObject
-              Resource: !Sub arn:${AWS::Partition}:s3:::${BucketName}/reports/*
+              Action: [s3:PutObject]
+              Resource:
+                - !Sub arn:${AWS::Partition}:s3:::${BucketName}/reports/*
+                - !Sub arn:${AWS::Partition}:s3:::${BucketName}/receipts/*
             - Effect: Allow
-              Action: [dynamodb:GetItem, dynamodb:PutItem]
+              Action: [dynamodb:Query]
+              Resource: !Sub ${Results.Arn}/index/by-state
+            - Effect: Allow
+              Action: [dynamodb:GetItem]
               Resource: !GetAtt Results.Arn
+            - Effect: Allow
+              Action: [dynamodb:PutItem]
+              Resource: !GetAtt Results.Arn
+              Condition:
+                ForAllValues:StringNotLike:
+                  dynamodb:LeadingKeys: ["token:*"]
+            - Effect: Allow
+              Action: [kms:GetPublicKey, kms:Sign]
+              Resource: !GetAtt ReceiptKey.Arn
+            - Effect: Allow
+              Action: [events:PutEvents]
+              Resource: !Sub arn:${AWS::Partition}:events:${AWS::Region}:${AWS::AccountId}:event-bus/default
+              Condition:
+                StringEquals:
+                  events:source: assay
 
   Routes:
     Type: AWS::Serverless::Function
@@ -172,13 +255,44 @@ Resources:
           Statement:
             - Effect: Allow
               Action: [s3:GetObject, s3:PutObject]
-              Resource: !Sub arn:${AWS::Partition}:s3:::${BucketName}/reports/*
+              Resource:
+                - !Sub arn:${AWS::Partition}:s3:::${BucketName}/reports/*
+                - !Sub arn:${AWS::Partition}:s3:::${BucketName}/receipts/*
+                - !Sub arn:${AWS::Partition}:s3:::${BucketName}/uploads/*
             - Effect: Allow
-              Action: [dynamodb:GetItem, dynamodb:PutItem]
+              Action: [s3:GetObject]
+              Resource: !Sub arn:${AWS::Partition}:s3:::${BucketName}/config/policy.json
+            - Effect: Allow
+              Action: [s3:ListMultipartUploadParts]
+              Resource: !Sub arn:${AWS::Partition}:s3:::${BucketName}/uploads/*
+            # So that a missing policy or upload is a 404.
+            - Effect: Allow
+              Action: [s3:ListBucket]
+              Resource: !Sub arn:${AWS::Partition}:s3:::${BucketName}
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !Sub ${Results.Arn}/index/*
+            - Effect: Allow
+              Action: [sqs:SendMessage]
+              Resource: !GetAtt Uploads.Arn
+            - Effect: Allow
+              Action: [dynamodb:GetItem]
               Resource: !GetAtt Results.Arn
             - Effect: Allow
-              Action: dynamodb:Query
-              Resource: !Sub ${Results.Arn}/index/by-source
+              Action: [dynamodb:PutItem]
+              Resource: !GetAtt Results.Arn
+              Condition:
+                ForAllValues:StringNotLike:
+                  dynamodb:LeadingKeys: ["token:*"]
+            - Effect: Allow
+              Action: [kms:GetPublicKey, kms:Sign]
+              Resource: !GetAtt ReceiptKey.Arn
+            - Effect: Allow
+              Action: [events:PutEvents]
+              Resource: !Sub arn:${AWS::Partition}:events:${AWS::Region}:${AWS::AccountId}:event-bus/default
+              Condition:
+                StringEquals:
+                  events:source: assay
 
   Api:
     Type: AWS::Serverless::HttpApi
@@ -187,13 +301,189 @@ Resources:
         ThrottlingRateLimit: 50
         ThrottlingBurstLimit: 100
 
+  Logs:
+    Type: AWS::Logs::LogGroup
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      RetentionInDays: 90
+
+  Faults:
+    Type: AWS::Logs::MetricFilter
+    Properties:
+      LogGroupName: !Ref Logs
+      FilterPattern: '{ $.level = "ERROR" || $.state = "error" }'
+      MetricTransformations:
+        - { MetricNamespace: !Ref AWS::StackName, MetricName: Faults, MetricValue: "1" }
+
+  Alarms:
+    Type: AWS::SNS::Topic
+
+  FaultAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: A job or a request failed, or a result ended as an error.
+      Namespace: !Ref AWS::StackName
+      MetricName: Faults
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref Alarms]
+
+  CrashAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The worker crashed or was cut off.
+      Namespace: AWS/Lambda
+      MetricName: Errors
+      Dimensions: [{ Name: FunctionName, Value: !Ref Worker }]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref Alarms]
+
+  ApiAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The API answers with errors of its own.
+      Namespace: AWS/ApiGateway
+      MetricName: 5xx
+      Dimensions: [{ Name: ApiId, Value: !Ref Api }]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref Alarms]
+
+  BacklogAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: A job has waited for over two hours.
+      Namespace: AWS/SQS
+      MetricName: ApproximateAgeOfOldestMessage
+      Dimensions: [{ Name: QueueName, Value: !GetAtt Uploads.QueueName }]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 7200
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref Alarms]
+
+  PageBucket:
+    Type: AWS::S3::Bucket
+    Properties:
+      PublicAccessBlockConfiguration:
+        BlockPublicAcls: true
+        BlockPublicPolicy: true
+        IgnorePublicAcls: true
+        RestrictPublicBuckets: true
+
+  PageBucketPolicy:
+    Type: AWS::S3::BucketPolicy
+    Properties:
+      Bucket: !Ref PageBucket
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Principal:
+              Service: cloudfront.amazonaws.com
+            Action: s3:GetObject
+            Resource: !Sub ${PageBucket.Arn}/*
+            Condition:
+              StringEquals:
+                AWS:SourceArn: !Sub arn:${AWS::Partition}:cloudfront::${AWS::AccountId}:distribution/${Site}
+
+  PageAccess:
+    Type: AWS::CloudFront::OriginAccessControl
+    Properties:
+      OriginAccessControlConfig:
+        Name: !Ref BucketName
+        OriginAccessControlOriginType: s3
+        SigningBehavior: always
+        SigningProtocol: sigv4
+
+  PageHeaders:
+    Type: AWS::CloudFront::ResponseHeadersPolicy
+    Properties:
+      ResponseHeadersPolicyConfig:
+        Name: !Ref BucketName
+        SecurityHeadersConfig:
+          ContentSecurityPolicy:
+            ContentSecurityPolicy: "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self'; connect-src 'self'; worker-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+            Override: true
+          ContentTypeOptions: { Override: true }
+          ReferrerPolicy: { ReferrerPolicy: no-referrer, Override: true }
+          StrictTransportSecurity: { AccessControlMaxAgeSec: 31536000, Override: true }
+        CustomHeadersConfig:
+          Items:
+            - { Header: Cross-Origin-Opener-Policy, Value: same-origin, Override: true }
+            - { Header: Cross-Origin-Resource-Policy, Value: same-origin, Override: true }
+
+  # The page may talk only to its own origin, so the API and presigned uploads pass through here too.
+  # The IDs are AWS's policies CachingOptimized, CachingDisabled and AllViewerExceptHostHeader.
+  Site:
+    Type: AWS::CloudFront::Distribution
+    Properties:
+      DistributionConfig:
+        Enabled: true
+        HttpVersion: http2
+        DefaultRootObject: index.html
+        Origins:
+          - Id: page
+            DomainName: !GetAtt PageBucket.RegionalDomainName
+            OriginAccessControlId: !Ref PageAccess
+            S3OriginConfig: { OriginAccessIdentity: "" }
+          - Id: api
+            DomainName: !Sub ${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}
+            CustomOriginConfig: { OriginProtocolPolicy: https-only, OriginSSLProtocols: [TLSv1.2] }
+          - Id: uploads
+            DomainName: !GetAtt Bucket.RegionalDomainName
+            S3OriginConfig: { OriginAccessIdentity: "" }
+        DefaultCacheBehavior:
+          TargetOriginId: page
+          ViewerProtocolPolicy: redirect-to-https
+          Compress: true
+          CachePolicyId: 658327ea-f89d-4fab-a63d-7e88639e58f6
+          ResponseHeadersPolicyId: !Ref PageHeaders
+        CacheBehaviors:
+          - PathPattern: /v1/*
+            TargetOriginId: api
+            ViewerProtocolPolicy: https-only
+            AllowedMethods: [GET, HEAD, OPTIONS, PUT, PATCH, POST, DELETE]
+            CachePolicyId: 4135ea2d-6df8-44a3-9df3-4b5a84be39ad
+            OriginRequestPolicyId: b689b0a8-53d0-40ab-baf2-68738e2966ac
+            ResponseHeadersPolicyId: !Ref PageHeaders
+          - PathPattern: /uploads/*
+            TargetOriginId: uploads
+            ViewerProtocolPolicy: https-only
+            AllowedMethods: [GET, HEAD, OPTIONS, PUT, PATCH, POST, DELETE]
+            CachePolicyId: 4135ea2d-6df8-44a3-9df3-4b5a84be39ad
+            OriginRequestPolicyId: b689b0a8-53d0-40ab-baf2-68738e2966ac
+            ResponseHeadersPolicyId: !Ref PageHeaders
+
 Outputs:
   ApiUrl:
     Description: The address of the API.
     Value: !Sub https://${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}
-  Bundles:
-    Description: Each object that is put here is verified.
-    Value: !Sub s3://${Bucket}/bundles/
-  DeadLetterQueue:
-    Description: The notifications that failed five times.
-    Value: !Ref DeadLetters
+  PageUrl:
+    Description: The address of the page.
+    Value: !Sub https://${Site.DomainName}
+  PageBucket:
+    Description: Where the built page is copied to.
+    Value: !Ref PageBucket
+  Table:
+    Description: What assay token takes as --table.
+    Value: !Ref Results
+  AlarmTopic:
+    Description: Subscribe to this to hear of alarms.
+    Value: !Ref Alarms

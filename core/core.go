@@ -14,6 +14,7 @@ import (
 
 	"github.com/assay-verify/assay/core/internal/bundle"
 	"github.com/assay-verify/assay/core/internal/catalog"
+	"github.com/assay-verify/assay/core/internal/intoto"
 	"github.com/assay-verify/assay/core/internal/phrase"
 	"github.com/assay-verify/assay/core/internal/policy"
 	"github.com/assay-verify/assay/core/internal/render"
@@ -47,6 +48,8 @@ type (
 	Review = render.Review
 	// Voucher is one node of the map of what vouches for what.
 	Voucher = render.Voucher
+	// Receipt is a service's word that it verified a bundle.
+	Receipt = intoto.Receipt
 	// Style shapes the forms of a report that are for people.
 	Style = render.Style
 )
@@ -95,6 +98,12 @@ func Write(w io.Writer, form string, r *Report, style Style) error {
 
 // WriteJSON writes a report in its one JSON form.
 func WriteJSON(w io.Writer, r *Report) error { return report.Encode(w, r) }
+
+// ParseReport reads a report from its JSON form.
+func ParseReport(data []byte) (*Report, error) { return report.Decode(data) }
+
+// TarGlue gives the pieces that make a tar of some files, for sending them: one goes before each file, and one after the last.
+func TarGlue(files []File) ([][]byte, error) { return bundle.TarGlue(files) }
 
 // NewMap gives the trees of what vouches for what.
 func NewMap(r *Report) []*Voucher { return render.Map(r) }

@@ -29,6 +29,8 @@ type Result struct {
 type FileView struct {
 	render.FileReview
 	read.Excerpt
+	// Elsewhere says that the report is at hand, but not its files.
+	Elsewhere bool `json:"elsewhere"`
 }
 
 // View reads up to count lines of a file again, from the line first on. The path is one of the report.
@@ -37,10 +39,13 @@ func (r *Result) View(ctx context.Context, path string, first, count int) (FileV
 	if i < 0 {
 		return FileView{}, errors.New(path + " is no file of the bundle")
 	}
+	if r.files == nil { // a stored report
+		return FileView{FileReview: render.ReviewFile(r.Report, i), Excerpt: read.Excerpt{Lines: []string{}}, Elsewhere: true}, nil
+	}
 	opened, err := bundle.Open(r.input, r.limits, 1, nil)
 	if err != nil {
 		return FileView{}, err
 	}
 	excerpt, err := (&read.Reader{Bundle: opened}).Excerpt(ctx, r.files[i], max(first, 1), count)
-	return FileView{render.ReviewFile(r.Report, i), excerpt}, errors.Join(err, opened.Close())
+	return FileView{FileReview: render.ReviewFile(r.Report, i), Excerpt: excerpt}, errors.Join(err, opened.Close())
 }

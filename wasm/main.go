@@ -17,6 +17,8 @@ var handlers = map[string]func(request js.Value) (reply any, err error){
 	"verify": verify,
 	"write":  write,
 	"view":   view,
+	"open":   open,
+	"glue":   glue,
 }
 
 func main() {

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/assay-verify/assay/cmd/assay/internal/terminal"
+	"github.com/assay-verify/assay/lambda"
 )
 
 // The exit codes are part of the contract.
@@ -17,6 +18,7 @@ const (
 	exitFail         = 1
 	exitNoVerdict    = 2
 	exitInconclusive = 3
+	exitLater        = 4
 )
 
 // An exitCode ends the command with nothing more to say.
@@ -33,6 +35,9 @@ func run() int {
 	}
 	if err != nil {
 		terminal.Say(os.Stderr, err.Error())
+		if errors.Is(err, lambda.ErrLater) {
+			return exitLater
+		}
 		return exitNoVerdict
 	}
 	return 0
@@ -58,6 +63,6 @@ func rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(verifyCommand(), checksCommand(), serveCommand(), versionCommand())
+	root.AddCommand(verifyCommand(), checksCommand(), serveCommand(), submitCommand(), tokenCommand(), versionCommand())
 	return root
 }

@@ -41,12 +41,29 @@ func (f *outputFlags) check() error {
 	return nil
 }
 
-func (f *outputFlags) paths() []string {
-	paths := make([]string, len(f.files))
-	for i, output := range f.files {
-		_, paths[i], _ = strings.Cut(output, "=")
+// list checks the flags, and finds the bundle, none of whose files may be among those about to be written.
+func (f *outputFlags) list(paths []string) (*disk.Listing, error) {
+	if err := f.check(); err != nil {
+		return nil, err
 	}
-	return paths
+	listing, err := disk.List(paths)
+	if err != nil {
+		return nil, err
+	}
+	for _, output := range f.files {
+		if _, path, _ := strings.Cut(output, "="); listing.Holds(path) {
+			return nil, errors.New(path + " is a file of the bundle, and would be overwritten; write the report somewhere else")
+		}
+	}
+	return listing, nil
+}
+
+// conclude writes the report, and ends the command with its verdict.
+func (f *outputFlags) conclude(report *core.Report) error {
+	if err := f.write(os.Stdout, report); err != nil {
+		return err
+	}
+	return exitFor(report.Verdict)
 }
 
 // write prints last, so that no verdict shows where a file could not be written.
@@ -65,4 +82,15 @@ func (f *outputFlags) write(stdout *os.File, report *core.Report) error {
 		return fmt.Errorf("the report cannot be printed: %w", disk.Cause(err))
 	}
 	return nil
+}
+
+func exitFor(verdict core.Verdict) error {
+	switch verdict {
+	case core.Pass:
+		return nil
+	case core.Fail:
+		return exitCode(exitFail)
+	default:
+		return exitCode(exitInconclusive)
+	}
 }

@@ -11,6 +11,8 @@ import (
 	"github.com/assay-verify/assay/core"
 )
 
+const expectUsage = "fail unless a file, the archive or the bundle has this SHA-256 `DIGEST`"
+
 // policyFlags add to the policy file, and override its limits.
 type policyFlags struct {
 	file                         string
@@ -19,7 +21,7 @@ type policyFlags struct {
 }
 
 func (f *policyFlags) register(flags *pflag.FlagSet) {
-	flags.StringArrayVar(&f.expect, "expect", nil, "fail unless a file, the archive or the bundle has this SHA-256 `DIGEST`")
+	flags.StringArrayVar(&f.expect, "expect", nil, expectUsage)
 	flags.StringArrayVar(&f.keys, "key", nil, "trust the public key in a PEM `FILE`, and require a trusted signature")
 	flags.StringArrayVar(&f.allow, "allow", nil, "pass in spite of a `RESERVATION[=GLOB]`, such as absent or uncovered=*.md")
 	flags.StringSliceVar(&f.require, "require", nil, "fail unless the bundle is `signed,no-warnings` (either or both)")

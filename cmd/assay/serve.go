@@ -5,38 +5,77 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"net"
 	"net/http"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"syscall"
 	"time"
 
-	"github.com/spf13/cobra"
-
+	"github.com/assay-verify/assay/cmd/assay/internal/terminal"
+	"github.com/assay-verify/assay/lambda"
 	"github.com/assay-verify/assay/web"
+	"github.com/spf13/cobra"
 )
 
 func serveCommand() *cobra.Command {
-	var addr string
+	var addr, data string
+	var policy policyFlags
 	cmd := &cobra.Command{
 		Use:   "serve",
-		Short: "Serve the page, which verifies bundles in a browser",
-		Long: "Serve the page, which verifies bundles in a browser.\n\n" +
-			"The browser does the work: files dropped on the page are not sent to this server.",
+		Short: "Serve the page, and the service that records verifications",
+		Long: `Serve the page, and the service that records verifications, with no AWS account.
+
+Files that are dropped on the page stay in the browser unless you send them. The service
+takes the token in ASSAY_TOKEN, or makes one and prints it, and those of assay token.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			page, err := web.Handler()
+			chosen, err := policy.load()
 			if err != nil {
 				return err
 			}
+			mux := http.NewServeMux()
+			mux.Handle("/", pageOrExcuse())
+			given := os.Getenv("ASSAY_TOKEN")
+			switch service, err := lambda.OpenLocal(data, chosen, given, slog.New(slog.NewTextHandler(os.Stderr, nil))); {
+			case errors.Is(err, lambda.ErrInUse) && !cmd.Flags().Changed("data"):
+				terminal.Say(os.Stderr, err.Error()+", so this one serves only the page; choose another folder with --data")
+			case err != nil:
+				return err
+			default:
+				defer service.Close()
+				mux.Handle("/v1/", service)
+				mux.Handle("/uploads/", service)
+				if given == "" {
+					fmt.Fprintf(cmd.OutOrStdout(), "The service's token is ASSAY_TOKEN=%s\n", service.Token)
+				}
+			}
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
-			return serve(ctx, addr, page, cmd.OutOrStdout())
+			return serve(ctx, addr, lambda.Guard(mux), cmd.OutOrStdout())
 		},
 	}
 	cmd.Flags().StringVar(&addr, "addr", "127.0.0.1:8080", "listen on `HOST:PORT`; port 0 takes a free one")
+	cmd.Flags().StringVar(&data, "data", defaultData(), "keep uploads, results and tokens in `DIR`")
+	policy.register(cmd.Flags())
+	cmd.Flags().SortFlags = false
 	return cmd
+}
+
+func defaultData() string {
+	folder, _ := os.UserConfigDir() // without a home, the working folder serves
+	return filepath.Join(folder, "assay", "service")
+}
+
+func pageOrExcuse() http.Handler {
+	page, err := web.Handler()
+	if err == nil {
+		return page
+	}
+	terminal.Say(os.Stderr, err.Error())
+	return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { http.Error(w, err.Error(), http.StatusNotFound) })
 }
 
 // serve answers requests until ctx ends, and lets those under way finish.

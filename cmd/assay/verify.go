@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"os"
 	"strings"
@@ -29,28 +30,21 @@ The exit code is the verdict:
   assay verify results.zip --allow line-endings,uncovered=README.md
   assay verify result.json --expect 9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08
   assay verify results/ --output json=report.json`,
-		Args: func(_ *cobra.Command, paths []string) error {
-			if len(paths) == 0 {
-				return errors.New("say what to verify: a folder, an archive or some files; see assay verify --help")
-			}
-			return nil
-		},
+		Args: somePaths,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			chosen, err := policy.load()
 			if err != nil {
 				return err
 			}
-			if err := output.check(); err != nil {
-				return err
-			}
-			report, err := verify(cmd, paths, chosen, output.paths())
+			listing, err := output.list(paths)
 			if err != nil {
 				return err
 			}
-			if err := output.write(os.Stdout, report); err != nil {
+			report, err := verify(cmd.Context(), listing, chosen)
+			if err != nil {
 				return err
 			}
-			return exitFor(report.Verdict)
+			return output.conclude(report)
 		},
 	}
 	output.register(cmd.Flags())
@@ -59,19 +53,16 @@ The exit code is the verdict:
 	return cmd
 }
 
-// verify reads the bundle at paths, none of whose files may be among those about to be written.
-func verify(cmd *cobra.Command, paths []string, policy core.Policy, outputs []string) (*core.Report, error) {
-	listing, err := disk.List(paths)
-	if err != nil {
-		return nil, err
+func somePaths(cmd *cobra.Command, paths []string) error {
+	if len(paths) == 0 {
+		return errors.New("say what to verify: a folder, an archive or some files; see " + cmd.CommandPath() + " --help")
 	}
-	for _, path := range outputs {
-		if listing.Holds(path) {
-			return nil, errors.New(path + " is a file of the bundle, and would be overwritten; write the report somewhere else")
-		}
-	}
+	return nil
+}
+
+func verify(ctx context.Context, listing *disk.Listing, policy core.Policy) (*core.Report, error) {
 	bar := terminal.NewBar(os.Stderr, "Reading")
-	result, err := core.Verify(cmd.Context(), listing.Input, core.Options{Policy: policy, Progress: bar.Update})
+	result, err := core.Verify(ctx, listing.Input, core.Options{Policy: policy, Progress: bar.Update})
 	bar.Clear()
 	if err != nil {
 		return nil, err
@@ -99,16 +90,5 @@ func sayLeftOut(names []string) {
 	}
 	if len(names) > 0 {
 		terminal.Say(os.Stderr, "left out: "+strings.Join(names, ", "))
-	}
-}
-
-func exitFor(verdict core.Verdict) error {
-	switch verdict {
-	case core.Pass:
-		return nil
-	case core.Fail:
-		return exitCode(exitFail)
-	default:
-		return exitCode(exitInconclusive)
 	}
 }

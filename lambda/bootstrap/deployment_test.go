@@ -2,11 +2,13 @@ package main
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"os/exec"
 	"path/filepath"
@@ -15,6 +17,9 @@ import (
 
 	"github.com/aws/aws-lambda-go/events"
 	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/eventbridge"
+	"github.com/aws/aws-sdk-go-v2/service/eventbridge/types"
+	"github.com/aws/aws-sdk-go-v2/service/kms"
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
 
 	"github.com/assay-verify/assay/lambda/internal/awstest"
@@ -22,15 +27,22 @@ import (
 	"github.com/assay-verify/assay/lambda/internal/result"
 )
 
-const token = "token-for-tests"
+const (
+	template    = "../../template.yaml"
+	deadLetters = "arn:aws:sqs:us-east-1:123456789012:dead-letters"
+)
 
-// deployment runs the real bootstrap, and plays the parts that nothing local does:
-// API Gateway, S3's notifications, and Lambda's polling of the queue.
+// deployment runs the real bootstrap as both functions, and plays the parts that nothing
+// local does: API Gateway, S3's notifications, Lambda's polling of the queue, and IAM.
 type deployment struct {
 	*awstest.Stack
-	invokeURL string
-	queues    *sqs.Client
-	queueURL  *string
+	assay, token          string
+	routesURL, workerURL  string
+	roles                 []*awstest.Role
+	queues                *sqs.Client
+	queueURL, announcedAt *string
+	// gateway is the API's address.
+	gateway string
 }
 
 func must(t *testing.T, err error) {
@@ -50,20 +62,59 @@ func build(t *testing.T, pkg string) string {
 }
 
 func deploy(t *testing.T) *deployment {
-	stack := awstest.Start(t, "../../template.yaml")
-	invokeURL := stack.StartFunction(t, build(t, "."), "ASSAY_BUCKET="+awstest.Bucket, "ASSAY_TABLE="+awstest.Table,
-		fmt.Sprintf("ASSAY_TOKEN_SHA256=%x", sha256.Sum256([]byte(token))))
-	queues := sqs.NewFromConfig(stack.Moto)
-	queue, err := queues.CreateQueue(t.Context(), &sqs.CreateQueueInput{QueueName: aws.String("uploads")})
-	must(t, err)
-	return &deployment{Stack: stack, invokeURL: invokeURL, queues: queues, queueURL: queue.QueueUrl}
+	d := &deployment{Stack: awstest.Start(t, template), assay: build(t, "../../cmd/assay")}
+	d.queues = sqs.NewFromConfig(d.Moto)
+	newQueue := func(name string) *string {
+		queue, err := d.queues.CreateQueue(t.Context(), &sqs.CreateQueueInput{QueueName: &name})
+		must(t, err)
+		return queue.QueueUrl
+	}
+	d.queueURL, d.announcedAt = newQueue("uploads"), newQueue("announced")
+	bus := eventbridge.NewFromConfig(d.Moto)
+	_, ruleErr := bus.PutRule(t.Context(), &eventbridge.PutRuleInput{Name: aws.String("all"), EventPattern: aws.String(`{"source": ["assay"]}`)})
+	_, targetErr := bus.PutTargets(t.Context(), &eventbridge.PutTargetsInput{Rule: aws.String("all"),
+		Targets: []types.Target{{Id: aws.String("queue"), Arn: aws.String("arn:aws:sqs:us-east-1:123456789012:announced")}}})
+	key, keyErr := kms.NewFromConfig(d.Moto).CreateKey(t.Context(), &kms.CreateKeyInput{KeySpec: "ECC_NIST_P256", KeyUsage: "SIGN_VERIFY"})
+	must(t, errors.Join(ruleErr, targetErr, keyErr))
+
+	bootstrap, env := build(t, "."), []string{"ASSAY_BUCKET=" + awstest.Bucket, "ASSAY_TABLE=" + awstest.Table,
+		"ASSAY_KEY=" + *key.KeyMetadata.KeyId, "ASSAY_QUEUE=" + *d.queueURL, "ASSAY_DEAD_LETTERS=" + deadLetters}
+	d.roles = []*awstest.Role{awstest.RoleOf(t, template, "Routes"), awstest.RoleOf(t, template, "Worker")}
+	d.routesURL, d.workerURL = d.StartFunction(t, bootstrap, d.roles[0], env...), d.StartFunction(t, bootstrap, d.roles[1], env...)
+	d.token = strings.TrimSpace(d.command(t, 0, "token", "add", "tests", "--table", awstest.Table))
+
+	gateway := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		status, answer := d.request(t, r.Header.Get("Authorization"), r.Method+" "+r.URL.RequestURI(), body)
+		if strings.HasSuffix(r.URL.Path, "/complete") {
+			d.poll(t, "", 1)
+		}
+		w.WriteHeader(status)
+		_, _ = w.Write(answer)
+	}))
+	t.Cleanup(gateway.Close)
+	d.gateway = gateway.URL
+	return d
 }
 
-func (d *deployment) invoke(t *testing.T, event, answer any) {
+// command runs assay as an operator would, and gives what it prints.
+func (d *deployment) command(t *testing.T, wantExit int, args ...string) string {
+	t.Helper()
+	cmd := exec.Command(d.assay, args...)
+	var stderr bytes.Buffer
+	cmd.Env, cmd.Stderr = append(d.Env(*d.Moto.BaseEndpoint, *d.Versity.BaseEndpoint), "ASSAY_TOKEN="+d.token, "HOME="+t.TempDir()), &stderr
+	printed, _ := cmd.Output()
+	if cmd.ProcessState.ExitCode() != wantExit || strings.Contains(stderr.String(), "differs") {
+		t.Fatalf("assay %q: %v, want exit status %d\n%s%s", args, cmd.ProcessState, wantExit, printed, &stderr)
+	}
+	return string(printed)
+}
+
+func invoke(t *testing.T, function string, event, answer any) {
 	t.Helper()
 	payload, err := json.Marshal(event)
 	must(t, err)
-	response, err := http.Post(d.invokeURL, "application/json", bytes.NewReader(payload))
+	response, err := http.Post(function, "application/json", bytes.NewReader(payload))
 	must(t, err)
 	defer response.Body.Close()
 	// A function's error comes with status 200, and shows only in its fields.
@@ -83,7 +134,7 @@ func (d *deployment) request(t *testing.T, authorization, line string, body []by
 		event.Headers = map[string]string{"authorization": authorization}
 	}
 	var answer events.APIGatewayV2HTTPResponse
-	d.invoke(t, event, &answer)
+	invoke(t, d.routesURL, event, &answer)
 	decoded, err := base64.StdEncoding.DecodeString(answer.Body)
 	must(t, err)
 	return answer.StatusCode, decoded
@@ -91,8 +142,8 @@ func (d *deployment) request(t *testing.T, authorization, line string, body []by
 
 func (d *deployment) call(t *testing.T, line string, body []byte) []byte {
 	t.Helper()
-	status, answer := d.request(t, "Bearer "+token, line, body)
-	if status != http.StatusOK {
+	status, answer := d.request(t, "Bearer "+d.token, line, body)
+	if status >= http.StatusMultipleChoices {
 		t.Fatalf("%s: %d %s", line, status, answer)
 	}
 	return answer
@@ -125,21 +176,33 @@ func (d *deployment) upload(t *testing.T, key string, data []byte) result.Result
 // deliver passes messages through the queue to the function, which must fail none of them.
 func (d *deployment) deliver(t *testing.T, messages ...string) {
 	t.Helper()
+	d.send(t, messages...)
+	if failed := d.poll(t, "", len(messages)); failed > 0 {
+		t.Fatalf("%d messages failed", failed)
+	}
+}
+
+func (d *deployment) send(t *testing.T, messages ...string) {
 	for _, message := range messages {
 		_, err := d.queues.SendMessage(t.Context(), &sqs.SendMessageInput{QueueUrl: d.queueURL, MessageBody: &message})
 		must(t, err)
 	}
+}
+
+// poll hands the worker what is on the queue, as coming from an ARN, and counts the messages that it fails.
+func (d *deployment) poll(t *testing.T, arn string, want int) int {
+	t.Helper()
 	received, err := d.queues.ReceiveMessage(t.Context(), &sqs.ReceiveMessageInput{QueueUrl: d.queueURL, MaxNumberOfMessages: 10, VisibilityTimeout: 3600})
-	must(t, err)
+	if err != nil || len(received.Messages) != want {
+		t.Fatalf("want %d messages, got %+v, %v", want, received, err)
+	}
 	var batch events.SQSEvent
 	for _, message := range received.Messages {
-		batch.Records = append(batch.Records, events.SQSMessage{EventSource: "aws:sqs", MessageId: *message.MessageId, Body: *message.Body})
+		batch.Records = append(batch.Records, events.SQSMessage{EventSource: "aws:sqs", EventSourceARN: arn, MessageId: *message.MessageId, Body: *message.Body})
 	}
 	var answer events.SQSEventResponse
-	d.invoke(t, batch, &answer)
-	if len(batch.Records) != len(messages) || len(answer.BatchItemFailures) > 0 {
-		t.Fatalf("of %d messages %d arrived, and these failed: %v", len(messages), len(batch.Records), answer.BatchItemFailures)
-	}
+	invoke(t, d.workerURL, batch, &answer)
+	return len(answer.BatchItemFailures)
 }
 
 func notification(u job.Upload, size int) string {

@@ -1,14 +1,15 @@
-// Command bootstrap is the service as an AWS Lambda function. It answers both
-// API Gateway and the queue of uploads, and is configured by its environment:
+// Command bootstrap is the service as an AWS Lambda function. It answers API
+// Gateway, the queues and the schedule, and is configured by its environment:
 //
-//	ASSAY_BUCKET        the bucket of uploads and reports
-//	ASSAY_TABLE         the table of results
-//	ASSAY_TOKEN_SHA256  the SHA-256 of the bearer token, in hex
+//	ASSAY_BUCKET        the bucket of uploads, reports, receipts and the policy
+//	ASSAY_TABLE         the table of results and tokens
+//	ASSAY_KEY           the KMS key that signs receipts
+//	ASSAY_QUEUE         the URL of the queue of jobs
+//	ASSAY_DEAD_LETTERS  the ARN of its dead-letter queue
 package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"os"
@@ -16,9 +17,11 @@ import (
 	"github.com/aws/aws-lambda-go/lambda"
 	"github.com/aws/aws-sdk-go-v2/config"
 
+	"github.com/assay-verify/assay/lambda/internal/access"
 	"github.com/assay-verify/assay/lambda/internal/api"
 	"github.com/assay-verify/assay/lambda/internal/awsevent"
 	"github.com/assay-verify/assay/lambda/internal/awsstore"
+	"github.com/assay-verify/assay/lambda/internal/dynamo"
 	"github.com/assay-verify/assay/lambda/internal/job"
 )
 
@@ -33,20 +36,20 @@ func main() {
 }
 
 func newHandler(ctx context.Context, log *slog.Logger) (*awsevent.Handler, error) {
-	bucketName, tableName := os.Getenv("ASSAY_BUCKET"), os.Getenv("ASSAY_TABLE")
-	if bucketName == "" || tableName == "" {
-		return nil, errors.New("ASSAY_BUCKET and ASSAY_TABLE must name the bucket and the table")
-	}
-	token, err := api.ParseTokenDigest(os.Getenv("ASSAY_TOKEN_SHA256"))
-	if err != nil {
-		return nil, fmt.Errorf("ASSAY_TOKEN_SHA256: %w", err)
+	for _, name := range []string{"ASSAY_BUCKET", "ASSAY_TABLE", "ASSAY_KEY", "ASSAY_QUEUE", "ASSAY_DEAD_LETTERS"} {
+		if os.Getenv(name) == "" {
+			return nil, fmt.Errorf("%s is not set", name)
+		}
 	}
 	cfg, err := config.LoadDefaultConfig(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("configure the AWS SDK: %w", err)
 	}
-	bucket, table := awsstore.NewBucket(cfg, bucketName), awsstore.NewTable(cfg, tableName)
-	runner := &job.Runner{Uploads: bucket, Reports: bucket, Results: table, Log: log}
-	service := &api.Service{Token: token, Verifier: runner, Results: table, Reports: bucket, Log: log}
-	return &awsevent.Handler{Routes: service.Handler(), Bucket: bucketName, VerifyUpload: runner.VerifyUpload, Log: log}, nil
+	bucket, table := awsstore.NewBucket(cfg, os.Getenv("ASSAY_BUCKET")), dynamo.NewTable(cfg, os.Getenv("ASSAY_TABLE"))
+	jobs := &job.Runner{
+		Bucket: bucket, Records: table, Policy: bucket.Policy, Log: log,
+		Key: awsstore.Key(cfg, os.Getenv("ASSAY_KEY")), Enqueue: awsstore.Queue(cfg, os.Getenv("ASSAY_QUEUE")), Announce: awsstore.Bus(cfg),
+	}
+	service := &api.Service{Jobs: jobs, Admits: func(ctx context.Context, token string) (bool, error) { return access.Admits(ctx, table, token) }}
+	return &awsevent.Handler{Routes: service.Handler(), Jobs: jobs, Bucket: os.Getenv("ASSAY_BUCKET"), DeadLetters: os.Getenv("ASSAY_DEAD_LETTERS")}, nil
 }

@@ -2,25 +2,35 @@ package main
 
 import (
 	"archive/tar"
-	"archive/zip"
 	"bytes"
-	"compress/gzip"
+	"crypto/ecdsa"
 	"crypto/sha256"
+	"crypto/x509"
 	"encoding/json"
+	"encoding/pem"
 	"errors"
 	"fmt"
 	"io/fs"
-	"math/rand/v2"
 	"net/http"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+	"time"
+
+	"archive/zip"
+	"compress/gzip"
+	"github.com/aws/aws-sdk-go-v2/service/sqs"
+	"github.com/google/uuid"
+	"math/rand/v2"
 	"testing/fstest"
 
-	"github.com/google/uuid"
-
 	"github.com/assay-verify/assay/core"
+	"github.com/assay-verify/assay/lambda/internal/api"
+	"github.com/assay-verify/assay/lambda/internal/awsstore"
+	"github.com/assay-verify/assay/lambda/internal/awstest"
 	"github.com/assay-verify/assay/lambda/internal/result"
 )
 
@@ -72,7 +82,7 @@ func (d *deployment) wantReport(t *testing.T, id string, want []byte) {
 
 func TestService(t *testing.T) {
 	d := deploy(t)
-	assay := build(t, "../../cmd/assay")
+	assay := d.assay
 	honest, altered := evidence(100_000), evidence(100_000)
 	altered["trace.bin"].Data[50_000]++
 
@@ -126,11 +136,92 @@ func TestService(t *testing.T) {
 		}
 	})
 
+	t.Run("a folder is taken as it stood at its marker", func(t *testing.T) {
+		for name, file := range honest {
+			d.Put(t, "folders/run 1/"+name, file.Data)
+		}
+		marker := d.Put(t, "folders/run 1/_SUCCESS", nil)
+		time.Sleep(time.Second) // S3 tells times in seconds
+		d.Put(t, "folders/run 1/trace.bin", []byte("later"))
+		d.deliver(t, notification(marker, 0), notification(d.Put(t, "folders/run 1/later.txt", nil), 0))
+		d.wantReport(t, d.results(t, "folders/run 1/", 1)[0].ID, commandReport(t, assay, honest, 0))
+	})
+
+	t.Run("submit prints the service's report, under its policy", func(t *testing.T) {
+		folder, policy := t.TempDir(), filepath.Join(t.TempDir(), "policy.json")
+		must(t, errors.Join(os.CopyFS(folder, honest), os.WriteFile(folder+"/notes.txt", nil, 0o600), os.WriteFile(policy, []byte(`{"allow": ["uncovered"]}`), 0o600)))
+		defer d.Delete(t, d.Put(t, awsstore.PolicyKey, []byte(`{"allow": ["uncovered"]}`)))
+		if got, want := d.command(t, 0, "submit", folder, "--api", d.gateway, "--format", "json"), d.command(t, 0, "verify", folder, "--policy", policy, "--format", "json"); got != want {
+			t.Errorf("got:\n%s\nwant:\n%s", got, want)
+		}
+	})
+
+	t.Run("an upload beyond 5 GB comes in parts", func(t *testing.T) {
+		var upload api.Upload
+		must(t, json.Unmarshal(d.call(t, "POST /v1/uploads", []byte(`{"name": "weights.tar", "bytes": 6000000000}`)), &upload))
+		if status, _ := d.request(t, "Bearer "+d.token, "POST /v1/uploads/"+upload.ID+"/complete", nil); len(upload.Parts) != 12 || status != http.StatusConflict {
+			t.Errorf("%d parts, and completing without them gives %d", len(upload.Parts), status)
+		}
+		invoke(t, d.workerURL, map[string]bool{"sweep": true}, new(*struct{}))
+	})
+
+	t.Run("a fault is retried, and ends as an error among the dead letters", func(t *testing.T) {
+		defer d.Delete(t, d.Put(t, awsstore.PolicyKey, []byte("no policy")))
+		messages := []string{notification(d.Put(t, "bundles/unlucky.txt", []byte("x")), 1), "not a notification"}
+		for _, step := range []struct {
+			arn    string
+			failed int
+			state  result.State
+		}{{"", 2, result.Running}, {deadLetters, 0, result.Error}} {
+			d.send(t, messages...)
+			if failed, r := d.poll(t, step.arn, 2), d.results(t, "bundles/unlucky.txt", 1)[0]; failed != step.failed || r.State != step.state {
+				t.Errorf("from %q %d failed, leaving %+v", step.arn, failed, r)
+			}
+		}
+	})
+
+	t.Run("a result is announced, and KMS signs its receipt", func(t *testing.T) {
+		_, err := d.queues.PurgeQueue(t.Context(), &sqs.PurgeQueueInput{QueueUrl: d.announcedAt})
+		must(t, err)
+		r := d.post(t, "note.txt", []byte("text"))
+		heard, err := d.queues.ReceiveMessage(t.Context(), &sqs.ReceiveMessageInput{QueueUrl: d.announcedAt})
+		if err != nil || len(heard.Messages) != 1 || !strings.Contains(*heard.Messages[0].Body, r.ID) {
+			t.Errorf("heard %+v, %v", heard, err)
+		}
+		var envelope struct {
+			PayloadType string
+			Payload     []byte
+			Signatures  []struct{ Sig []byte }
+		}
+		must(t, json.Unmarshal(d.call(t, "GET /v1/results/"+r.ID+"/receipt", nil), &envelope))
+		block, _ := pem.Decode(d.call(t, "GET /v1/key", nil))
+		key, err := x509.ParsePKIXPublicKey(block.Bytes)
+		must(t, err)
+		signed := sha256.Sum256(fmt.Appendf(nil, "DSSEv1 28 %s %d %s", envelope.PayloadType, len(envelope.Payload), envelope.Payload))
+		if !ecdsa.VerifyASN1(key.(*ecdsa.PublicKey), signed[:], envelope.Signatures[0].Sig) {
+			t.Error("the receipt's signature does not hold")
+		}
+		for _, bound := range []string{r.BundleDigest, r.ReportDigest, r.PolicyDigest, string(r.Verdict), core.Version, r.Finished.Format(time.RFC3339Nano)} {
+			if !bytes.Contains(envelope.Payload, []byte(`"`+bound+`"`)) {
+				t.Errorf("the receipt lacks %q: %s", bound, envelope.Payload)
+			}
+		}
+	})
+
 	t.Run("no token, no data", func(t *testing.T) {
-		id := d.post(t, "note.txt", []byte("text")).ID
-		for _, line := range []string{"POST /v1/verify?name=note.txt", "GET /v1/results/" + id, "GET /v1/results/" + id + "/report"} {
-			if status, body := d.request(t, "", line, []byte("text")); status != http.StatusUnauthorized {
-				t.Errorf("%s: %d %s", line, status, body)
+		d.command(t, 0, "token", "revoke", "tests", "--table", awstest.Table)
+		for _, authorization := range []string{"", "Bearer " + d.token} {
+			if status, body := d.request(t, authorization, "GET /v1/results", nil); status != http.StatusUnauthorized {
+				t.Errorf("%d %s", status, body)
+			}
+		}
+	})
+
+	t.Run("the roles allow nothing that was not needed", func(t *testing.T) {
+		for _, role := range d.roles {
+			// The right to list is needed without a call: it makes a missing object a 404.
+			if unused := slices.DeleteFunc(role.Unused(), func(action string) bool { return action == "s3:ListBucket" }); len(unused) > 0 {
+				t.Errorf("%s never used %v", role.Name, unused)
 			}
 		}
 	})

@@ -2,7 +2,8 @@
 import { GivenSoFar } from "./given.js";
 import { showGiven } from "./ui/given.js";
 import { onGiven } from "./ui/intake.js";
-import { showCancelled, showError, showNothing, showResult, showWorking } from "./ui/stage.js";
+import { recordedView, sendView, unlockView } from "./ui/record.js";
+import { show, showCancelled, showError, showNothing, showResult, showWorking } from "./ui/stage.js";
 import { Verifier } from "./verifier.js";
 
 const verifier = new Verifier();
@@ -10,6 +11,8 @@ const given = new GivenSoFar();
 let current = new AbortController();
 
 onGiven(verify);
+addEventListener("hashchange", followLink);
+followLink();
 // Where browsers refuse a service worker, the page merely needs the network.
 navigator.serviceWorker?.register("offline.js").catch(() => {});
 
@@ -19,6 +22,7 @@ navigator.serviceWorker?.register("offline.js").catch(() => {});
  */
 async function verify(adding = []) {
   current.abort();
+  history.replaceState(null, "", location.pathname + location.search);
   const work = new AbortController();
   current = work;
   const showProgress = showWorking(() => {
@@ -36,8 +40,26 @@ async function verify(adding = []) {
     if (!bundle) return showNothing();
     const result = await verifier.verify(bundle, work.signal, showProgress);
     given.note(result.answer);
-    showResult(given.name(), result);
+    showResult(given.name(), result, sendView(given.name(), bundle, result));
   } catch (error) {
     if (!work.signal.aborted) showError(error instanceof Error ? error.message : String(error));
   }
+}
+
+/** Opens the recorded result that the address names, if it names one. */
+function followLink() {
+  const id = new URLSearchParams(location.hash.slice(1)).get("result");
+  if (!id) return;
+  current.abort();
+  current = new AbortController();
+  const { signal } = current;
+  given.keep(() => false);
+  showGiven(given, () => verify());
+  show(
+    unlockView(id, async (record, report) => {
+      if (signal.aborted) return;
+      const result = await verifier.open(report);
+      if (!signal.aborted) showResult(record.source.split("/").at(-1) ?? "", result, recordedView(record));
+    }),
+  );
 }

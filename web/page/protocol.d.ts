@@ -19,6 +19,9 @@ export type Form = "json" | "markdown" | "html";
 export type Questions = {
   verify: { request: { loose: boolean; trust: Trust }; reply: Answer };
   write: { request: { form: Form }; reply: Blob };
+  open: { request: { report: string }; reply: Answer };
+  /** Gives the files that were verified last as a tar. */
+  pack: { request: object; reply: Blob };
   view: { request: { path: string; first: number; count: number }; reply: FileView };
 };
 
@@ -109,4 +112,5 @@ export type FileView = Share & {
   firstLine: number;
   lines: string[];
   more: boolean;
+  elsewhere: boolean;
 };

@@ -40,6 +40,17 @@ export class Verifier {
       signal.removeEventListener("abort", abort);
     }
   }
+
+  /**
+   * Shows a stored report in the way of a fresh one.
+   * @param {string} report
+   * @returns {Promise<Result>}
+   */
+  async open(report) {
+    this.#idle ??= new Connection();
+    const ask = this.#idle.ask.bind(this.#idle);
+    return { answer: await ask("open", { report }), ask };
+  }
 }
 
 class Connection {

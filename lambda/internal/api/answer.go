@@ -1,49 +1,71 @@
 package api
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
 )
 
-// problem is an error that the client is told, as an RFC 9457 document.
-type problem struct {
-	Type   string `json:"type"`
-	Title  string `json:"title"`
-	Status int    `json:"status"`
+// Problem is an error that the client is told, as an RFC 9457 document.
+type Problem struct {
+	// Always about:blank: the status says what kind of problem it is.
+	Type string `json:"type"`
+	// The name of the status.
+	Title string `json:"title"`
+	// The HTTP status.
+	Status int `json:"status"`
+	// What is wrong, and what to do.
 	Detail string `json:"detail"`
 }
 
-func problemf(status int, format string, args ...any) *problem {
-	return &problem{Type: "about:blank", Title: http.StatusText(status), Status: status, Detail: fmt.Sprintf(format, args...)}
+func problemf(status int, format string, args ...any) *Problem {
+	return &Problem{Type: "about:blank", Title: http.StatusText(status), Status: status, Detail: fmt.Sprintf(format, args...)}
 }
 
-func (p *problem) Error() string { return p.Detail }
+func (p *Problem) Error() string { return p.Detail }
 
 // writeProblem answers with err if it is a problem. Any other error may name
 // the service's resources, so it goes to the log alone.
 func (s *Service) writeProblem(w http.ResponseWriter, r *http.Request, err error) {
-	var p *problem
+	var p *Problem
 	if !errors.As(err, &p) {
-		s.Log.ErrorContext(r.Context(), "request failed", "route", r.Pattern, "error", err)
+		s.Jobs.Log.ErrorContext(r.Context(), "request failed", "route", r.Pattern, "error", err)
 		p = problemf(http.StatusInternalServerError, "the service failed, and its log has the cause; try again later")
 	}
+	WriteProblem(w, p.Status, p.Detail)
+}
+
+// WriteProblem answers with a problem document.
+func WriteProblem(w http.ResponseWriter, status int, detail string) {
 	w.Header().Set("Content-Type", "application/problem+json")
-	w.WriteHeader(p.Status)
-	_ = json.NewEncoder(w).Encode(p) // It fails only if the client has gone.
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(problemf(status, "%s", detail)) // It fails only if the client has gone.
 }
 
-func writeJSON(w http.ResponseWriter, value any) error {
-	data, err := json.Marshal(value)
-	if err != nil {
-		return fmt.Errorf("encode the answer: %w", err)
+func write(w http.ResponseWriter, status int, answer any) error {
+	var body []byte
+	mediaType := "application/json"
+	switch answer := answer.(type) {
+	case redirect:
+		w.Header().Set("Location", string(answer))
+		status = http.StatusTemporaryRedirect
+	case PEM:
+		body, mediaType = answer, "application/x-pem-file"
+	case Bytes:
+		body = answer
+	default:
+		var encoded bytes.Buffer
+		encoder := json.NewEncoder(&encoded)
+		encoder.SetEscapeHTML(false) // so that an address can be copied from the answer as it stands
+		if err := encoder.Encode(answer); err != nil {
+			return fmt.Errorf("encode the answer: %w", err)
+		}
+		body = encoded.Bytes()
 	}
-	writeEncoded(w, append(data, '\n'))
+	w.Header().Set("Content-Type", mediaType)
+	w.WriteHeader(status)
+	_, _ = w.Write(body) // It fails only if the client has gone.
 	return nil
-}
-
-func writeEncoded(w http.ResponseWriter, data []byte) {
-	w.Header().Set("Content-Type", "application/json")
-	_, _ = w.Write(data) // It fails only if the client has gone.
 }

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"maps"
 	"net/http"
 	"net/url"
@@ -13,7 +14,11 @@ import (
 const maxParameter = 1024
 
 // parseQuery refuses a parameter that is not known: ignoring one would answer another question than was asked.
-func parseQuery(r *http.Request, known ...string) (url.Values, error) {
+func parseQuery(r *http.Request, parameters [][2]string) (url.Values, error) {
+	var known []string
+	for _, parameter := range parameters {
+		known = append(known, parameter[0])
+	}
 	query, err := url.ParseQuery(r.URL.RawQuery)
 	if err != nil {
 		return nil, problemf(http.StatusBadRequest, "the query cannot be read (%v); percent-encode its values", err)
@@ -21,7 +26,7 @@ func parseQuery(r *http.Request, known ...string) (url.Values, error) {
 	for _, name := range slices.Sorted(maps.Keys(query)) {
 		switch values := query[name]; {
 		case !slices.Contains(known, name):
-			return nil, problemf(http.StatusBadRequest, "%s has no parameter %q; it takes %s", r.URL.Path, name, strings.Join(known, " and "))
+			return nil, problemf(http.StatusBadRequest, "%s has no parameter %q; it takes %s", r.URL.Path, name, cmp.Or(strings.Join(known, ", "), "none"))
 		case len(values) > 1:
 			return nil, problemf(http.StatusBadRequest, "%s is given %d times; give it once", name, len(values))
 		case len(values[0]) > maxParameter || !utf8.ValidString(values[0]):
@@ -29,4 +34,25 @@ func parseQuery(r *http.Request, known ...string) (url.Values, error) {
 		}
 	}
 	return query, nil
+}
+
+// parseDigest admits a SHA-256, or none.
+func parseDigest(name, given string) (string, error) {
+	digest := strings.TrimPrefix(strings.ToLower(given), "sha256:")
+	if given != "" && (len(digest) != 64 || strings.Trim(digest, "0123456789abcdef") != "") {
+		return "", problemf(http.StatusBadRequest, "%s must be a SHA-256, which has 64 hex digits", name)
+	}
+	return digest, nil
+}
+
+// checkName admits no folders, so that a posted file's result cannot pose as that of a key in the bucket.
+func checkName(name string) error {
+	const longest = 255
+	if name == "" {
+		return problemf(http.StatusBadRequest, "the file has no name; give one, such as evidence.zip")
+	}
+	if name == "." || name == ".." || len(name) > longest || strings.ContainsAny(name, "/\\\x00") {
+		return problemf(http.StatusBadRequest, "%q is not the name of a file; give the name without its folders", name)
+	}
+	return nil
 }

@@ -1,88 +1,99 @@
 package api
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
+	"slices"
+	"strings"
 
 	"github.com/google/uuid"
 
+	"github.com/assay-verify/assay/core"
+	"github.com/assay-verify/assay/lambda/internal/job"
 	"github.com/assay-verify/assay/lambda/internal/result"
 )
 
 const pageSize = 100
 
-type page struct {
+// Page is some results, newest first.
+type Page struct {
+	// Up to 100.
 	Results []result.Result `json:"results"`
-	// Cursor is empty on the last page.
+	// What asks for the next page; empty on the last.
 	Cursor string `json:"cursor"`
 }
 
-func (s *Service) listResults(w http.ResponseWriter, r *http.Request) error {
-	query, err := parseQuery(r, "source", "cursor")
-	if err != nil {
-		return err
-	}
-	source, cursor := query.Get("source"), query.Get("cursor")
-	if source == "" {
-		return problemf(http.StatusBadRequest, "say whose results to list, as in /v1/results?source=bundles/evidence.zip")
-	}
-	if cursor != "" && uuid.Validate(cursor) != nil {
-		return problemf(http.StatusBadRequest, "%q is not a cursor; pass the one from the previous page", cursor)
-	}
+// Envelope is a DSSE envelope.
+type Envelope struct {
+	// Always application/vnd.in-toto+json.
+	PayloadType string `json:"payloadType"`
+	// An in-toto statement whose predicate has the schema receipt.v1.
+	Payload []byte `json:"payload"`
+	// One, whose sig is ECDSA P-256 with SHA-256, in DER.
+	Signatures []map[string]string `json:"signatures"`
+}
+
+func (s *Service) listResults(r *http.Request, query url.Values) (any, error) {
 	// One result more than a page tells whether another page follows.
-	found, err := s.Results.List(r.Context(), result.Query{Source: source, Before: cursor, Limit: pageSize + 1})
-	if err != nil {
-		return err
-	}
-	if len(found) > pageSize {
-		return writeJSON(w, page{Results: found[:pageSize], Cursor: found[pageSize-1].ID})
-	}
-	return writeJSON(w, page{Results: append([]result.Result{}, found...)})
-}
-
-func (s *Service) getResult(w http.ResponseWriter, r *http.Request) error {
-	record, err := s.findResult(r)
-	if err != nil {
-		return err
-	}
-	return writeJSON(w, record)
-}
-
-func (s *Service) getReport(w http.ResponseWriter, r *http.Request) error {
-	record, err := s.findResult(r)
-	switch {
+	q := result.Query{Source: query.Get("source"), Verdict: core.Verdict(query.Get("verdict")), Before: query.Get("cursor"), Limit: pageSize + 1}
+	var err error
+	switch q.BundleDigest, err = parseDigest("digest", query.Get("digest")); {
 	case err != nil:
-		return err
-	case !record.Final():
-		return problemf(http.StatusConflict, "result %s is still %s; ask again when it is done", record.ID, record.State)
-	case record.State != result.Done:
-		return problemf(http.StatusNotFound, "result %s has no report, as its state is %s: %s", record.ID, record.State, record.Reason)
-	case record.ReportBytes > maxBody:
-		return s.redirectToReport(w, r, record.ReportDigest)
+		return nil, err
+	case q.Before != "" && uuid.Validate(q.Before) != nil:
+		return nil, problemf(http.StatusBadRequest, "%q is not a cursor; pass the one from the previous page", q.Before)
+	case !slices.Contains([]core.Verdict{"", core.Pass, core.Qualified, core.Unproven, core.Fail}, q.Verdict):
+		return nil, problemf(http.StatusBadRequest, "%q is not a verdict; they are pass, qualified, unproven and fail", q.Verdict)
 	}
-	report, err := s.Reports.GetReport(r.Context(), record.ReportDigest)
-	if err != nil {
-		return err
+	if folder, ok := strings.CutSuffix(q.Source, "/"); ok && strings.HasPrefix(folder, "folders/") {
+		q.Source = folder + job.FolderMarker
 	}
-	// Reports share a bucket with the uploads, to which more people may write than to the records.
-	if digest := sha256.Sum256(report); hex.EncodeToString(digest[:]) != record.ReportDigest {
-		return fmt.Errorf("the stored report of result %s does not have its digest %s", record.ID, record.ReportDigest)
+	found, err := s.Jobs.Records.List(r.Context(), q)
+	if len(found) > pageSize {
+		return Page{found[:pageSize], found[pageSize-1].ID}, err
 	}
-	writeEncoded(w, report)
-	return nil
+	return Page{Results: append([]result.Result{}, found...)}, err
 }
 
-func (s *Service) redirectToReport(w http.ResponseWriter, r *http.Request, digest string) error {
-	location, err := s.Reports.ReportURL(r.Context(), digest)
+func (s *Service) getResult(r *http.Request, _ url.Values) (any, error) { return s.findResult(r) }
+
+func (s *Service) getReport(r *http.Request, _ url.Values) (any, error) {
+	record, err := s.findResult(r)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	w.Header().Set("Location", location)
-	w.WriteHeader(http.StatusTemporaryRedirect)
-	return nil
+	if record.ReportBytes > maxBody {
+		if link, err := s.Jobs.Bucket.Link(r.Context(), job.ReportKey(record.ReportDigest)); link != "" || err != nil {
+			return redirect(link), err
+		}
+	}
+	return s.document(r.Context(), record, "report", record.ReportDigest, job.ReportKey)
+}
+
+func (s *Service) getReceipt(r *http.Request, _ url.Values) (any, error) {
+	record, err := s.findResult(r)
+	if err != nil {
+		return nil, err
+	}
+	return s.document(r.Context(), record, "receipt", record.ReceiptDigest, job.ReceiptKey)
+}
+
+func (s *Service) document(ctx context.Context, record result.Result, kind, digest string, keyOf func(string) string) (Bytes, error) {
+	switch {
+	case !record.Final():
+		return nil, problemf(http.StatusConflict, "result %s is still %s; ask again when it is done", record.ID, record.State)
+	case digest == "":
+		return nil, problemf(http.StatusNotFound, "result %s has no %s, as its state is %s: %s", record.ID, kind, record.State, record.Reason)
+	}
+	data, err := s.Jobs.Bucket.Get(ctx, keyOf(digest))
+	// Documents share a bucket with the uploads, to which more people may write than to the records.
+	if err == nil && job.Digest(data) != digest {
+		err = fmt.Errorf("the stored %s of result %s does not have its digest", kind, record.ID)
+	}
+	return data, err
 }
 
 func (s *Service) findResult(r *http.Request) (result.Result, error) {
@@ -90,7 +101,7 @@ func (s *Service) findResult(r *http.Request) (result.Result, error) {
 	if err != nil {
 		return result.Result{}, problemf(http.StatusNotFound, "%q is not a result's ID, which is a UUID", r.PathValue("id"))
 	}
-	record, err := s.Results.Get(r.Context(), id.String())
+	record, err := s.Jobs.Records.Get(r.Context(), id.String())
 	if errors.Is(err, result.ErrNotFound) {
 		return record, problemf(http.StatusNotFound, "there is no result %s; find an upload's with /v1/results?source=KEY", id)
 	}

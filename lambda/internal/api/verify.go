@@ -1,52 +1,99 @@
 package api
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"net/http"
+	"net/url"
 	"strings"
+	"time"
+
+	"github.com/assay-verify/assay/lambda/internal/job"
+	"github.com/assay-verify/assay/lambda/internal/result"
 )
 
-const uploadInstead = "upload it to the bucket under bundles/ instead"
+const (
+	uploadInstead = "send it through /v1/uploads instead"
+	largestUpload = 5e12
+)
 
-func (s *Service) verify(w http.ResponseWriter, r *http.Request) error {
-	name, err := fileName(r)
-	if err != nil {
-		return err
+func (s *Service) verify(r *http.Request, query url.Values) (any, error) {
+	name := query.Get("name")
+	digest, err := parseDigest("report_digest", query.Get("report_digest"))
+	if err := cmp.Or(checkName(name), err); err != nil {
+		return nil, err
 	}
 	data, err := io.ReadAll(io.LimitReader(r.Body, maxBody+1))
 	switch {
 	case err != nil:
-		return problemf(http.StatusBadRequest, "%s did not arrive whole (%v); send it again", name, err)
+		return nil, problemf(http.StatusBadRequest, "%s did not arrive whole (%v); send it again", name, err)
 	case len(data) == 0:
-		return problemf(http.StatusBadRequest, "the request has no body; send the bytes of %s as the body", name)
+		return nil, problemf(http.StatusBadRequest, "the request has no body; send the bytes of %s as the body", name)
 	case len(data) > maxBody:
-		return problemf(http.StatusRequestEntityTooLarge, "%s is larger than %d bytes; %s", name, maxBody, uploadInstead)
+		return nil, problemf(http.StatusRequestEntityTooLarge, "%s is larger than %d bytes; %s", name, maxBody, uploadInstead)
 	}
-	record, err := s.Verifier.VerifyFile(r.Context(), name, data)
+	record, err := s.Jobs.VerifyFile(r.Context(), name, data, digest)
 	if errors.Is(err, context.DeadlineExceeded) {
-		return problemf(http.StatusGatewayTimeout, "%s could not be verified within one request; %s", name, uploadInstead)
+		return nil, problemf(http.StatusGatewayTimeout, "%s could not be verified within one request; %s", name, uploadInstead)
 	}
-	if err != nil {
-		return err
-	}
-	w.Header().Set("Content-Location", "/v1/results/"+record.ID)
-	return writeJSON(w, record)
+	return record, err
 }
 
-// fileName admits no folders, so that a posted file's result cannot pose as that of a key in the bucket.
-func fileName(r *http.Request) (string, error) {
-	query, err := parseQuery(r, "name")
+// UploadRequest announces one file.
+type UploadRequest struct {
+	// The file's name, without folders.
+	Name string `json:"name"`
+	// Its exact size.
+	Bytes int64 `json:"bytes" jsonschema:"minimum=1"`
+	// The SHA-256 of the client's own report, to be compared with the service's.
+	ReportDigest string `json:"report_digest,omitempty"`
+}
+
+// Upload is a result that waits, and where to send its file.
+type Upload struct {
+	result.Result
+	// One part up to 5 GB, and several beyond. PUT each, in any order, and then complete the upload.
+	Parts []job.Part `json:"parts"`
+	// When the addresses stop working.
+	Expires time.Time `json:"expires"`
+}
+
+func (s *Service) startUpload(r *http.Request, _ url.Values) (any, error) {
+	var request UploadRequest
+	decoder := json.NewDecoder(io.LimitReader(r.Body, 1<<16))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&request); err != nil {
+		return nil, problemf(http.StatusBadRequest, `the body must be JSON such as {"name": "evidence.zip", "bytes": 1234} (%v)`, err)
+	}
+	digest, err := parseDigest("report_digest", request.ReportDigest)
+	if err := cmp.Or(checkName(request.Name), err); err != nil {
+		return nil, err
+	}
+	if request.Bytes < 1 || request.Bytes > largestUpload {
+		return nil, problemf(http.StatusBadRequest, "bytes must be the file's size, from 1 byte to 5 TB")
+	}
+	record, parts, err := s.Jobs.StartUpload(r.Context(), request.Name, request.Bytes, digest)
+	for i, part := range parts {
+		if strings.HasPrefix(part.URL, "/") { // the service takes the bytes itself
+			parts[i].URL = cmp.Or(r.Header.Get("X-Forwarded-Proto"), "http") + "://" + r.Host + part.URL
+		}
+	}
+	return Upload{record, parts, record.Created.Add(job.TransferLifetime)}, err
+}
+
+func (s *Service) completeUpload(r *http.Request, _ url.Values) (any, error) {
+	record, err := s.findResult(r)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	name := query.Get("name")
-	if name == "" {
-		return "", problemf(http.StatusBadRequest, "the file has no name; add one, as in /v1/verify?name=evidence.zip")
+	if record.Bytes == 0 {
+		return nil, problemf(http.StatusNotFound, "result %s is of no upload through /v1/uploads", record.ID)
 	}
-	if name == "." || name == ".." || strings.ContainsAny(name, "/\\\x00") {
-		return "", problemf(http.StatusBadRequest, "%q is not the name of a file; give the name without its folders", name)
+	if record, err = s.Jobs.CompleteUpload(r.Context(), record); errors.Is(err, job.ErrIncomplete) {
+		return nil, problemf(http.StatusConflict, "not all %d bytes have arrived; PUT each part to its address, and complete the upload again", record.Bytes)
 	}
-	return name, nil
+	return record, err
 }

@@ -1,11 +1,10 @@
 // Package awsevent turns Lambda's events into the service's own terms: API
-// Gateway's into HTTP requests, and SQS's into uploads.
+// Gateway's into HTTP requests, and SQS's and the schedule's into jobs.
 package awsevent
 
 import (
 	"context"
 	"errors"
-	"log/slog"
 	"net/http"
 	"time"
 
@@ -17,10 +16,12 @@ import (
 // timeToAnswer is kept back from an invocation, to say what was not done before Lambda ends it.
 const timeToAnswer = 2 * time.Second
 
-// Event is either kind of event. They share no field, so one decoding serves both.
+// Event is any kind of event. They share no field, so one decoding serves all.
 type Event struct {
 	events.APIGatewayV2HTTPRequest
 	events.SQSEvent
+	// Sweep is the input that the template's schedule sends.
+	Sweep bool `json:"sweep"`
 }
 
 // Handler answers invocations.
@@ -28,9 +29,9 @@ type Handler struct {
 	Routes http.Handler
 	// Bucket is the name of the one bucket whose uploads are verified.
 	Bucket string
-	// VerifyUpload returns an error if the upload should be tried again.
-	VerifyUpload func(context.Context, job.Upload) error
-	Log          *slog.Logger
+	// DeadLetters is the ARN of the queue whose jobs have failed too often.
+	DeadLetters string
+	Jobs        *job.Runner
 }
 
 // Handle answers one invocation.
@@ -45,7 +46,9 @@ func (h *Handler) Handle(ctx context.Context, event *Event) (any, error) {
 		return h.serveRequest(ctx, &event.APIGatewayV2HTTPRequest), nil
 	case len(event.Records) > 0 && event.Records[0].EventSource == "aws:sqs":
 		return h.consume(ctx, event.Records), nil
+	case event.Sweep:
+		return nil, h.Jobs.Sweep(ctx, time.Now())
 	default:
-		return nil, errors.New("the event is neither an API Gateway request of payload version 2.0 nor a batch from SQS")
+		return nil, errors.New("the event is not an API Gateway request of payload version 2.0, a batch from SQS, or the sweep")
 	}
 }

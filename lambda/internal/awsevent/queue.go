@@ -4,62 +4,62 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/aws/aws-lambda-go/events"
 
+	"github.com/assay-verify/assay/lambda/internal/awsstore"
 	"github.com/assay-verify/assay/lambda/internal/job"
 )
+
+// errForeign marks a message that is about no result of this deployment.
+var errForeign = errors.New("the message is neither a job nor a notification from this deployment's bucket")
 
 // consume names the messages that failed, so that SQS delivers only those again.
 func (h *Handler) consume(ctx context.Context, batch []events.SQSMessage) events.SQSEventResponse {
 	failures := []events.SQSBatchItemFailure{}
 	for _, message := range batch {
-		if err := h.consumeMessage(ctx, message.Body); err != nil {
-			h.Log.ErrorContext(ctx, "message failed", "message_id", message.MessageId, "error", err)
+		act, isDead := h.Jobs.Resume, message.EventSourceARN == h.DeadLetters
+		if isDead {
+			act = h.Jobs.Abandon
+		}
+		err := h.eachResult(ctx, message.Body, act)
+		if err != nil {
+			h.Jobs.Log.ErrorContext(ctx, "message failed", "message_id", message.MessageId, "error", err)
+		}
+		// No further try makes sense of a foreign message, and the log has told of it.
+		if err != nil && (!isDead || !errors.Is(err, errForeign)) {
 			failures = append(failures, events.SQSBatchItemFailure{ItemIdentifier: message.MessageId})
 		}
 	}
 	return events.SQSEventResponse{BatchItemFailures: failures}
 }
 
-// consumeMessage fails a message that it does not understand, which keeps it for the dead-letter queue.
-func (h *Handler) consumeMessage(ctx context.Context, body string) error {
-	var notification struct {
+// eachResult acts on the results that a message is about, and begins those that are new.
+func (h *Handler) eachResult(ctx context.Context, body string, act func(ctx context.Context, id string) error) error {
+	var message struct {
+		awsstore.Job
 		events.S3Event
 		events.S3TestEvent
 	}
-	if err := json.Unmarshal([]byte(body), &notification); err != nil {
-		return fmt.Errorf("the message is not a notification from S3: %w", err)
-	}
-	if len(notification.Records) == 0 && notification.Event != "s3:TestEvent" {
-		return errors.New("the message is not a notification from S3: it has no records")
+	switch err := json.Unmarshal([]byte(body), &message); {
+	case err == nil && message.Schema == awsstore.JobSchema:
+		return act(ctx, message.Result)
+	case err != nil || len(message.Records) == 0 && message.Event != "s3:TestEvent":
+		return errForeign
 	}
 	var failures []error
-	for _, record := range notification.Records {
-		switch {
+	for _, record := range message.Records {
+		switch object := record.S3.Object; {
 		case record.S3.Bucket.Name != h.Bucket:
-			failures = append(failures, fmt.Errorf("the message is about the bucket %q, not %q", record.S3.Bucket.Name, h.Bucket))
-		case announcesBundle(record):
-			failures = append(failures, h.VerifyUpload(ctx, uploadOf(record.S3.Object)))
+			failures = append(failures, errForeign)
+		case strings.HasPrefix(record.EventName, "ObjectCreated:") && job.IsBundle(object.URLDecodedKey, object.Size):
+			id, err := h.Jobs.Begin(ctx, awsstore.NewUpload(object.URLDecodedKey, object.VersionID, object.ETag))
+			if err == nil {
+				err = act(ctx, id)
+			}
+			failures = append(failures, err)
 		}
 	}
 	return errors.Join(failures...)
-}
-
-func announcesBundle(record events.S3EventRecord) bool {
-	object := record.S3.Object
-	folderMarker := object.Size == 0 && strings.HasSuffix(object.URLDecodedKey, "/")
-	return strings.HasPrefix(record.EventName, "ObjectCreated:") &&
-		strings.HasPrefix(object.URLDecodedKey, "bundles/") && !folderMarker
-}
-
-func uploadOf(object events.S3Object) job.Upload {
-	upload := job.Upload{Key: object.URLDecodedKey, Version: object.VersionID, ETag: object.ETag}
-	// While versioning is suspended, every write replaces the one version of this name.
-	if upload.Version == "null" {
-		upload.Version = ""
-	}
-	return upload
 }

@@ -1,4 +1,4 @@
-// Package awsstore keeps uploads and reports in an S3 bucket, and results in a DynamoDB table.
+// Package awsstore gives the service an S3 bucket, a KMS key, an SQS queue and an EventBridge bus.
 package awsstore
 
 import (
@@ -18,15 +18,17 @@ import (
 )
 
 const (
-	reportURLLifetime = 5 * time.Minute
+	linkLifetime = 5 * time.Minute
 	// bodyAttempts covers a connection that breaks within a body, which the SDK does not retry.
 	bodyAttempts = 3
 )
 
-// Bucket holds the uploads, and each report as reports/DIGEST.json.
+// Bucket implements job.Bucket.
 type Bucket struct {
 	client *s3.Client
 	name   string
+	// LargestPut is the size past which an upload comes in parts, and LeastPart the size of the smallest of those.
+	LargestPut, LeastPart int64
 }
 
 // NewBucket returns the bucket of that name.
@@ -35,17 +37,17 @@ func NewBucket(cfg aws.Config, name string) *Bucket {
 		// A range has no checksum, and the SDK would log that for each one.
 		o.DisableLogOutputChecksumValidationSkipped = true
 	})
-	return &Bucket{client: client, name: name}
+	return &Bucket{client: client, name: name, LargestPut: 5e9, LeastPart: 512 << 20}
 }
 
-// Size returns the number of bytes of an upload.
-func (b *Bucket) Size(ctx context.Context, u job.Upload) (int64, error) {
+// Stat implements job.Bucket.
+func (b *Bucket) Stat(ctx context.Context, u job.Upload) (job.Object, error) {
 	version, etag := pin(u)
 	head, err := b.client.HeadObject(ctx, &s3.HeadObjectInput{Bucket: &b.name, Key: &u.Key, VersionId: version, IfMatch: etag})
 	if err != nil {
-		return 0, uploadError(u, err)
+		return job.Object{}, goneOr(err)
 	}
-	return aws.ToInt64(head.ContentLength), nil
+	return job.Object{Upload: u, Size: aws.ToInt64(head.ContentLength), Modified: aws.ToTime(head.LastModified)}, nil
 }
 
 // ReadRange fills p with an upload's bytes from off on.
@@ -55,7 +57,7 @@ func (b *Bucket) ReadRange(ctx context.Context, u job.Upload, p []byte, off int6
 	for attempt := 1; ; attempt++ {
 		object, err := b.client.GetObject(ctx, &s3.GetObjectInput{Bucket: &b.name, Key: &u.Key, VersionId: version, IfMatch: etag, Range: &span})
 		if err != nil {
-			return uploadError(u, err)
+			return goneOr(err)
 		}
 		_, err = io.ReadFull(object.Body, p)
 		_ = object.Body.Close() // The read has told all that matters.
@@ -63,7 +65,7 @@ func (b *Bucket) ReadRange(ctx context.Context, u job.Upload, p []byte, off int6
 			return nil
 		}
 		if attempt == bodyAttempts {
-			return uploadError(u, err)
+			return goneOr(err)
 		}
 	}
 }
@@ -76,51 +78,41 @@ func pin(u job.Upload) (version, etag *string) {
 	return nil, aws.String(`"` + u.ETag + `"`)
 }
 
-func uploadError(u job.Upload, err error) error {
+// goneOr tells an object that is not there from a fault.
+func goneOr(err error) error {
 	var response *awshttp.ResponseError
 	if errors.As(err, &response) {
 		if status := response.HTTPStatusCode(); status == http.StatusNotFound || status == http.StatusPreconditionFailed {
-			err = job.ErrGone
+			return job.ErrGone
 		}
 	}
-	return fmt.Errorf("read %q: %w", u.Key, err)
+	return fmt.Errorf("read from the bucket: %w", err)
 }
 
-// PutReport stores a report.
-func (b *Bucket) PutReport(ctx context.Context, digest string, report []byte) error {
-	_, err := b.client.PutObject(ctx, &s3.PutObjectInput{
-		Bucket:      &b.name,
-		Key:         reportKey(digest),
-		Body:        bytes.NewReader(report),
-		ContentType: aws.String("application/json"),
-	})
+// Put implements job.Bucket.
+func (b *Bucket) Put(ctx context.Context, key string, data []byte) error {
+	_, err := b.client.PutObject(ctx, &s3.PutObjectInput{Bucket: &b.name, Key: &key, Body: bytes.NewReader(data), ContentType: aws.String("application/json")})
 	if err != nil {
-		return fmt.Errorf("store report %s: %w", digest, err)
+		return fmt.Errorf("store %s: %w", key, err)
 	}
 	return nil
 }
 
-// GetReport returns a report's bytes.
-func (b *Bucket) GetReport(ctx context.Context, digest string) ([]byte, error) {
-	object, err := b.client.GetObject(ctx, &s3.GetObjectInput{Bucket: &b.name, Key: reportKey(digest)})
+// Get implements job.Bucket.
+func (b *Bucket) Get(ctx context.Context, key string) ([]byte, error) {
+	object, err := b.client.GetObject(ctx, &s3.GetObjectInput{Bucket: &b.name, Key: &key})
 	if err != nil {
-		return nil, fmt.Errorf("open report %s: %w", digest, err)
+		return nil, fmt.Errorf("%s: %w", key, goneOr(err))
 	}
-	report, err := io.ReadAll(object.Body)
-	if err := errors.Join(err, object.Body.Close()); err != nil {
-		return nil, fmt.Errorf("read report %s: %w", digest, err)
-	}
-	return report, nil
+	data, err := io.ReadAll(object.Body)
+	return data, errors.Join(err, object.Body.Close())
 }
 
-// ReportURL returns a presigned address of a report.
-func (b *Bucket) ReportURL(ctx context.Context, digest string) (string, error) {
-	presigner := s3.NewPresignClient(b.client, s3.WithPresignExpires(reportURLLifetime))
-	request, err := presigner.PresignGetObject(ctx, &s3.GetObjectInput{Bucket: &b.name, Key: reportKey(digest)})
+// Link implements job.Bucket.
+func (b *Bucket) Link(ctx context.Context, key string) (string, error) {
+	request, err := s3.NewPresignClient(b.client, s3.WithPresignExpires(linkLifetime)).PresignGetObject(ctx, &s3.GetObjectInput{Bucket: &b.name, Key: &key})
 	if err != nil {
-		return "", fmt.Errorf("presign report %s: %w", digest, err)
+		return "", fmt.Errorf("presign %s: %w", key, err)
 	}
 	return request.URL, nil
 }
-
-func reportKey(digest string) *string { return aws.String("reports/" + digest + ".json") }

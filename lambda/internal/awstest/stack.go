@@ -1,5 +1,5 @@
 // Package awstest runs stand-ins for AWS on loopback, for the length of a test:
-// versitygw for S3, moto for DynamoDB and SQS, and Lambda's runtime emulator.
+// versitygw for S3, moto for DynamoDB, SQS, KMS and EventBridge, and Lambda's runtime emulator.
 package awstest
 
 import (
@@ -80,16 +80,20 @@ func (s *Stack) Delete(t testing.TB, u job.Upload) {
 	must(t, err)
 }
 
-// StartFunction runs a bootstrap program against the stack, and returns the URL that invokes it.
-func (s *Stack) StartFunction(t testing.TB, bootstrap string, env ...string) string {
+// StartFunction runs a bootstrap program under a role, and returns the URL that invokes it.
+func (s *Stack) StartFunction(t testing.TB, bootstrap string, role *Role, env ...string) string {
 	t.Helper()
-	env = append(env,
-		"AWS_REGION="+region, "AWS_ACCESS_KEY_ID="+accessKey, "AWS_SECRET_ACCESS_KEY="+secretKey,
-		"AWS_ENDPOINT_URL="+*s.Moto.BaseEndpoint, "AWS_ENDPOINT_URL_S3="+*s.Versity.BaseEndpoint)
+	env = append(env, s.Env(role.guard(t, s.Moto), role.guard(t, s.Versity))...)
 	address := freeAddress(t)
 	serve(t, address, env, findTool(t, "aws-lambda-rie"),
 		"--runtime-interface-emulator-address", address, "--runtime-api-address", freeAddress(t), bootstrap)
 	return "http://" + address + "/2015-03-31/functions/function/invocations"
+}
+
+// Env points a program's AWS SDK at two endpoints.
+func (s *Stack) Env(moto, versity string) []string {
+	return []string{"AWS_REGION=" + region, "AWS_ACCESS_KEY_ID=" + accessKey, "AWS_SECRET_ACCESS_KEY=" + secretKey,
+		"AWS_EC2_METADATA_DISABLED=true", "AWS_ENDPOINT_URL=" + moto, "AWS_ENDPOINT_URL_S3=" + versity}
 }
 
 func configFor(address string) aws.Config {

@@ -1,130 +1,142 @@
 // Package job verifies bundles and records the results.
 //
 // A job may run twice, at once or after a crash, so each step can be repeated:
-// an upload has one record, a report is stored under its own digest before a
-// record names it, and of two jobs that finish one record the first counts.
+// an upload has one record, a report and a receipt are stored under their own
+// digests before a record names them, and of two jobs that finish one record
+// the first counts.
 package job
 
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
+	"crypto"
 	"errors"
 	"fmt"
-	"io"
 	"log/slog"
-	"path"
+	"time"
 
 	"github.com/assay-verify/assay/core"
-	"github.com/assay-verify/assay/lambda/internal/readahead"
 	"github.com/assay-verify/assay/lambda/internal/result"
 )
-
-// ErrGone says that an upload's bytes no longer exist.
-var ErrGone = errors.New("the upload was deleted or replaced before it was read; upload it again")
-
-// Upload is one version of one object.
-type Upload struct {
-	Key     string
-	Version string
-	// ETag stands in for Version where the bucket keeps no versions.
-	ETag string
-}
-
-// Uploads holds the bundles. Both methods return [ErrGone] rather than tell of another version.
-type Uploads interface {
-	Size(ctx context.Context, u Upload) (int64, error)
-	// ReadRange fills p with the upload's bytes from off on.
-	ReadRange(ctx context.Context, u Upload, p []byte, off int64) error
-}
-
-// Reports holds reports by their digests.
-type Reports interface {
-	PutReport(ctx context.Context, digest string, report []byte) error
-}
-
-// Results holds the records.
-type Results interface {
-	// Begin stores r as the upload's result unless it has one, and returns the one that it has then.
-	Begin(ctx context.Context, u Upload, r result.Result) (result.Result, error)
-	// Finish stores r, unless a final result has its ID.
-	Finish(ctx context.Context, r result.Result) error
-}
 
 // Runner runs jobs. Its errors are faults of the service, worth another try:
 // a bundle that is itself at fault gets a refused result.
 type Runner struct {
-	Uploads Uploads
-	Reports Reports
-	Results Results
-	Log     *slog.Logger
+	Bucket  Bucket
+	Records Records
+	// Policy gives the deployment's policy, in its canonical form.
+	Policy func(context.Context) (core.Policy, error)
+	// Key gives what signs receipts.
+	Key func(context.Context) (crypto.Signer, error)
+	// Enqueue has Resume called with the ID, until it succeeds or Abandon is called.
+	Enqueue func(ctx context.Context, id string) error
+	// Announce tells others of a final result. It is called at least once for each.
+	Announce func(context.Context, result.Result) error
+	Log      *slog.Logger
 }
 
-// VerifyUpload gives an upload its one result.
-func (r *Runner) VerifyUpload(ctx context.Context, u Upload) error {
-	record, err := result.New(u.Key, u.Version)
+// timeToFinish is kept back from a job's deadline, to record that it ran out of time.
+const timeToFinish = 5 * time.Second
+
+// Begin gives the ID of an upload's one result.
+func (r *Runner) Begin(ctx context.Context, u Upload) (id string, err error) {
+	record := result.New(result.Running, u.Key)
+	record.Version, record.ETag = u.Version, u.ETag
+	record, err = r.Records.Begin(ctx, u, record)
+	return record.ID, err
+}
+
+// Resume brings a running result to its end.
+func (r *Runner) Resume(ctx context.Context, id string) error {
+	record, err := r.Records.Get(ctx, id)
+	switch {
+	case err != nil || record.State == result.Waiting:
+		return err
+	case record.Final(): // the try that finished it may have died before this
+		return r.Announce(ctx, record)
+	}
+	reading := ctx
+	if deadline, ok := ctx.Deadline(); ok {
+		var cancel context.CancelFunc
+		reading, cancel = context.WithDeadline(ctx, deadline.Add(-timeToFinish))
+		defer cancel()
+	}
+	report, err := r.verifyStored(reading, Upload{record.Source, record.Version, record.ETag})
+	if err != nil && errors.Is(reading.Err(), context.DeadlineExceeded) {
+		return r.end(ctx, record, result.Error, "the bundle could not be verified in the time that one job has; split it, or verify it with the command")
+	}
+	if record, err = r.conclude(ctx, record, record.State, report, err); err != nil {
+		return err
+	}
+	return r.Announce(ctx, record)
+}
+
+// Abandon ends a result whose tries have all failed.
+func (r *Runner) Abandon(ctx context.Context, id string) error {
+	record, err := r.Records.Get(ctx, id)
 	if err != nil {
 		return err
 	}
-	record, err = r.Results.Begin(ctx, u, record)
-	if err != nil || record.Final() {
-		return err
-	}
-	report, err := r.readUpload(ctx, u)
-	if errors.Is(err, ErrGone) {
-		err = &core.Refusal{Path: u.Key, Reason: ErrGone.Error()}
-	}
-	return r.finish(ctx, &record, report, err)
+	return r.end(ctx, record, result.Error, "the service failed each time that it tried, and its log has the cause; upload the bundle again")
 }
 
 // VerifyFile verifies one archive or document, and returns its final result.
 // Nothing is recorded before that, so a failed call leaves no result running.
-func (r *Runner) VerifyFile(ctx context.Context, name string, data []byte) (result.Result, error) {
-	record, err := result.New(name, "")
-	if err != nil {
+func (r *Runner) VerifyFile(ctx context.Context, name string, data []byte, clientDigest string) (result.Result, error) {
+	record := result.New(result.Running, name)
+	record.ClientReportDigest = clientDigest
+	file := core.File{Path: name, Size: int64(len(data)), Open: func() (core.Content, error) { return keptOpen{bytes.NewReader(data)}, nil }}
+	report, err := r.verify(ctx, core.Input{Files: []core.File{file}, Loose: true}, 0)
+	if record, err = r.conclude(ctx, record, "", report, err); err != nil {
 		return record, err
 	}
-	report, err := verify(ctx, name, bytes.NewReader(data), int64(len(data)))
-	err = r.finish(ctx, &record, report, err)
-	return record, err
+	// The caller gets the result either way. Where the announcement fails, a job makes up for it.
+	if err := r.Announce(ctx, record); err != nil {
+		r.Log.ErrorContext(ctx, "announcing failed", "id", record.ID, "error", errors.Join(err, r.Enqueue(ctx, record.ID)))
+	}
+	return record, nil
 }
 
-func (r *Runner) readUpload(ctx context.Context, u Upload) (*core.Report, error) {
-	size, err := r.Uploads.Size(ctx, u)
-	if err != nil {
-		return nil, err
-	}
-	content := readahead.New(ctx, size, func(ctx context.Context, p []byte, off int64) error {
-		return r.Uploads.ReadRange(ctx, u, p, off)
-	})
-	report, err := verify(ctx, path.Base(u.Key), content, size)
-	// A broken connection can look like an archive that was cut short, and must never be recorded as one.
-	if fault := content.Close(); fault != nil {
-		return nil, fault
-	}
-	return report, err
-}
-
-// finish records how a verification ended, unless it ended in a fault.
-func (r *Runner) finish(ctx context.Context, record *result.Result, report *core.Report, failure error) error {
-	var refusal *core.Refusal
+// conclude records how a verification ended, unless it ended in a fault.
+func (r *Runner) conclude(ctx context.Context, record result.Result, from result.State, report *core.Report, failure error) (result.Result, error) {
+	refusal, isRefused := errors.AsType[*core.Refusal](failure)
 	switch {
-	case errors.As(failure, &refusal):
-		record.Refuse(refusal.Error())
+	case isRefused:
+		record.Finish(result.Refused, refusal.Error())
 	case failure != nil:
-		return failure
+		return record, failure
 	default:
-		if err := r.storeReport(ctx, record, report); err != nil {
+		if err := r.storeReport(ctx, &record, report); err != nil {
+			return record, err
+		}
+		record.Finish(result.Done, "")
+	}
+	if err := r.storeReceipt(ctx, &record); err != nil {
+		return record, err
+	}
+	return r.store(ctx, record, from)
+}
+
+// end makes a result final without a verdict. The fault may be in signing, so it does without a receipt if it must.
+func (r *Runner) end(ctx context.Context, record result.Result, state result.State, reason string) (err error) {
+	if from := record.State; !record.Final() {
+		record.Finish(state, reason)
+		if err := r.storeReceipt(ctx, &record); err != nil {
+			r.Log.ErrorContext(ctx, "no receipt", "id", record.ID, "error", err)
+		}
+		if record, err = r.store(ctx, record, from); err != nil || !record.Final() {
 			return err
 		}
-		record.Finish(result.Done)
 	}
-	if err := r.Results.Finish(ctx, *record); err != nil {
-		return err
+	return r.Announce(ctx, record)
+}
+
+func (r *Runner) store(ctx context.Context, record result.Result, from result.State) (result.Result, error) {
+	record, err := r.Records.Advance(ctx, record, from)
+	if err == nil {
+		r.Log.InfoContext(ctx, "finished", "id", record.ID, "state", record.State, "verdict", record.Verdict)
 	}
-	r.Log.InfoContext(ctx, "finished", "id", record.ID, "state", record.State, "verdict", record.Verdict)
-	return nil
+	return record, err
 }
 
 func (r *Runner) storeReport(ctx context.Context, record *result.Result, report *core.Report) error {
@@ -132,25 +144,27 @@ func (r *Runner) storeReport(ctx context.Context, record *result.Result, report 
 	if err := core.WriteJSON(&encoded, report); err != nil {
 		return fmt.Errorf("encode the report: %w", err)
 	}
-	digest := sha256.Sum256(encoded.Bytes())
-	record.Verdict = report.Verdict
-	record.BundleDigest = report.Bundle.Digest
-	record.ReportDigest = hex.EncodeToString(digest[:])
-	record.ReportBytes = int64(encoded.Len())
-	return r.Reports.PutReport(ctx, record.ReportDigest, encoded.Bytes())
-}
-
-// verify judges one file, as the command line would if it were given alone.
-func verify(ctx context.Context, name string, content io.ReaderAt, size int64) (*core.Report, error) {
-	file := core.File{Path: name, Size: size, Open: func() (core.Content, error) { return keptOpen{content}, nil }}
-	verified, err := core.Verify(ctx, core.Input{Files: []core.File{file}, Loose: true}, core.Options{})
-	if err != nil {
-		return nil, err
+	record.Verdict, record.BundleDigest, record.PolicyDigest = report.Verdict, report.Bundle.Digest, report.PolicyDigest
+	record.ReportDigest, record.ReportBytes = Digest(encoded.Bytes()), int64(encoded.Len())
+	if record.ClientReportDigest != "" {
+		record.Agrees = new(record.ClientReportDigest == record.ReportDigest)
 	}
-	return verified.Report, nil
+	return r.Bucket.Put(ctx, ReportKey(record.ReportDigest), encoded.Bytes())
 }
 
-// keptOpen lets the core's second read use the blocks that its first one fetched.
-type keptOpen struct{ io.ReaderAt }
-
-func (keptOpen) Close() error { return nil }
+func (r *Runner) storeReceipt(ctx context.Context, record *result.Result) error {
+	key, err := r.Key(ctx)
+	if err != nil {
+		return err
+	}
+	receipt, err := core.Receipt{ID: record.ID, State: string(record.State), Verdict: string(record.Verdict), BundleDigest: record.BundleDigest,
+		ReportDigest: record.ReportDigest, PolicyDigest: record.PolicyDigest, Version: core.Version, Time: *record.Finished}.Sign(key)
+	if err != nil {
+		return err
+	}
+	if err := r.Bucket.Put(ctx, ReceiptKey(Digest(receipt)), receipt); err != nil {
+		return err
+	}
+	record.ReceiptDigest = Digest(receipt)
+	return nil
+}

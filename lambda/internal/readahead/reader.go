@@ -26,6 +26,9 @@ const (
 	patience = 2 * maxBlocks
 )
 
+// MostHeld is the most bytes that a reader holds.
+const MostHeld = maxBlocks * blockSize
+
 // Fetch fills p with the object's bytes from off on. It is called concurrently.
 type Fetch func(ctx context.Context, p []byte, off int64) error
 

@@ -14,8 +14,9 @@ import { takeawayView } from "./takeaway.js";
 /**
  * @param {string} name
  * @param {Result} result
+ * @param {HTMLElement} record what the service has, or the offer to send it there
  */
-export function reportView(name, result) {
+export function reportView(name, result, record) {
   const { answer } = result;
   const open = sourceOpener(result);
   const { pressing, others } = groupViews(answer, open);
@@ -23,6 +24,7 @@ export function reportView(name, result) {
     "article",
     { class: "report", "aria-labelledby": "verdict-title", "aria-describedby": "headline" },
     verdictView(name, answer, takeawayView(result)),
+    record.id === "recorded" && record,
     pressing.length > 0 && section("attention", "What needs attention", ...pressing),
     answer.summaries.length > 0 &&
       section("summaries", "What the evidence shows", summariesView(answer.summaries, open)),
@@ -30,6 +32,7 @@ export function reportView(name, result) {
       section("map", "What vouches for what", mapView(answer.map, open)),
     others.length > 0 && section("notes", "Good to know", ...others),
     answer.bundle.files > 1 && section("tree", "Files", filesView(answer, open)),
+    record.id !== "recorded" && record,
     answer.leftOut.length > 0 && leftOutView(answer.leftOut),
     el(
       "p",

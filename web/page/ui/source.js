@@ -95,7 +95,9 @@ function aboutView({ status, meaning, bytes, sha256, claims }, remarks, open) {
  * @param {Item[]} remarks
  * @param {(first: number) => void} turnTo
  */
-function linesView({ firstLine, lines, more, bytes }, sought, remarks, turnTo) {
+function linesView({ firstLine, lines, more, bytes, elsewhere }, sought, remarks, turnTo) {
+  if (elsewhere)
+    return el("p", { class: "about quiet" }, "Only the report is here. Drop the files to read them.");
   if (lines.length === 0)
     return el(
       "p",

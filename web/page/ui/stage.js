@@ -49,9 +49,10 @@ export function showWorking(onCancel) {
 /**
  * @param {string} name
  * @param {Result} result
+ * @param {HTMLElement} record
  */
-export function showResult(name, result) {
-  show(reportView(name, result));
+export function showResult(name, result, record) {
+  show(reportView(name, result, record));
 }
 
 /** @param {string} message */
@@ -85,7 +86,7 @@ export function showNothing() {
 }
 
 /** @param {HTMLElement} view */
-function show(view) {
+export function show(view) {
   closeSource();
   byId("extras", HTMLDetailsElement).open = false;
   stage.replaceChildren(view);

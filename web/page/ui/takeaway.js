@@ -13,9 +13,7 @@ export function takeawayView({ ask }) {
   const status = el("p", { class: "quiet", role: "status" });
   /** @param {Form} form @param {string} extension */
   const save = async (form, extension) => {
-    const href = URL.createObjectURL(await ask("write", { form }));
-    el("a", { href, download: `assay-report.${extension}` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), URL_LIFE_MS);
+    saveAs(`assay-report.${extension}`, await ask("write", { form }));
     return "";
   };
   const copy = async () => {
@@ -45,4 +43,14 @@ export function takeawayView({ ask }) {
     action("download-json", "Save as JSON", () => save("json", "json")),
     status,
   );
+}
+
+/**
+ * @param {string} name
+ * @param {Blob} content
+ */
+export function saveAs(name, content) {
+  const href = URL.createObjectURL(content);
+  el("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), URL_LIFE_MS);
 }

@@ -14,10 +14,15 @@ export type Host = {
 };
 
 /** The job is that of wasm/verify.go, as JSON. Other questions go in as the page asked them. */
-export type CoreRequest = { type: "verify"; job: string; host: Host } | Exclude<Question, { type: "verify" }>;
+export type CoreRequest =
+  | { type: "verify"; job: string; host: Host }
+  | { type: "glue"; job: string }
+  | Exclude<Question, { type: "verify" | "pack" }>;
 
-/** A report comes out as its bytes, and anything else as JSON. */
-export type Core = (request: CoreRequest) => Promise<string | Uint8Array<ArrayBuffer>>;
+/** A report comes out as its bytes, glue as its pieces, and anything else as JSON. */
+export type Core = (
+  request: CoreRequest,
+) => Promise<string | Uint8Array<ArrayBuffer> | Uint8Array<ArrayBuffer>[]>;
 
 declare global {
   var assayCore: Core;

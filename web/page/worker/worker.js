@@ -1,7 +1,7 @@
 // The worker: runs the core away from the page's thread, and reads files for it.
 
 /** @import { Entry, Question, Reply, Request } from "../protocol.js" */
-/** @import { CoreRequest, Host } from "./core.js" */
+/** @import { Host } from "./core.js" */
 import { Batches } from "./batches.js";
 import { Blocks } from "./blocks.js";
 import { canHash, digest, hashFile } from "./hash.js";
@@ -15,6 +15,8 @@ starting.catch(() => {});
 
 /** @type {Entry[]} */
 const offered = [];
+/** @type {Entry[]} */
+let verified = [];
 
 addEventListener("message", async (/** @type {MessageEvent<Request>} */ { data }) => {
   if (data.type === "offer") {
@@ -35,28 +37,33 @@ function reply(message) {
 
 /** @param {Question} question */
 async function answer(question) {
-  const request = question.type === "verify" ? jobFor(offered.splice(0), question) : question;
-  const value = await (await starting)(request);
-  return typeof value === "string" ? JSON.parse(value) : new Blob([value]);
+  if (question.type === "verify") verified = offered.splice(0);
+  const core = await starting;
+  if (question.type === "pack") {
+    const sent = verified.filter(({ path }) => !`/${path}`.includes("/.git/"));
+    const glue = /** @type {BlobPart[]} */ (await core({ type: "glue", job: jobFor(sent, {}) }));
+    return new Blob(glue.flatMap((piece, i) => [piece, sent[i]?.file ?? ""]));
+  }
+  const value = await core(
+    question.type === "verify"
+      ? { type: "verify", job: jobFor(verified, question), host: hostFor(verified.map(({ file }) => file)) }
+      : question,
+  );
+  return typeof value === "string" ? JSON.parse(value) : new Blob([value].flat());
 }
 
 /**
  * @param {Entry[]} entries
- * @param {Question & { type: "verify" }} question
- * @returns {CoreRequest}
+ * @param {object} settings
  */
-function jobFor(entries, { loose, trust }) {
+function jobFor(entries, settings) {
   const files = entries.map(({ path, file, added }) => ({
     path,
     added,
     size: file.size,
     hashed: canHash(file),
   }));
-  return {
-    type: "verify",
-    job: JSON.stringify({ files, loose, trust }),
-    host: hostFor(entries.map(({ file }) => file)),
-  };
+  return JSON.stringify({ ...settings, files });
 }
 
 /**

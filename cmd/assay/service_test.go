@@ -1,0 +1,86 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"io"
+	"os"
+	"os/exec"
+	"regexp"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/assay-verify/assay/lambda"
+)
+
+const honest = "../../web/samples/honest"
+
+// startServer runs assay serve until it is killed.
+func startServer(t *testing.T, data string) (address string, kill func()) {
+	t.Helper()
+	server := exec.Command("assay", "serve", "--addr", "127.0.0.1:0", "--data", data)
+	server.Env = append(os.Environ(), "ASSAY_TOKEN=secret")
+	printed, _ := server.StdoutPipe()
+	if err := server.Start(); err != nil {
+		t.Fatal(err)
+	}
+	kill = sync.OnceFunc(func() { _, _ = server.Process.Kill(), server.Wait() })
+	t.Cleanup(kill)
+	line, _ := bufio.NewReader(printed).ReadString('\n')
+	return regexp.MustCompile(`http://[\d.:]+`).FindString(line), kill
+}
+
+func assay(token string, args ...string) (printed string, exit int) {
+	cmd := exec.Command("assay", args...)
+	cmd.Env = append(os.Environ(), "ASSAY_TOKEN="+token)
+	out, _ := cmd.Output()
+	return string(out), cmd.ProcessState.ExitCode()
+}
+
+func TestSubmitPrintsAndExitsAsVerify(t *testing.T) {
+	data := t.TempDir()
+	address, kill := startServer(t, data)
+	token, _ := assay("", "token", "add", "ci", "--data", data)
+	token = strings.TrimSpace(token)
+	for _, args := range [][]string{
+		{honest}, {"../../web/samples/altered"}, {honest + "/results"}, {honest + "/run.log"}, {honest + "/run.log", honest + "/SHA256SUMS"},
+		{honest, "--expect", strings.Repeat("0", 64)}, {"nowhere"},
+	} {
+		want, wantExit := assay("", append([]string{"verify", "--format", "json"}, args...)...)
+		if got, exit := assay(token, append([]string{"submit", "--api", address, "--format", "json"}, args...)...); got != want || exit != wantExit {
+			t.Errorf("%q: exit %d, want %d; printed:\n%s", args, exit, wantExit, got)
+		}
+	}
+	assay("", "token", "revoke", "ci", "--data", data)
+	if _, exit := assay(token, "submit", "--api", address, honest); exit != exitNoVerdict {
+		t.Errorf("a revoked token gives exit %d", exit)
+	}
+	kill()
+	if _, exit := assay(token, "submit", "--api", address, honest); exit != exitLater {
+		t.Errorf("a service that is down gives exit %d", exit)
+	}
+}
+
+func TestKillingTheServerLosesNoAcknowledgedResult(t *testing.T) {
+	data := t.TempDir()
+	content := bytes.NewReader(bytes.Repeat([]byte("a line of a log\n"), 1<<18))
+	var acknowledged []string
+	for range 4 {
+		address, kill := startServer(t, data)
+		for range 3 {
+			started, err := lambda.Client{URL: address, Token: "secret"}.Upload(t.Context(), "run.log", io.NewSectionReader(content, 0, content.Size()), "", func(_, _ int64) {})
+			if err != nil {
+				t.Fatal(err)
+			}
+			acknowledged = append(acknowledged, started.ID)
+		}
+		kill()
+	}
+	address, _ := startServer(t, data)
+	for _, id := range acknowledged {
+		if _, report, err := (lambda.Client{URL: address, Token: "secret"}).Report(t.Context(), id); err != nil || report.Bundle.Bytes != content.Size() {
+			t.Errorf("%s: %v", id, err)
+		}
+	}
+}

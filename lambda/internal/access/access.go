@@ -1,0 +1,83 @@
+// Package access makes and checks named tokens. A token is its name, a dot and
+// a random secret; only its SHA-256 is stored, which is enough for so long a secret.
+package access
+
+import (
+	"context"
+	"crypto/sha256"
+	"crypto/subtle"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"crypto/rand"
+)
+
+// Schema names the stored format of a grant.
+const Schema = "assay.token/v1"
+
+var (
+	// ErrUnknown says that no token has a name.
+	ErrUnknown = errors.New("there is no token of that name")
+	// ErrTaken says that a token has a name already.
+	ErrTaken = errors.New("a token has that name already; revoke it first, or choose another")
+)
+
+// Grant is what is stored of a token.
+type Grant struct {
+	Schema  string    `json:"schema"`
+	Name    string    `json:"name"`
+	SHA256  string    `json:"sha256"`
+	Created time.Time `json:"created"`
+}
+
+// Grants holds the grants by their names.
+type Grants interface {
+	// Add returns [ErrTaken] rather than replace one.
+	Add(context.Context, Grant) error
+	// Find and Remove return [ErrUnknown] where there is none.
+	Find(ctx context.Context, name string) (Grant, error)
+	Remove(ctx context.Context, name string) error
+	All(context.Context) ([]Grant, error)
+}
+
+// CheckName admits only names that are safe in a token, a path and a log.
+func CheckName(name string) error {
+	if name == "" || len(name) > 64 || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-_") != "" {
+		return fmt.Errorf("%q cannot name a token: use up to 64 lower-case letters, digits, - and _", name)
+	}
+	return nil
+}
+
+// NewToken makes a token without storing it.
+func NewToken(name string) string { return name + "." + rand.Text() }
+
+// Issue makes a token and stores its grant. The token cannot be had again.
+func Issue(ctx context.Context, grants Grants, name string) (string, error) {
+	if err := CheckName(name); err != nil {
+		return "", err
+	}
+	token := NewToken(name)
+	return token, grants.Add(ctx, Grant{Schema, name, digestOf(token), time.Now().UTC().Truncate(time.Second)})
+}
+
+// Admits reports whether a token is one of those granted.
+func Admits(ctx context.Context, grants Grants, token string) (bool, error) {
+	name, _, _ := strings.Cut(token, ".")
+	if CheckName(name) != nil {
+		return false, nil
+	}
+	grant, err := grants.Find(ctx, name)
+	if errors.Is(err, ErrUnknown) {
+		return false, nil
+	}
+	return err == nil && subtle.ConstantTimeCompare([]byte(digestOf(token)), []byte(grant.SHA256)) == 1, err
+}
+
+// Same compares two tokens in constant time.
+func Same(a, b string) bool {
+	return subtle.ConstantTimeCompare([]byte(digestOf(a)), []byte(digestOf(b))) == 1
+}
+
+func digestOf(token string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(token))) }

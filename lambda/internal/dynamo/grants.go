@@ -1,0 +1,55 @@
+package dynamo
+
+import (
+	"context"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
+
+	"github.com/assay-verify/assay/lambda/internal/access"
+)
+
+// grantPrefix keeps the functions' roles, which may write only other keys, from granting themselves a token.
+const grantPrefix = "token:"
+
+// Add implements access.Grants.
+func (t *Table) Add(ctx context.Context, grant access.Grant) error {
+	it, err := encode(grantPrefix+grant.Name, grant)
+	if err == nil {
+		_, err = t.client.PutItem(ctx, &dynamodb.PutItemInput{TableName: &t.name, Item: it, ConditionExpression: aws.String("attribute_not_exists(id)")})
+	}
+	if isConditionFailed(err) {
+		return access.ErrTaken
+	}
+	return err
+}
+
+// Find implements access.Grants.
+func (t *Table) Find(ctx context.Context, name string) (access.Grant, error) {
+	return get[access.Grant](ctx, t, grantPrefix+name, access.Schema, access.ErrUnknown)
+}
+
+// Remove implements access.Grants.
+func (t *Table) Remove(ctx context.Context, name string) error {
+	_, err := t.client.DeleteItem(ctx, &dynamodb.DeleteItemInput{
+		TableName: &t.name, Key: item{"id": text(grantPrefix + name)}, ConditionExpression: aws.String("attribute_exists(id)"),
+	})
+	if isConditionFailed(err) {
+		return access.ErrUnknown
+	}
+	return err
+}
+
+// All implements access.Grants.
+func (t *Table) All(ctx context.Context) ([]access.Grant, error) {
+	var grants []access.Grant
+	for grant, err := range query[access.Grant](ctx, t, "schema", access.Schema, "", access.Schema) {
+		if err != nil {
+			return nil, err
+		}
+		grants = append(grants, grant)
+	}
+	slices.Reverse(grants)
+	return grants, nil
+}

@@ -1,0 +1,100 @@
+package job
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/assay-verify/assay/lambda/internal/result"
+)
+
+var (
+	// ErrGone says that an object's bytes do not exist, or no longer.
+	ErrGone = errors.New("it was deleted or replaced before it was read; upload it again")
+	// ErrIncomplete says that an upload's bytes have not all arrived.
+	ErrIncomplete = errors.New("not all of the upload has arrived")
+)
+
+// Upload is one version of one object.
+type Upload struct {
+	Key     string
+	Version string
+	// ETag stands in for Version where the bucket keeps no versions.
+	ETag string
+}
+
+// Identity is part of the stored format: changing it gives old uploads a second result.
+func (u Upload) Identity() string {
+	return fmt.Sprintf("upload:%x", sha256.Sum256([]byte(cmp.Or(u.Version, u.ETag)+"\n"+u.Key)))
+}
+
+// Object is an upload, and what the storage knows of it.
+type Object struct {
+	Upload
+	Size     int64
+	Modified time.Time
+}
+
+// Part is one piece of an upload, and where to PUT it.
+type Part struct {
+	// The presigned address. It takes exactly this many bytes, and no token.
+	URL string `json:"url"`
+	// Where the piece starts in the file.
+	Offset int64 `json:"offset"`
+	// Its size.
+	Bytes int64 `json:"bytes"`
+}
+
+// Bucket holds the bundles, reports and receipts. What reads an upload returns [ErrGone] rather than tell of another version.
+type Bucket interface {
+	Stat(ctx context.Context, u Upload) (Object, error)
+	// ReadRange fills p with the upload's bytes from off on.
+	ReadRange(ctx context.Context, u Upload, p []byte, off int64) error
+	// List gives the objects under a prefix as they stood at a time.
+	List(ctx context.Context, prefix string, at time.Time) ([]Object, error)
+	Put(ctx context.Context, key string, data []byte) error
+	Get(ctx context.Context, key string) ([]byte, error)
+	// Link gives a short-lived address for an object, or "" where the service can send any size itself.
+	Link(ctx context.Context, key string) (string, error)
+	// StartTransfer gives addresses that take one object of one size, and the ID that EndTransfer needs.
+	StartTransfer(ctx context.Context, key string, size int64) (id string, parts []Part, err error)
+	// EndTransfer pins what has arrived, or returns [ErrIncomplete]. It can be repeated.
+	EndTransfer(ctx context.Context, key, id string, size int64) (Upload, error)
+}
+
+// Records holds the results.
+type Records interface {
+	// Begin stores r as the upload's result unless it has one, and returns the one that it has then.
+	Begin(ctx context.Context, u Upload, r result.Result) (result.Result, error)
+	// Advance stores r if its record is in the state from ("" for no record), and returns the record as it is then.
+	Advance(ctx context.Context, r result.Result, from result.State) (result.Result, error)
+	// Get returns [result.ErrNotFound] for an unknown ID.
+	Get(ctx context.Context, id string) (result.Result, error)
+	// List returns fewer results than the query's limit only if there are no more.
+	List(ctx context.Context, q result.Query) ([]result.Result, error)
+}
+
+// ReportKey gives where the report with a digest is stored.
+func ReportKey(digest string) string { return "reports/" + digest + ".json" }
+
+// ReceiptKey gives where the receipt with a digest is stored.
+func ReceiptKey(digest string) string { return "receipts/" + digest + ".json" }
+
+// Digest gives the SHA-256 by which a document is stored.
+func Digest(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
+
+// FolderMarker ends the key of the object that makes a prefix under folders/ a bundle.
+const FolderMarker = "/_SUCCESS"
+
+func isFolderMarker(key string) bool {
+	return strings.HasPrefix(key, "folders/") && strings.HasSuffix(key[len("folders/"):], FolderMarker)
+}
+
+// IsBundle reports whether the arrival of an object starts a verification.
+func IsBundle(key string, size int64) bool {
+	return isFolderMarker(key) || strings.HasPrefix(key, "bundles/") && (size > 0 || !strings.HasSuffix(key, "/"))
+}

@@ -1,0 +1,78 @@
+package job
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/assay-verify/assay/lambda/internal/result"
+)
+
+const (
+	// TransferLifetime is how long an upload's addresses work.
+	TransferLifetime = 6 * time.Hour
+	// UploadLifetime is how long an upload can be completed.
+	UploadLifetime = 24 * time.Hour
+	// longestLife is past an upload's lifetime and all tries of its job.
+	longestLife = UploadLifetime + 12*time.Hour
+)
+
+// StartUpload records a result that waits for a file of one size.
+func (r *Runner) StartUpload(ctx context.Context, name string, size int64, clientDigest string) (result.Result, []Part, error) {
+	record := result.New(result.Waiting, "")
+	record.Source, record.Bytes, record.ClientReportDigest = "uploads/"+record.ID+"/"+name, size, clientDigest
+	transfer, parts, err := r.Bucket.StartTransfer(ctx, record.Source, size)
+	if err != nil {
+		return record, nil, err
+	}
+	record.Transfer = transfer
+	record, err = r.Records.Advance(ctx, record, "")
+	return record, parts, err
+}
+
+// CompleteUpload pins what was uploaded, and starts its job. It can be repeated.
+func (r *Runner) CompleteUpload(ctx context.Context, record result.Result) (result.Result, error) {
+	if record.State == result.Waiting {
+		upload, err := r.Bucket.EndTransfer(ctx, record.Source, record.Transfer, record.Bytes)
+		if err != nil {
+			return record, err
+		}
+		record.State, record.Version, record.ETag, record.Transfer = result.Running, upload.Version, upload.ETag, ""
+		if record, err = r.Records.Advance(ctx, record, result.Waiting); err != nil {
+			return record, err
+		}
+	}
+	if record.Final() {
+		return record, nil
+	}
+	return record, r.Enqueue(ctx, record.ID)
+}
+
+// EachUnfinished visits the results that are in a state.
+func (r *Runner) EachUnfinished(ctx context.Context, state result.State, visit func(result.Result) error) error {
+	var failures []error
+	for query := (result.Query{State: state, Limit: 100}); ; {
+		page, err := r.Records.List(ctx, query)
+		for _, record := range page {
+			failures, query.Before = append(failures, visit(record)), record.ID
+		}
+		if err != nil || len(page) < query.Limit {
+			return errors.Join(append(failures, err)...)
+		}
+	}
+}
+
+// Sweep ends the uploads that were never completed, and any result whose job was lost.
+func (r *Runner) Sweep(ctx context.Context, now time.Time) error {
+	after := func(age time.Duration, state result.State, reason string) func(result.Result) error {
+		return func(record result.Result) error {
+			if now.Sub(record.Created) < age {
+				return nil
+			}
+			return r.end(ctx, record, state, reason)
+		}
+	}
+	return errors.Join(
+		r.EachUnfinished(ctx, result.Waiting, after(UploadLifetime, result.Refused, "the upload expired before it was completed; start another")),
+		r.EachUnfinished(ctx, result.Running, after(longestLife, result.Error, "the job was lost; upload the bundle again")))
+}

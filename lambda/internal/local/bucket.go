@@ -1,0 +1,125 @@
+package local
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"time"
+
+	"crypto/rand"
+
+	"github.com/assay-verify/assay/lambda/internal/job"
+)
+
+// Bucket implements job.Bucket on a folder. It keeps no old versions: a file's size and time are its ETag.
+type Bucket struct {
+	root *os.Root
+	// secret signs the addresses of uploads.
+	secret []byte
+}
+
+// OpenBucket opens or creates a folder.
+func OpenBucket(folder string, secret []byte) (*Bucket, error) {
+	for _, inner := range []string{"bundles", "folders"} {
+		if err := os.MkdirAll(filepath.Join(folder, inner), 0o700); err != nil {
+			return nil, err
+		}
+	}
+	root, err := os.OpenRoot(folder)
+	return &Bucket{root, secret}, err
+}
+
+// Close releases the folder.
+func (b *Bucket) Close() error { return b.root.Close() }
+
+func objectOf(key string, info fs.FileInfo) job.Object {
+	return job.Object{Upload: job.Upload{Key: key, ETag: fmt.Sprintf("%x-%x", info.Size(), info.ModTime().UnixNano())}, Size: info.Size(), Modified: info.ModTime()}
+}
+
+// goneOr drops the file's name from an error, which may be logged.
+func goneOr(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return job.ErrGone
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}
+
+// Stat implements job.Bucket.
+func (b *Bucket) Stat(_ context.Context, u job.Upload) (job.Object, error) {
+	info, err := b.root.Stat(u.Key)
+	if err != nil {
+		return job.Object{}, goneOr(err)
+	}
+	if object := objectOf(u.Key, info); object.Upload == u {
+		return object, nil
+	}
+	return job.Object{}, job.ErrGone
+}
+
+// ReadRange implements job.Bucket.
+func (b *Bucket) ReadRange(ctx context.Context, u job.Upload, p []byte, off int64) error {
+	file, err := b.root.Open(u.Key)
+	if err != nil {
+		return goneOr(err)
+	}
+	defer file.Close()
+	_, readErr := file.ReadAt(p, off)
+	_, err = b.Stat(ctx, u) // afterwards, so that a write during the read shows too
+	return cmp.Or(err, goneOr(readErr))
+}
+
+// List implements job.Bucket. A folder has no past, so it gives what is there now.
+func (b *Bucket) List(_ context.Context, prefix string, _ time.Time) (objects []job.Object, err error) {
+	err = fs.WalkDir(b.root.FS(), path.Clean(prefix), func(key string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.Type().IsRegular() {
+			return err
+		}
+		info, err := entry.Info()
+		if err == nil {
+			objects = append(objects, objectOf(key, info))
+		}
+		return err
+	})
+	return objects, goneOr(err)
+}
+
+// Put implements job.Bucket.
+func (b *Bucket) Put(_ context.Context, key string, data []byte) error {
+	return b.write(key, bytes.NewReader(data), int64(len(data)))
+}
+
+// write makes a file appear whole or not at all, and durably.
+func (b *Bucket) write(key string, content io.Reader, size int64) error {
+	partial := path.Join(path.Dir(key), ".partial-"+rand.Text())
+	if err := b.root.MkdirAll(path.Dir(key), 0o700); err != nil {
+		return err
+	}
+	file, err := b.root.OpenFile(partial, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = io.CopyN(file, content, size)
+	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return errors.Join(err, b.root.Remove(partial))
+	}
+	return b.root.Rename(partial, key)
+}
+
+// Get implements job.Bucket.
+func (b *Bucket) Get(_ context.Context, key string) ([]byte, error) {
+	data, err := b.root.ReadFile(key)
+	return data, goneOr(err)
+}
+
+// Link implements job.Bucket.
+func (b *Bucket) Link(context.Context, string) (string, error) { return "", nil }

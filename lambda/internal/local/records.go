@@ -1,0 +1,119 @@
+// Package local gives the service a folder and a bbolt file in place of AWS.
+//
+//	results.db       the results
+//	tokens/          a file for each token, so that they can be changed while the service runs
+//	receipt-key.pem  the key that signs receipts
+//	objects/         the bucket
+package local
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+	bolterrors "go.etcd.io/bbolt/errors"
+
+	"github.com/assay-verify/assay/lambda/internal/job"
+	"github.com/assay-verify/assay/lambda/internal/result"
+)
+
+// ErrInUse says that another process has the records open.
+var ErrInUse = errors.New("another assay serve is using it")
+
+var resultsBucket, linksBucket = []byte("results"), []byte("upload-links/v1")
+
+// Records implements job.Records. Every write is on disk before it returns.
+type Records struct{ *bolt.DB }
+
+// OpenRecords opens or creates the file at a path.
+func OpenRecords(path string) (*Records, error) {
+	db, err := bolt.Open(path, 0o600, &bolt.Options{Timeout: time.Second})
+	if errors.Is(err, bolterrors.ErrTimeout) {
+		err = ErrInUse
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return &Records{db}, db.Update(func(tx *bolt.Tx) error {
+		_, resultsErr := tx.CreateBucketIfNotExists(resultsBucket)
+		_, linksErr := tx.CreateBucketIfNotExists(linksBucket)
+		return errors.Join(resultsErr, linksErr)
+	})
+}
+
+func decode(data []byte) (r result.Result, err error) {
+	if data == nil {
+		return r, result.ErrNotFound
+	}
+	if err := json.Unmarshal(data, &r); err != nil {
+		return r, fmt.Errorf("a stored result is damaged: %w", err)
+	}
+	return r, result.CheckSchema(r.ID, r.Schema, result.Schema)
+}
+
+func put(tx *bolt.Tx, r result.Result) error {
+	data, err := json.Marshal(r)
+	if err != nil {
+		return err
+	}
+	return tx.Bucket(resultsBucket).Put([]byte(r.ID), data)
+}
+
+// Begin implements job.Records.
+func (s *Records) Begin(_ context.Context, u job.Upload, r result.Result) (result.Result, error) {
+	err := s.Update(func(tx *bolt.Tx) (err error) {
+		links := tx.Bucket(linksBucket)
+		if id := links.Get([]byte(u.Identity())); id != nil {
+			r, err = decode(tx.Bucket(resultsBucket).Get(id))
+			return err
+		}
+		return errors.Join(links.Put([]byte(u.Identity()), []byte(r.ID)), put(tx, r))
+	})
+	return r, err
+}
+
+// Advance implements job.Records.
+func (s *Records) Advance(_ context.Context, r result.Result, from result.State) (result.Result, error) {
+	err := s.Update(func(tx *bolt.Tx) error {
+		stored, err := decode(tx.Bucket(resultsBucket).Get([]byte(r.ID)))
+		if stored.State == from && (err == nil || errors.Is(err, result.ErrNotFound)) {
+			return put(tx, r)
+		}
+		r = stored
+		return err
+	})
+	return r, err
+}
+
+// Get implements job.Records.
+func (s *Records) Get(_ context.Context, id string) (r result.Result, err error) {
+	err = s.View(func(tx *bolt.Tx) error {
+		r, err = decode(tx.Bucket(resultsBucket).Get([]byte(id)))
+		return err
+	})
+	return r, err
+}
+
+// List implements job.Records. It has no index: one machine's results are few enough to go through.
+func (s *Records) List(_ context.Context, q result.Query) (found []result.Result, err error) {
+	err = s.View(func(tx *bolt.Tx) error {
+		cursor := tx.Bucket(resultsBucket).Cursor()
+		id, data := cursor.Last()
+		if q.Before != "" && string(id) >= q.Before {
+			cursor.Seek([]byte(q.Before))
+			id, data = cursor.Prev()
+		}
+		for ; id != nil && len(found) < q.Limit; id, data = cursor.Prev() {
+			if r, err := decode(data); err != nil {
+				return err
+			} else if q.Selects(r) {
+				found = append(found, r)
+			}
+		}
+		return nil
+	})
+	return found, err
+}

@@ -1,0 +1,104 @@
+// Package lambda is the service that verifies uploaded bundles and records the
+// results. On AWS it runs as the program in bootstrap; this package runs it on
+// one machine, manages its tokens, and is its client.
+package lambda
+
+import (
+	"cmp"
+	"context"
+	"crypto"
+	"crypto/sha256"
+	"errors"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+
+	"github.com/assay-verify/assay/core"
+	"github.com/assay-verify/assay/lambda/internal/access"
+	"github.com/assay-verify/assay/lambda/internal/api"
+	"github.com/assay-verify/assay/lambda/internal/job"
+	"github.com/assay-verify/assay/lambda/internal/local"
+	"github.com/assay-verify/assay/lambda/internal/result"
+)
+
+// ErrInUse says that another process serves from the same folder.
+var ErrInUse = local.ErrInUse
+
+// Local is the service on a folder. It answers under /v1/ and /uploads/.
+type Local struct {
+	http.Handler
+	// Token is good for as long as it runs, beside those that are stored.
+	Token string
+	close func() error
+}
+
+// OpenLocal starts the service, and takes up any job that was left. An empty token has one made.
+func OpenLocal(folder string, policy core.Policy, token string, log *slog.Logger) (*Local, error) {
+	policy, err := policy.Canonical()
+	if err = cmp.Or(err, os.MkdirAll(folder, 0o700)); err != nil {
+		return nil, err
+	}
+	records, err := local.OpenRecords(filepath.Join(folder, "results.db"))
+	if err != nil {
+		return nil, err
+	}
+	key, err := local.LoadKey(filepath.Join(folder, "receipt-key.pem"))
+	if err != nil {
+		return nil, errors.Join(err, records.Close())
+	}
+	private, _ := key.Bytes() // a key that was parsed can be encoded
+	secret := sha256.Sum256(append(private, "upload addresses"...))
+	bucket, err := local.OpenBucket(filepath.Join(folder, "objects"), secret[:])
+	if err != nil {
+		return nil, errors.Join(err, records.Close())
+	}
+	jobs := &job.Runner{
+		Bucket: bucket, Records: records, Log: log,
+		Policy:   func(context.Context) (core.Policy, error) { return policy, nil },
+		Key:      func(context.Context) (crypto.Signer, error) { return key, nil },
+		Announce: func(context.Context, result.Result) error { return nil }, // there is no bus, and the log tells of each result
+	}
+	worker, err := local.StartWorker(jobs)
+	l := &Local{Token: cmp.Or(token, access.NewToken("serve")), close: func() error {
+		worker.Stop()
+		return errors.Join(records.Close(), bucket.Close())
+	}}
+	if err != nil {
+		return nil, errors.Join(err, l.Close())
+	}
+
+	mux := http.NewServeMux()
+	mux.Handle("PUT /uploads/", bucket)
+	mux.Handle("/", (&api.Service{Jobs: jobs, Admits: func(ctx context.Context, given string) (bool, error) {
+		if access.Same(given, l.Token) {
+			return true, nil
+		}
+		return access.Admits(ctx, LocalTokens(folder).grants, given)
+	}}).Handler())
+	l.Handler = mux
+	return l, nil
+}
+
+// Close stops the jobs, and releases the folder.
+func (l *Local) Close() error { return l.close() }
+
+// Guard keeps other sites' pages from using a handler: it refuses their requests,
+// and on loopback also a name of theirs that has been pointed at this machine.
+func Guard(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		host := (&url.URL{Host: r.Host}).Hostname()
+		listener, _ := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr)
+		origin, _ := url.Parse(r.Header.Get("Origin")) // an error leaves none
+		switch {
+		case listener != nil && listener.IP.IsLoopback() && host != "localhost" && net.ParseIP(host) == nil:
+			api.WriteProblem(w, http.StatusForbidden, "this service answers only to localhost and to its address, not to "+host)
+		case r.Header.Get("Origin") != "" && (origin == nil || origin.Host != r.Host):
+			api.WriteProblem(w, http.StatusForbidden, "pages of other sites cannot use this service")
+		default:
+			next.ServeHTTP(w, r)
+		}
+	})
+}
