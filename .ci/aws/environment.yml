@@ -6,3 +6,4 @@ dependencies:
   - moto=5.1.22
   - cfn-lint=1.47.1
   - aws-sam-translator
+  - jsonpath-ng # for moto's EventBridge

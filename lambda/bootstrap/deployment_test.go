@@ -36,23 +36,23 @@ const (
 // local does: API Gateway, S3's notifications, Lambda's polling of the queue, and IAM.
 type deployment struct {
 	*awstest.Stack
-	assay, token          string
-	routesURL, workerURL  string
-	roles                 []*awstest.Role
-	queues                *sqs.Client
-	queueURL, announcedAt *string
+	bootstrap, assay, token string
+	routesURL, workerURL    string
+	roles                   []*awstest.Role
+	queues                  *sqs.Client
+	queueURL, announcedAt   *string
 	// gateway is the API's address.
 	gateway string
 }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
 }
 
-func build(t *testing.T, pkg string) string {
+func build(t testing.TB, pkg string) string {
 	t.Helper()
 	program := filepath.Join(t.TempDir(), "program")
 	if output, err := exec.Command("go", "build", "-tags", "lambda.norpc", "-o", program, pkg).CombinedOutput(); err != nil {
@@ -61,7 +61,7 @@ func build(t *testing.T, pkg string) string {
 	return program
 }
 
-func deploy(t *testing.T) *deployment {
+func deploy(t testing.TB) *deployment {
 	d := &deployment{Stack: awstest.Start(t, template), assay: build(t, "../../cmd/assay")}
 	d.queues = sqs.NewFromConfig(d.Moto)
 	newQueue := func(name string) *string {
@@ -77,10 +77,11 @@ func deploy(t *testing.T) *deployment {
 	key, keyErr := kms.NewFromConfig(d.Moto).CreateKey(t.Context(), &kms.CreateKeyInput{KeySpec: "ECC_NIST_P256", KeyUsage: "SIGN_VERIFY"})
 	must(t, errors.Join(ruleErr, targetErr, keyErr))
 
-	bootstrap, env := build(t, "."), []string{"ASSAY_BUCKET=" + awstest.Bucket, "ASSAY_TABLE=" + awstest.Table,
+	d.bootstrap = build(t, ".")
+	env := []string{"ASSAY_BUCKET=" + awstest.Bucket, "ASSAY_TABLE=" + awstest.Table,
 		"ASSAY_KEY=" + *key.KeyMetadata.KeyId, "ASSAY_QUEUE=" + *d.queueURL, "ASSAY_DEAD_LETTERS=" + deadLetters}
 	d.roles = []*awstest.Role{awstest.RoleOf(t, template, "Routes"), awstest.RoleOf(t, template, "Worker")}
-	d.routesURL, d.workerURL = d.StartFunction(t, bootstrap, d.roles[0], env...), d.StartFunction(t, bootstrap, d.roles[1], env...)
+	d.routesURL, d.workerURL = d.StartFunction(t, d.bootstrap, d.roles[0], env...), d.StartFunction(t, d.bootstrap, d.roles[1], env...)
 	d.token = strings.TrimSpace(d.command(t, 0, "token", "add", "tests", "--table", awstest.Table))
 
 	gateway := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -98,7 +99,7 @@ func deploy(t *testing.T) *deployment {
 }
 
 // command runs assay as an operator would, and gives what it prints.
-func (d *deployment) command(t *testing.T, wantExit int, args ...string) string {
+func (d *deployment) command(t testing.TB, wantExit int, args ...string) string {
 	t.Helper()
 	cmd := exec.Command(d.assay, args...)
 	var stderr bytes.Buffer
@@ -110,7 +111,7 @@ func (d *deployment) command(t *testing.T, wantExit int, args ...string) string 
 	return string(printed)
 }
 
-func invoke(t *testing.T, function string, event, answer any) {
+func invoke(t testing.TB, function string, event, answer any) {
 	t.Helper()
 	payload, err := json.Marshal(event)
 	must(t, err)
@@ -124,7 +125,7 @@ func invoke(t *testing.T, function string, event, answer any) {
 }
 
 // request returns the status and the body of the answer to a line such as "GET /v1/results".
-func (d *deployment) request(t *testing.T, authorization, line string, body []byte) (int, []byte) {
+func (d *deployment) request(t testing.TB, authorization, line string, body []byte) (int, []byte) {
 	t.Helper()
 	event := events.APIGatewayV2HTTPRequest{Version: "2.0", RouteKey: "$default", IsBase64Encoded: true, Body: base64.StdEncoding.EncodeToString(body)}
 	method, target, _ := strings.Cut(line, " ")
@@ -140,7 +141,7 @@ func (d *deployment) request(t *testing.T, authorization, line string, body []by
 	return answer.StatusCode, decoded
 }
 
-func (d *deployment) call(t *testing.T, line string, body []byte) []byte {
+func (d *deployment) call(t testing.TB, line string, body []byte) []byte {
 	t.Helper()
 	status, answer := d.request(t, "Bearer "+d.token, line, body)
 	if status >= http.StatusMultipleChoices {
@@ -149,14 +150,14 @@ func (d *deployment) call(t *testing.T, line string, body []byte) []byte {
 	return answer
 }
 
-func (d *deployment) post(t *testing.T, name string, data []byte) (r result.Result) {
+func (d *deployment) post(t testing.TB, name string, data []byte) (r result.Result) {
 	t.Helper()
 	must(t, json.Unmarshal(d.call(t, "POST /v1/verify?name="+url.QueryEscape(name), data), &r))
 	return r
 }
 
 // results returns the results of a key, of which there must be the given number.
-func (d *deployment) results(t *testing.T, key string, want int) []result.Result {
+func (d *deployment) results(t testing.TB, key string, want int) []result.Result {
 	t.Helper()
 	var page struct{ Results []result.Result }
 	must(t, json.Unmarshal(d.call(t, "GET /v1/results?source="+url.QueryEscape(key), nil), &page))
@@ -167,14 +168,14 @@ func (d *deployment) results(t *testing.T, key string, want int) []result.Result
 }
 
 // upload puts an object, has it verified, and returns its result.
-func (d *deployment) upload(t *testing.T, key string, data []byte) result.Result {
+func (d *deployment) upload(t testing.TB, key string, data []byte) result.Result {
 	t.Helper()
 	d.deliver(t, notification(d.Put(t, key, data), len(data)))
 	return d.results(t, key, 1)[0]
 }
 
 // deliver passes messages through the queue to the function, which must fail none of them.
-func (d *deployment) deliver(t *testing.T, messages ...string) {
+func (d *deployment) deliver(t testing.TB, messages ...string) {
 	t.Helper()
 	d.send(t, messages...)
 	if failed := d.poll(t, "", len(messages)); failed > 0 {
@@ -182,7 +183,7 @@ func (d *deployment) deliver(t *testing.T, messages ...string) {
 	}
 }
 
-func (d *deployment) send(t *testing.T, messages ...string) {
+func (d *deployment) send(t testing.TB, messages ...string) {
 	for _, message := range messages {
 		_, err := d.queues.SendMessage(t.Context(), &sqs.SendMessageInput{QueueUrl: d.queueURL, MessageBody: &message})
 		must(t, err)
@@ -190,7 +191,7 @@ func (d *deployment) send(t *testing.T, messages ...string) {
 }
 
 // poll hands the worker what is on the queue, as coming from an ARN, and counts the messages that it fails.
-func (d *deployment) poll(t *testing.T, arn string, want int) int {
+func (d *deployment) poll(t testing.TB, arn string, want int) int {
 	t.Helper()
 	received, err := d.queues.ReceiveMessage(t.Context(), &sqs.ReceiveMessageInput{QueueUrl: d.queueURL, MaxNumberOfMessages: 10, VisibilityTimeout: 3600})
 	if err != nil || len(received.Messages) != want {

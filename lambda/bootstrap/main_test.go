@@ -54,7 +54,7 @@ func archives(t *testing.T, files fs.FS) map[string][]byte {
 }
 
 // commandReport returns what the command prints for the files as a folder.
-func commandReport(t *testing.T, assay string, files fs.FS, wantExit int) []byte {
+func commandReport(t testing.TB, assay string, files fs.FS, wantExit int) []byte {
 	t.Helper()
 	folder := t.TempDir()
 	must(t, os.CopyFS(folder, files))

@@ -5,6 +5,7 @@ package awstest
 import (
 	"bytes"
 	"encoding/json"
+	"io"
 	"net"
 	"os"
 	"strings"
@@ -68,7 +69,13 @@ func Start(t testing.TB, template string) *Stack {
 // Put uploads an object.
 func (s *Stack) Put(t testing.TB, key string, data []byte) job.Upload {
 	t.Helper()
-	put, err := s3.NewFromConfig(s.Versity).PutObject(t.Context(), &s3.PutObjectInput{Bucket: aws.String(Bucket), Key: &key, Body: bytes.NewReader(data)})
+	return s.PutFrom(t, key, bytes.NewReader(data))
+}
+
+// PutFrom uploads an object that may be too large to hold.
+func (s *Stack) PutFrom(t testing.TB, key string, content io.ReadSeeker) job.Upload {
+	t.Helper()
+	put, err := s3.NewFromConfig(s.Versity).PutObject(t.Context(), &s3.PutObjectInput{Bucket: aws.String(Bucket), Key: &key, Body: content})
 	must(t, err)
 	return job.Upload{Key: key, Version: aws.ToString(put.VersionId), ETag: strings.Trim(aws.ToString(put.ETag), `"`)}
 }
