@@ -214,6 +214,9 @@ Resources:
                 - !Sub arn:${AWS::Partition}:s3:::${BucketName}/reports/*
                 - !Sub arn:${AWS::Partition}:s3:::${BucketName}/receipts/*
             - Effect: Allow
+              Action: [sqs:ChangeMessageVisibility]
+              Resource: !GetAtt Uploads.Arn
+            - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !Sub ${Results.Arn}/index/by-state
             - Effect: Allow

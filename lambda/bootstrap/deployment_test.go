@@ -199,10 +199,15 @@ func (d *deployment) poll(t testing.TB, arn string, want int) int {
 	}
 	var batch events.SQSEvent
 	for _, message := range received.Messages {
-		batch.Records = append(batch.Records, events.SQSMessage{EventSource: "aws:sqs", EventSourceARN: arn, MessageId: *message.MessageId, Body: *message.Body})
+		batch.Records = append(batch.Records, events.SQSMessage{EventSource: "aws:sqs", EventSourceARN: arn, MessageId: *message.MessageId,
+			ReceiptHandle: *message.ReceiptHandle, Body: *message.Body})
 	}
 	var answer events.SQSEventResponse
 	invoke(t, d.workerURL, batch, &answer)
+	for _, message := range received.Messages {
+		_, err := d.queues.DeleteMessage(t.Context(), &sqs.DeleteMessageInput{QueueUrl: d.queueURL, ReceiptHandle: message.ReceiptHandle})
+		must(t, err)
+	}
 	return len(answer.BatchItemFailures)
 }
 

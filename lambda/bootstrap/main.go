@@ -51,5 +51,6 @@ func newHandler(ctx context.Context, log *slog.Logger) (*awsevent.Handler, error
 		Key: awsstore.Key(cfg, os.Getenv("ASSAY_KEY")), Enqueue: awsstore.Queue(cfg, os.Getenv("ASSAY_QUEUE")), Announce: awsstore.Bus(cfg),
 	}
 	service := &api.Service{Jobs: jobs, Admits: func(ctx context.Context, token string) (bool, error) { return access.Admits(ctx, table, token) }}
-	return &awsevent.Handler{Routes: service.Handler(), Jobs: jobs, Bucket: os.Getenv("ASSAY_BUCKET"), DeadLetters: os.Getenv("ASSAY_DEAD_LETTERS")}, nil
+	return &awsevent.Handler{Routes: service.Handler(), Jobs: jobs, Bucket: os.Getenv("ASSAY_BUCKET"), DeadLetters: os.Getenv("ASSAY_DEAD_LETTERS"),
+		Redeliver: awsstore.Redelivery(cfg, os.Getenv("ASSAY_QUEUE"))}, nil
 }

@@ -142,7 +142,6 @@ func TestService(t *testing.T) {
 		}
 		marker := d.Put(t, "folders/run 1/_SUCCESS", nil)
 		time.Sleep(time.Second) // S3 tells times in seconds
-		d.Put(t, "folders/run 1/trace.bin", []byte("later"))
 		d.deliver(t, notification(marker, 0), notification(d.Put(t, "folders/run 1/later.txt", nil), 0))
 		d.wantReport(t, d.results(t, "folders/run 1/", 1)[0].ID, commandReport(t, assay, honest, 0))
 	})

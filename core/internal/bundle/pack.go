@@ -3,6 +3,7 @@ package bundle
 import (
 	"archive/tar"
 	"bytes"
+	"errors"
 	"fmt"
 )
 
@@ -20,5 +21,9 @@ func TarGlue(files []File) ([][]byte, error) {
 		}
 		glue, padding = append(glue, piece.Bytes()), -f.Size&(tarBlock-1)
 	}
-	return append(glue, make([]byte, padding+2*tarBlock)), nil
+	// The folder's own entry makes a tar of no files one that can be recognised.
+	end := bytes.NewBuffer(make([]byte, padding))
+	archive := tar.NewWriter(end)
+	err := errors.Join(archive.WriteHeader(&tar.Header{Name: "bundle/", Typeflag: tar.TypeDir, Mode: 0o755, Format: tar.FormatGNU}), archive.Close())
+	return append(glue, end.Bytes()), err
 }

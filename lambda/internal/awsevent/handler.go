@@ -31,7 +31,9 @@ type Handler struct {
 	Bucket string
 	// DeadLetters is the ARN of the queue whose jobs have failed too often.
 	DeadLetters string
-	Jobs        *job.Runner
+	// Redeliver has a failed message come again sooner than its visibility timeout.
+	Redeliver func(ctx context.Context, handle string, delay time.Duration) error
+	Jobs      *job.Runner
 }
 
 // Handle answers one invocation.

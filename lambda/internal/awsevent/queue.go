@@ -4,7 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/aws/aws-lambda-go/events"
 
@@ -27,12 +29,23 @@ func (h *Handler) consume(ctx context.Context, batch []events.SQSMessage) events
 		if err != nil {
 			h.Jobs.Log.ErrorContext(ctx, "message failed", "message_id", message.MessageId, "error", err)
 		}
+		if err != nil && !isDead {
+			h.retrySoon(ctx, message)
+		}
 		// No further try makes sense of a foreign message, and the log has told of it.
 		if err != nil && (!isDead || !errors.Is(err, errForeign)) {
 			failures = append(failures, events.SQSBatchItemFailure{ItemIdentifier: message.MessageId})
 		}
 	}
 	return events.SQSEventResponse{BatchItemFailures: failures}
+}
+
+// retrySoon waits 1, 4, 16 and 64 minutes: a slip costs little, and the five tries still outlast an outage of an hour.
+func (h *Handler) retrySoon(ctx context.Context, message events.SQSMessage) {
+	tries, _ := strconv.Atoi(message.Attributes["ApproximateReceiveCount"]) // 0 counts as the first
+	if err := h.Redeliver(ctx, message.ReceiptHandle, time.Minute<<(2*min(max(tries-1, 0), 3))); err != nil {
+		h.Jobs.Log.ErrorContext(ctx, "the retry will be late", "message_id", message.MessageId, "error", err)
+	}
 }
 
 // eachResult acts on the results that a message is about, and begins those that are new.

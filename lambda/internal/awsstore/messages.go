@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/eventbridge"
@@ -32,6 +33,15 @@ func Queue(cfg aws.Config, url string) func(ctx context.Context, id string) erro
 			return fmt.Errorf("queue the job of %s: %w", id, err)
 		}
 		return nil
+	}
+}
+
+// Redelivery gives the way to have a message of the queue at a URL come again after a delay.
+func Redelivery(cfg aws.Config, url string) func(ctx context.Context, handle string, delay time.Duration) error {
+	client := sqs.NewFromConfig(cfg)
+	return func(ctx context.Context, handle string, delay time.Duration) error {
+		_, err := client.ChangeMessageVisibility(ctx, &sqs.ChangeMessageVisibilityInput{QueueUrl: &url, ReceiptHandle: &handle, VisibilityTimeout: int32(delay.Seconds())})
+		return err
 	}
 }
 

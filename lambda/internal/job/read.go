@@ -31,15 +31,23 @@ func (r *Runner) verify(ctx context.Context, in core.Input, workers int) (*core.
 
 func (r *Runner) verifyStored(ctx context.Context, u Upload) (report *core.Report, err error) {
 	object, err := r.Bucket.Stat(ctx, u)
-	if err == nil && isFolderMarker(u.Key) {
+	switch {
+	case err != nil:
+	case object.Irregular:
+		err = refuseIrregular(object)
+	case isFolderMarker(u.Key):
 		report, err = r.verifyFolder(ctx, object)
-	} else if err == nil {
+	default:
 		report, err = r.verifyObject(ctx, object)
 	}
 	if errors.Is(err, ErrGone) {
 		return nil, &core.Refusal{Path: u.Key, Reason: ErrGone.Error()}
 	}
 	return report, unnamed(err)
+}
+
+func refuseIrregular(object Object) error {
+	return &core.Refusal{Path: object.Key, Reason: "it is a link, a special file, or a folder that cannot be listed; send the bundle with assay submit"}
 }
 
 // unnamed drops the name of the file inside the bundle from a fault. It goes to the log, and names are evidence.
@@ -92,6 +100,9 @@ func (r *Runner) verifyFolder(ctx context.Context, marker Object) (*core.Report,
 		name := strings.TrimPrefix(object.Key, prefix)
 		if object.Key == marker.Key || object.Size == 0 && strings.HasSuffix(object.Key, "/") {
 			continue
+		}
+		if object.Irregular {
+			return nil, refuseIrregular(object)
 		}
 		if !fs.ValidPath(name) {
 			return nil, &core.Refusal{Path: object.Key, Reason: "no folder could hold a file of this name, so the bundle is ambiguous; remove the object"}

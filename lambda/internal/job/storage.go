@@ -37,6 +37,8 @@ type Object struct {
 	Upload
 	Size     int64
 	Modified time.Time
+	// Irregular marks what a disk can hold and a bucket cannot, such as a link or a folder that cannot be listed.
+	Irregular bool
 }
 
 // Part is one piece of an upload, and where to PUT it.

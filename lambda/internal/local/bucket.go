@@ -27,20 +27,25 @@ type Bucket struct {
 
 // OpenBucket opens or creates a folder.
 func OpenBucket(folder string, secret []byte) (*Bucket, error) {
-	for _, inner := range []string{"bundles", "folders"} {
+	for _, inner := range []string{"bundles", "folders", "staged"} {
 		if err := os.MkdirAll(filepath.Join(folder, inner), 0o700); err != nil {
 			return nil, err
 		}
 	}
 	root, err := os.OpenRoot(folder)
-	return &Bucket{root, secret}, err
+	if err != nil {
+		return nil, err
+	}
+	b := &Bucket{root, secret}
+	return b, b.discardAbandoned()
 }
 
 // Close releases the folder.
 func (b *Bucket) Close() error { return b.root.Close() }
 
 func objectOf(key string, info fs.FileInfo) job.Object {
-	return job.Object{Upload: job.Upload{Key: key, ETag: fmt.Sprintf("%x-%x", info.Size(), info.ModTime().UnixNano())}, Size: info.Size(), Modified: info.ModTime()}
+	return job.Object{Upload: job.Upload{Key: key, ETag: fmt.Sprintf("%x-%x", info.Size(), info.ModTime().UnixNano())}, Size: info.Size(), Modified: info.ModTime(),
+		Irregular: !info.Mode().IsRegular()}
 }
 
 // goneOr drops the file's name from an error, which may be logged.
@@ -56,7 +61,7 @@ func goneOr(err error) error {
 
 // Stat implements job.Bucket.
 func (b *Bucket) Stat(_ context.Context, u job.Upload) (job.Object, error) {
-	info, err := b.root.Stat(u.Key)
+	info, err := b.root.Lstat(u.Key)
 	if err != nil {
 		return job.Object{}, goneOr(err)
 	}
@@ -81,9 +86,10 @@ func (b *Bucket) ReadRange(ctx context.Context, u job.Upload, p []byte, off int6
 // List implements job.Bucket. A folder has no past, so it gives what is there now.
 func (b *Bucket) List(_ context.Context, prefix string, _ time.Time) (objects []job.Object, err error) {
 	err = fs.WalkDir(b.root.FS(), path.Clean(prefix), func(key string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.Type().IsRegular() {
+		if entry == nil || err == nil && entry.IsDir() {
 			return err
 		}
+		// A folder that cannot be listed spoils its own bundle, and no other.
 		info, err := entry.Info()
 		if err == nil {
 			objects = append(objects, objectOf(key, info))
@@ -98,9 +104,11 @@ func (b *Bucket) Put(_ context.Context, key string, data []byte) error {
 	return b.write(key, bytes.NewReader(data), int64(len(data)))
 }
 
+const partialPrefix = ".partial-"
+
 // write makes a file appear whole or not at all, and durably.
 func (b *Bucket) write(key string, content io.Reader, size int64) error {
-	partial := path.Join(path.Dir(key), ".partial-"+rand.Text())
+	partial := path.Join(path.Dir(key), partialPrefix+rand.Text())
 	if err := b.root.MkdirAll(path.Dir(key), 0o700); err != nil {
 		return err
 	}

@@ -23,6 +23,17 @@ import (
 // An upload lands beside its key, and is moved there when it is completed. A later PUT cannot then touch it.
 func staged(key string) string { return "staged/" + path.Base(path.Dir(key)) }
 
+// discardAbandoned removes the uploads that a crash cut short, and those that can no longer be completed.
+func (b *Bucket) discardAbandoned() error {
+	objects, err := b.List(context.Background(), "staged/", time.Now())
+	for _, object := range objects {
+		if strings.HasPrefix(path.Base(object.Key), partialPrefix) || time.Since(object.Modified) > job.UploadLifetime {
+			err = errors.Join(err, b.root.Remove(object.Key))
+		}
+	}
+	return err
+}
+
 func (b *Bucket) sign(key string, size int64, expires string) string {
 	mac := hmac.New(sha256.New, b.secret)
 	fmt.Fprintf(mac, "%d %s %s", size, expires, key)

@@ -3,6 +3,8 @@ package local
 import (
 	"context"
 	"errors"
+	"path"
+	"strings"
 	"sync"
 	"time"
 
@@ -99,7 +101,8 @@ func (w *Worker) watcher() func() error {
 		failures, before := []error{bundlesErr, foldersErr}, begun
 		begun = map[job.Upload]bool{}
 		for _, object := range append(bundles, folders...) {
-			if !job.IsBundle(object.Key, object.Size) {
+			// A copy in progress, as rsync makes it, has a name that starts with a dot.
+			if !job.IsBundle(object.Key, object.Size) || strings.HasPrefix(path.Base(object.Key), ".") {
 				continue
 			}
 			wasBegun, wasSeen := before[object.Upload]
