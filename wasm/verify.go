@@ -69,8 +69,8 @@ func verify(request js.Value) (any, error) {
 		Workers:  workers,
 		Progress: func(done, total int64) { host.Call("progress", done, total) },
 	}
-	if host.Get("digest").Truthy() {
-		opts.NewSHA256 = func() hash.Hash { return &hostHash{host: host} }
+	if host.Get("newHash").Truthy() {
+		opts.NewSHA256 = func() hash.Hash { return newKernelHash(host) }
 	}
 	if latest, err = core.Verify(context.Background(), core.Input{Files: hostFiles(host, j.Files), Loose: j.Loose}, opts); err != nil {
 		return nil, err

@@ -16,6 +16,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"github.com/assay-verify/assay/web/internal/kernel"
 )
 
 func main() {
@@ -24,7 +26,7 @@ func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: go run ./web/internal/buildsite FOLDER")
 	}
-	for _, step := range []func(site string) error{copyPage, packSamples, copyGoRuntime, compileCore, listFiles} {
+	for _, step := range []func(site string) error{copyPage, packSamples, copyGoRuntime, compileCore, writeKernel, listFiles} {
 		if err := step(os.Args[1]); err != nil {
 			log.Fatal(err)
 		}
@@ -94,6 +96,10 @@ func compileCore(site string) error {
 		return fmt.Errorf("compiling the core to WebAssembly: %w", err)
 	}
 	return nil
+}
+
+func writeKernel(site string) error {
+	return write(filepath.Join(site, "worker/sha256.wasm"), kernel.Module())
 }
 
 // listFiles tells the service worker what to keep for offline use.

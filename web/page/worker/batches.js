@@ -1,7 +1,7 @@
 // Small files. A read costs a round trip to the browser's process whatever its
 // size, so neighbours are joined into one blob and read before they are asked for.
 
-import { digest } from "./hash.js";
+/** @import { Hashes } from "./hash.js" */
 import { Ahead, MiB, readAll } from "./read.js";
 
 const SMALL = MiB;
@@ -25,9 +25,14 @@ export class Batches {
   /** @type {Batch[]} oldest first */
   #held = [];
   #files;
+  #hashes;
 
-  /** @param {File[]} files in the order in which they will be asked for, roughly */
-  constructor(files) {
+  /**
+   * @param {File[]} files in the order in which they will be asked for, roughly
+   * @param {Hashes} hashes
+   */
+  constructor(files, hashes) {
+    this.#hashes = hashes;
     this.#files = files;
     for (const [index, file] of files.entries()) {
       // Joining would hide that a seemingly empty file cannot be read.
@@ -70,7 +75,7 @@ export class Batches {
       return loaded
         ? pick(loaded)
         : readAll(/** @type {File} */ (this.#files[index]))
-            .then(load)
+            .then((bytes) => load(bytes, this.#hashes))
             .then(pick);
     });
   }
@@ -80,29 +85,33 @@ export class Batches {
     for (const batch of this.#batches.slice(from, from + BATCHES_AHEAD)) {
       if (batch.started) continue;
       batch.started = true;
-      batch.held = new Ahead(loadJoined(batch.files).catch(() => []));
+      batch.held = new Ahead(loadJoined(batch.files, this.#hashes).catch(() => []));
       this.#held.push(batch);
     }
     for (const batch of this.#held.splice(0, this.#held.length - BATCHES_HELD)) batch.held = undefined;
   }
 }
 
-/** @param {File[]} files */
-async function loadJoined(files) {
+/**
+ * @param {File[]} files
+ * @param {Hashes} hashes
+ */
+async function loadJoined(files, hashes) {
   const joined = await readAll(new Blob(files));
   let end = 0;
   return Promise.all(
     files.map((file) => {
       end += file.size;
-      return load(joined.subarray(end - file.size, end));
+      return load(joined.subarray(end - file.size, end), hashes);
     }),
   );
 }
 
 /**
  * @param {Uint8Array<ArrayBuffer>} bytes
+ * @param {Hashes} hashes
  * @returns {Promise<Loaded>}
  */
-async function load(bytes) {
-  return { bytes, sha256: await digest?.(bytes) };
+async function load(bytes, hashes) {
+  return { bytes, sha256: await hashes.ofBytes(bytes) };
 }

@@ -1,6 +1,7 @@
 // The messages between the worker and the Go program in wasm/.
 
 import type { Question } from "../protocol.js";
+import type { Sha256 } from "./kernel.js";
 
 /** What the core asks of the browser. Files go by their place in the job's list. */
 export type Host = {
@@ -8,8 +9,8 @@ export type Host = {
   read(index: number, offset: number): Uint8Array | Promise<Uint8Array>;
   /** The digest of a file that was offered as hashed. */
   sha256(index: number): Uint8Array | Promise<Uint8Array>;
-  /** The SHA-256 of some bytes; absent where the browser has none to offer. */
-  digest: ((bytes: BufferSource) => Promise<Uint8Array>) | undefined;
+  /** Starts a hash on the kernel; absent where that does not work. */
+  newHash: (() => Sha256) | undefined;
   progress(done: number, total: number): void;
 };
 

@@ -1,35 +1,53 @@
-// SHA-256 by WebCrypto, which is several times as fast as Go's code in
-// WebAssembly. It cannot stream, and exists only in a secure context.
+// Chooses what takes a SHA-256. WebCrypto is the fastest, but cannot stream and
+// exists only in a secure context. The kernel streams, and needs SIMD. What
+// neither can take, the core hashes with Go's own code.
 
+/** @import { Sha256 } from "./kernel.js" */
+import { hashOnPool } from "./pool.js";
 import { MiB, readAll } from "./read.js";
+import { eachPiece } from "./stream.js";
 
-/** Larger files are streamed by the core. */
-const FITS_IN_MEMORY = 256 * MiB;
+/** The core asks for several files at once, and each is held whole. */
+const FITS_IN_MEMORY = 32 * MiB;
 
-/** Larger files are hashed one after the other, which bounds the memory. */
-const FITS_BESIDE_OTHERS = 32 * MiB;
+export class Hashes {
+  /** @param {(() => Sha256) | undefined} newHash the kernel, where it works */
+  constructor(newHash) {
+    this.newHash = newHash;
+  }
 
-/** @param {BufferSource} bytes */
-async function sha256(bytes) {
-  return new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
+  /** @param {File} file */
+  takes(file) {
+    return this.newHash !== undefined || suitsWebCrypto(file.size);
+  }
+
+  /**
+   * @param {Uint8Array<ArrayBuffer>} bytes
+   * @returns {Promise<Uint8Array | undefined>}
+   */
+  async ofBytes(bytes) {
+    if (suitsWebCrypto(bytes.length)) return new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
+    const hash = this.newHash?.();
+    hash?.update(bytes);
+    return hash?.digest();
+  }
+
+  /**
+   * @param {File} file one that it takes
+   * @param {(bytes: number) => void} onHashed
+   */
+  async ofFile(file, onHashed) {
+    if (file.size <= FITS_IN_MEMORY) return /** @type {Uint8Array} */ (await this.ofBytes(await readAll(file)));
+    const digest = await hashOnPool(file, onHashed);
+    if (digest) return digest;
+    // If the fault was the file's, this fails too, and says why.
+    const hash = /** @type {Sha256} */ (this.newHash?.());
+    await eachPiece(file, (piece) => hash.update(piece));
+    return hash.digest();
+  }
 }
 
-/** sha256, where this context has it. */
-export const digest = crypto.subtle ? sha256 : undefined;
-
-/** @param {File} file */
-export function canHash(file) {
-  return digest !== undefined && file.size <= FITS_IN_MEMORY;
-}
-
-/** @type {Promise<unknown>} */
-let queue = Promise.resolve();
-
-/** @param {File} file */
-export function hashFile(file) {
-  const work = async () => sha256(await readAll(file));
-  if (file.size <= FITS_BESIDE_OTHERS) return work();
-  const turn = queue.then(work, work);
-  queue = turn;
-  return turn;
+/** @param {number} size */
+function suitsWebCrypto(size) {
+  return crypto.subtle !== undefined && size <= FITS_IN_MEMORY;
 }

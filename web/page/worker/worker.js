@@ -1,14 +1,12 @@
 // The worker: runs the core away from the page's thread, and reads files for it.
 
-/** @import { Entry, Question, Reply, Request } from "../protocol.js" */
-/** @import { Host } from "./core.js" */
-import { Batches } from "./batches.js";
-import { Blocks } from "./blocks.js";
-import { canHash, digest, hashFile } from "./hash.js";
+/** @import { Entry, Progress, Question, Reply, Request } from "../protocol.js" */
+import { Hashes } from "./hash.js";
+import { hostFor } from "./host.js";
+import { loadKernel } from "./kernel.js";
 import { startCore } from "./start.js";
 
-const PROGRESS_EVERY_MS = 50;
-
+const loading = loadKernel();
 const starting = startCore();
 // A failure to start is told in answer to the first request.
 starting.catch(() => {});
@@ -35,18 +33,25 @@ function reply(message) {
   postMessage(message);
 }
 
+/** @param {Progress} progress */
+function tell(progress) {
+  reply({ type: "progress", progress });
+}
+
 /** @param {Question} question */
 async function answer(question) {
   if (question.type === "verify") verified = offered.splice(0);
   const core = await starting;
+  const hashes = new Hashes(await loading);
   if (question.type === "pack") {
     const sent = verified.filter(({ path }) => !`/${path}`.includes("/.git/"));
-    const glue = /** @type {BlobPart[]} */ (await core({ type: "glue", job: jobFor(sent, {}) }));
+    const glue = /** @type {BlobPart[]} */ (await core({ type: "glue", job: jobFor(sent, hashes, {}) }));
     return new Blob(glue.flatMap((piece, i) => [piece, sent[i]?.file ?? ""]));
   }
+  const files = verified.map(({ file }) => file);
   const value = await core(
     question.type === "verify"
-      ? { type: "verify", job: jobFor(verified, question), host: hostFor(verified.map(({ file }) => file)) }
+      ? { type: "verify", job: jobFor(verified, hashes, question), host: hostFor(files, hashes, tell) }
       : question,
   );
   return typeof value === "string" ? JSON.parse(value) : new Blob([value].flat());
@@ -54,35 +59,15 @@ async function answer(question) {
 
 /**
  * @param {Entry[]} entries
+ * @param {Hashes} hashes
  * @param {object} settings
  */
-function jobFor(entries, settings) {
+function jobFor(entries, hashes, settings) {
   const files = entries.map(({ path, file, added }) => ({
     path,
     added,
     size: file.size,
-    hashed: canHash(file),
+    hashed: hashes.takes(file),
   }));
   return JSON.stringify({ ...settings, files });
-}
-
-/**
- * @param {File[]} files
- * @returns {Host}
- */
-function hostFor(files) {
-  const batches = new Batches(files);
-  const blocks = new Blocks();
-  const file = (/** @type {number} */ index) => /** @type {File} */ (files[index]);
-  let lastProgress = 0;
-  return {
-    read: (index, offset) => batches.read(index, offset) ?? blocks.read(file(index), offset),
-    sha256: (index) => batches.sha256(index) ?? hashFile(file(index)),
-    digest,
-    progress(done, total) {
-      if (done < total && performance.now() - lastProgress < PROGRESS_EVERY_MS) return;
-      lastProgress = performance.now();
-      reply({ type: "progress", progress: { done, total } });
-    },
-  };
 }

@@ -1,0 +1,99 @@
+// Streaming SHA-256 on the SIMD kernel that web/internal/kernel generates.
+
+const BLOCK = 64;
+const PAGE = 1 << 16;
+const INITIAL_STATE = [
+  0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a, 0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19,
+];
+
+/** FIPS 180-4's example of two blocks. */
+const KNOWN_INPUT = "abcdbcdecdefdefgefghfghighijhijkijkljklmklmnlmnomnopnopq";
+const KNOWN_DIGEST = "248d6a61d20638b8e5c026930c3e6039a33ce45964ff2167f6ecedd419db06c1";
+
+/** @typedef {{ state: Uint32Array, input: Uint8Array, compress(from: number, to: number): void }} Kernel */
+
+/**
+ * Gives the way to start a hash, or undefined where the kernel cannot be
+ * loaded, the browser has no SIMD, or the kernel gets a known answer wrong.
+ * @returns {Promise<(() => Sha256) | undefined>}
+ */
+export async function loadKernel() {
+  try {
+    const response = await fetch(new URL("sha256.wasm", import.meta.url));
+    const { exports } = (await WebAssembly.instantiate(await response.arrayBuffer())).instance;
+    const { buffer } = /** @type {WebAssembly.Memory} */ (exports.memory);
+    const kernel = {
+      state: new Uint32Array(buffer, 0, INITIAL_STATE.length),
+      input: new Uint8Array(buffer, PAGE, PAGE),
+      compress: /** @type {Kernel["compress"]} */ (exports.compress),
+    };
+    const trial = new Sha256(kernel);
+    trial.update(new TextEncoder().encode(KNOWN_INPUT));
+    const answer = Array.from(trial.digest(), (byte) => byte.toString(16).padStart(2, "0")).join("");
+    return answer === KNOWN_DIGEST ? () => new Sha256(kernel) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Keeps its state outside the kernel, so that any number of hashes can share one. */
+export class Sha256 {
+  #kernel;
+  #state = Uint32Array.from(INITIAL_STATE);
+  /** The bytes after the last whole block. */
+  #rest = new Uint8Array(BLOCK);
+  #length = 0;
+
+  /** @param {Kernel} kernel */
+  constructor(kernel) {
+    this.#kernel = kernel;
+  }
+
+  reset() {
+    this.#state.set(INITIAL_STATE);
+    this.#length = 0;
+  }
+
+  /**
+   * @param {Uint8Array} bytes
+   * @param {number} count how many of them
+   */
+  update(bytes, count = bytes.length) {
+    const { state, input, compress } = this.#kernel;
+    let filled = this.#resume();
+    let whole = 0;
+    for (let at = 0; at < count; ) {
+      // Only the last piece can leave the input less than full.
+      filled -= whole;
+      const piece = bytes.subarray(at, Math.min(count, at + PAGE - filled));
+      input.set(piece, filled);
+      at += piece.length;
+      filled += piece.length;
+      whole = filled - (filled % BLOCK);
+      if (whole > 0) compress(PAGE, PAGE + whole);
+    }
+    this.#rest.set(input.subarray(whole, filled));
+    this.#state.set(state);
+    this.#length += count;
+  }
+
+  /** Gives the digest of the bytes so far. More may follow. */
+  digest() {
+    const { state, input, compress } = this.#kernel;
+    const filled = this.#resume();
+    const padded = filled < BLOCK - 8 ? BLOCK : 2 * BLOCK;
+    input.fill(0, filled, padded)[filled] = 0x80;
+    new DataView(input.buffer).setBigUint64(PAGE + padded - 8, BigInt(this.#length) * 8n);
+    compress(PAGE, PAGE + padded);
+    const digest = new DataView(new ArrayBuffer(state.byteLength));
+    for (const [i, word] of state.entries()) digest.setUint32(4 * i, word);
+    return new Uint8Array(digest.buffer);
+  }
+
+  /** Puts this hash into the kernel, and tells how much of the input that fills. */
+  #resume() {
+    this.#kernel.state.set(this.#state);
+    this.#kernel.input.set(this.#rest);
+    return this.#length % BLOCK;
+  }
+}

@@ -1,0 +1,74 @@
+// Reads a file of any size from start to end, in constant memory.
+
+import { MiB, readAll } from "./read.js";
+
+const PIECE = 2 * MiB;
+const STALL_MS = 2000;
+
+/**
+ * Chromium may collect a reader that only its own pending read refers to, and that read never ends.
+ * @type {Set<ReadableStreamBYOBReader>}
+ */
+const reachable = new Set();
+
+/**
+ * @param {Blob} file
+ * @param {(piece: Uint8Array) => void} use must not keep the piece
+ */
+export async function eachPiece(file, use) {
+  // Slices take over wherever the stream ends early, and fail in words for the user if they must.
+  for (let at = await streamInto(file, use); at < file.size; at += PIECE) {
+    use(await readAll(file.slice(at, at + PIECE)));
+  }
+}
+
+/**
+ * The fast way, with two reused buffers. It tells how far it came.
+ * @param {Blob} file
+ * @param {(piece: Uint8Array) => void} use
+ */
+async function streamInto(file, use) {
+  const reader = readerOf(file);
+  if (!reader) return 0;
+  reachable.add(reader);
+  let at = 0;
+  let spare = new ArrayBuffer(PIECE);
+  let next = readPiece(reader, new ArrayBuffer(PIECE));
+  for (let piece = await next; piece?.length; piece = await next) {
+    next = readPiece(reader, spare);
+    use(piece);
+    at += piece.length;
+    spare = piece.buffer;
+  }
+  reader.cancel().catch(() => {});
+  reachable.delete(reader);
+  return at;
+}
+
+/** @param {Blob} file */
+function readerOf(file) {
+  try {
+    return file.stream().getReader({ mode: "byob" });
+  } catch {
+    return undefined; // the browser has no byte streams
+  }
+}
+
+/**
+ * Gives nothing at the end, on an error, or after a stall.
+ * @param {ReadableStreamBYOBReader} reader
+ * @param {ArrayBuffer} buffer
+ * @returns {Promise<Uint8Array<ArrayBuffer> | undefined>}
+ */
+function readPiece(reader, buffer) {
+  return new Promise((resolve) => {
+    const stall = setTimeout(resolve, STALL_MS);
+    reader
+      .read(new Uint8Array(buffer))
+      .then(
+        ({ value }) => resolve(value),
+        () => resolve(undefined),
+      )
+      .finally(() => clearTimeout(stall));
+  });
+}
