@@ -3,10 +3,11 @@
 # Outside the checkout, so that a fresh clone finds its tools installed.
 TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/assay
 ADDR ?= 127.0.0.1:8080
+BENCH ?= .
 WASM := GOOS=js GOARCH=wasm
 
 .DEFAULT_GOAL := build
-.PHONY: run build site test lint lint-go lint-web format clean
+.PHONY: run build site test bench lint lint-go lint-web format clean
 
 include .ci/tools.mk
 include .ci/aws/tools.mk
@@ -25,6 +26,11 @@ site:
 # Some tests build and run programs, which Go's test cache cannot see change.
 test: build lint lint-template chromium aws-tools
 	AXE_CORE=$(NODE_HOME)/node_modules/axe-core/axe.min.js go test -count=1 ./...
+
+# One package at a time, so that nothing else runs beside a measurement.
+bench: bench-tools node-tools chromium aws-tools
+	HASH_WASM=$(NODE_HOME)/node_modules/hash-wasm/dist/sha256.umd.min.js \
+		go test -p 1 -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 30m ./cmd/assay ./web ./lambda/bootstrap
 
 lint: lint-go lint-web
 

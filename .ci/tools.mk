@@ -1,6 +1,6 @@
 # The linters and the browser that `make test` needs.
 
-.PHONY: golangci-lint node-tools chromium
+.PHONY: golangci-lint node-tools chromium bench-tools
 
 GOLANGCI_LINT_VERSION := 2.12.2
 GOLANGCI_LINT_HOME := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT_VERSION)
@@ -32,3 +32,7 @@ $(NODE_HOME)/installed:
 # Without a browser the page's tests skip and say so; with CI=true they fail.
 chromium:
 	@command -v "$${CHROMIUM:-chromium}" >/dev/null || .ci/apt-install chromium || [ "$$CI" != true ]
+
+# The peers of `make bench`, and GNU time for the peak of memory.
+bench-tools:
+	@for tool in rhash openssl gzip python3 time; do which $$tool >/dev/null || .ci/apt-install $$tool || exit; done

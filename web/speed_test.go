@@ -1,33 +1,132 @@
 package web
 
 import (
+	"errors"
+	"fmt"
+	"io"
 	"io/fs"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strconv"
 	"testing"
+
+	"archive/zip"
+	"github.com/assay-verify/assay/internal/bench"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/systeminfo"
+	"github.com/chromedp/chromedp"
+	"github.com/klauspost/compress/flate"
+	"testing/fstest"
 )
 
-// BenchmarkPage measures from choosing a bundle to its verdict.
+// The peers, as scripts of a worker or a page that are given files.
+const (
+	hashWasmPeer = `importScripts("hash-wasm.js");
+onmessage = async ({ data: file }) => {
+  const hash = await hashwasm.createSHA256();
+  for await (const piece of file.stream()) hash.update(piece);
+  postMessage(hash.digest());
+};`
+	onWorker = `await new Promise((done) => {
+  globalThis.peer ??= new Worker("peer.js");
+  peer.onmessage = ({ data }) => done(data);
+  peer.postMessage(files[0]);
+})`
+	webCryptoLoop = `await (async () => {
+  const digests = [];
+  for (const file of files) digests.push(new Uint8Array(await crypto.subtle.digest("SHA-256", await file.arrayBuffer())).toHex());
+  return digests;
+})()`
+)
+
+// choose has the browser list a folder into a picker, and holds back the event that would start the work.
+// Listing is the browser's own time, which assay and its peers spend alike.
+func (p *tab) choose(folder string) {
+	p.eval(`(window.chosen = false, addEventListener("change", (event) => { event.stopPropagation(); chosen = true }, { capture: true, once: true }))`)
+	check(p.tb, chromedp.Do(p.ctx, chromedp.SetUploadFiles(chromedp.CSS("#folder"), []string{folder})))
+	p.waitFor("chosen")
+}
+
+// BenchmarkPage measures from the picker's event to the verdict.
 func BenchmarkPage(b *testing.B) {
-	eight := smallFiles(8, 16*mib)
+	hashWasm, err := os.ReadFile(os.Getenv("HASH_WASM"))
+	check(b, err)
+	peerSite := http.FileServerFS(fstest.MapFS{"hash-wasm.js": {Data: hashWasm}, "peer.js": {Data: []byte(hashWasmPeer)},
+		"index.html": {Data: []byte(`<!doctype html><input id="folder" type="file" webkitdirectory>`)}})
+
 	for _, c := range []struct {
-		name, picker string
-		sizes        map[string]int
-		wrap         func(testing.TB, fs.FS) string
-	}{
-		{"10000x4KiB", "#folder", smallFiles(10_000, 4<<10), asFolder},
-		{"8x16MiB", "#folder", eight, asFolder},
-		{"8x16MiB.tar.gz", "#files", eight, asTarGz},
-		{"1x256MiB", "#folder", smallFiles(1, 256*mib), asFolder},
-		{"1x512MiB", "#folder", smallFiles(1, 512*mib), asFolder},
-	} {
+		name, peer, script string
+		count              int
+		size               int64
+		goal               float64
+	}{{"1x1GiB", "hash-wasm", onWorker, 1, bench.GiB, 1.4}, {"10000x4KiB", "loop", webCryptoLoop, 10_000, 4 * bench.KiB, 2.5}} {
 		b.Run(c.name, func(b *testing.B) {
-			path := c.wrap(b, listed(c.sizes))
-			page := openPage(b)
+			f := bench.NewFolder(b, c.count, c.size)
+			page, peer := openPage(b), openURL(b, listen(b, peerSite))
 			page.trySample("honest")
-			b.SetBytes(int64(len(c.sizes) * c.sizes["runs/00000.bin"]))
-			for b.Loop() {
-				page.pick(c.picker, path)
-			}
-			page.wantVerdict("pass")
+			page.eval(`(window.longest = 0, new PerformanceObserver((tasks) => { for (const task of tasks.getEntries()) longest = Math.max(longest, task.duration) }).observe({ type: "longtask" }))`)
+			bench.Race(b, c.goal, f.Digests, bench.Contender{
+				Prepare: func() { page.startOver(); page.choose(f.Path) },
+				Run: func() string {
+					page.answerTo(func() { page.eval(`(longest = 0, folder.dispatchEvent(new Event("change")))`) })
+					page.wantVerdict("pass")
+					return ""
+				},
+			}, map[string]bench.Contender{c.peer: {
+				Prepare: func() { peer.eval(`folder.value = ""`); peer.choose(f.Path) },
+				Run: func() string {
+					return peer.eval(`(window.files = [...folder.files].filter((f) => f.name != "SHA256SUMS"), ` + c.script + ")")
+				},
+			}})
+			longest, err := strconv.ParseFloat(page.eval("longest"), 64)
+			check(b, err)
+			b.ReportMetric(longest, "ms-longest-task-over-50")
 		})
 	}
+}
+
+// BenchmarkPageMemory gives the peak of the process that runs the page and its workers.
+func BenchmarkPageMemory(b *testing.B) {
+	folder, zipped := bench.NewHole(b, 5*bench.GiB).Path, filepath.Join(b.TempDir(), "a.zip")
+	file, err := os.Create(zipped)
+	archive := zip.NewWriter(file)
+	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, flate.BestSpeed) })
+	check(b, errors.Join(err, archive.AddFS(os.DirFS(folder)), archive.Close(), file.Close()))
+	for _, c := range [][2]string{{"5GiB", folder}, {"5GiB.zip", zipped}} {
+		b.Run(c[0], func(b *testing.B) {
+			page := openPage(b)
+			page.drop(c[1])
+			page.wantVerdict("pass")
+			b.ReportMetric(page.peakMiB(), "peak-MiB")
+			b.ReportMetric(512, "goal")
+		})
+	}
+}
+
+func (p *tab) peakMiB() (peak float64) {
+	info, err := chromedp.CallBrowser(p.ctx, systeminfo.GetProcessInfo, cdp.Empty{})
+	check(p.tb, err)
+	for _, process := range info.ProcessInfo {
+		if process.Type == "renderer" {
+			peak = max(peak, bench.PeakMiB(p.tb, fmt.Sprint("/proc/", process.ID)))
+		}
+	}
+	return peak
+}
+
+// BenchmarkFirstLoad adds up every file of the site as the command serves it, samples included.
+func BenchmarkFirstLoad(b *testing.B) {
+	site, sent := os.DirFS(builtSite(b)), 0
+	handler, err := siteHandler(site)
+	check(b, errors.Join(err, fs.WalkDir(site, ".", func(name string, _ fs.DirEntry, err error) error {
+		request, response := httptest.NewRequest(http.MethodGet, "/"+name, nil), httptest.NewRecorder()
+		request.Header.Set("Accept-Encoding", "gzip")
+		handler.ServeHTTP(response, request)
+		sent += response.Body.Len()
+		return err
+	})))
+	b.ReportMetric(float64(sent)/1e6, "gzipped-MB")
+	b.ReportMetric(3, "goal")
 }

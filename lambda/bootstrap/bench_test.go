@@ -9,12 +9,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"testing"
 
 	"github.com/assay-verify/assay/core"
+	"github.com/assay-verify/assay/internal/bench"
 	"github.com/assay-verify/assay/lambda/internal/awstest"
 )
 
@@ -40,10 +39,8 @@ func largeTar(b *testing.B, size int64) *os.File {
 func peakMiB(b *testing.B, program string) (peak float64) {
 	processes, _ := filepath.Glob("/proc/[0-9]*")
 	for _, process := range processes {
-		status, _ := os.ReadFile(process + "/status")
 		if exe, _ := os.Readlink(process + "/exe"); exe == program {
-			kib, _ := strconv.ParseFloat(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]), 64)
-			peak = max(peak, kib/1024)
+			peak = max(peak, bench.PeakMiB(b, process))
 		}
 	}
 	if peak == 0 {

@@ -60,8 +60,10 @@ func (l local) get() code           { return code{0x20, byte(l)} }
 func (l local) set(value code) code { return seq(value, code{0x21, byte(l)}) }
 func (l local) tee(value code) code { return seq(value, code{0x22, byte(l)}) }
 
-func load(address int) code              { return seq(constant(0), code{0x28, 2}, unsigned(address)) }
-func store(address int, value code) code { return seq(constant(0), value, code{0x36, 2}, unsigned(address)) }
+func load(address int) code { return seq(constant(0), code{0x28, 2}, unsigned(address)) }
+func store(address int, value code) code {
+	return seq(constant(0), value, code{0x36, 2}, unsigned(address))
+}
 
 func loadLanes(base code, offset int) code { return seq(base, code{0xfd, 0x00, 4}, unsigned(offset)) }
 
@@ -83,7 +85,9 @@ func pickLanes(a, b code, lanes ...byte) code {
 
 var zeroLanes = seq(code{0xfd, 0x0c}, make(code, 16))
 
-func doWhile(body, condition code) code { return seq(code{0x03, 0x40}, body, condition, code{0x0d, 0, end}) }
+func doWhile(body, condition code) code {
+	return seq(code{0x03, 0x40}, body, condition, code{0x0d, 0, end})
+}
 
 func sized(content code) code { return seq(unsigned(len(content)), content) }
 

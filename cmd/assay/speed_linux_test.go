@@ -1,0 +1,91 @@
+package main
+
+import (
+	"encoding/hex"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"archive/tar"
+	"crypto/sha256"
+	"github.com/assay-verify/assay/internal/bench"
+	"github.com/klauspost/compress/gzip"
+)
+
+// output runs a program in a folder. It must exit with status 0.
+func output(b *testing.B, folder string, args ...string) string {
+	b.Helper()
+	cmd := exec.Command(args[0], args[1:]...)
+	cmd.Dir, cmd.Stderr = folder, os.Stderr
+	printed, err := cmd.Output()
+	if err != nil {
+		b.Fatalf("%s: %v\n%.2000s", args[0], err, printed)
+	}
+	return string(printed)
+}
+
+func program(b *testing.B, folder string, args ...string) bench.Contender {
+	return bench.Contender{Run: func() string { return output(b, folder, args...) }}
+}
+
+func BenchmarkCommand(b *testing.B) {
+	assay := filepath.Join(b.TempDir(), "assay")
+	output(b, ".", "go", "build", "-o", assay, ".")
+
+	for _, c := range []struct {
+		name  string
+		count int
+		size  int64
+		goal  float64
+	}{{"1x1GiB", 1, bench.GiB, 1.2}, {"8x128MiB", 8, 128 * bench.MiB, 2.2}, {"10000x4KiB", 10_000, 4 * bench.KiB, 1}} {
+		b.Run(c.name, func(b *testing.B) {
+			f := bench.NewFolder(b, c.count, c.size)
+			peer := func(args ...string) bench.Contender { return program(b, f.Path, append(args, f.Names...)...) }
+			bench.Race(b, c.goal, f.Digests, program(b, f.Path, assay, "verify", "."),
+				map[string]bench.Contender{"rhash": peer("rhash", "--sha256"), "openssl": peer("openssl", "dgst", "-sha256")})
+		})
+	}
+
+	b.Run("1GiB.tar.gz", func(b *testing.B) {
+		folder, digest := b.TempDir(), sha256.New()
+		file, err := os.Create(filepath.Join(folder, "a.tar.gz"))
+		compressor := gzip.NewWriter(file)
+		archive := tar.NewWriter(io.MultiWriter(compressor, digest))
+		if err := errors.Join(err, archive.AddFS(os.DirFS(bench.NewFolder(b, 1, bench.GiB).Path)), archive.Close(), compressor.Close(), file.Close()); err != nil {
+			b.Fatal(err)
+		}
+		bench.Race(b, 1.5, []string{hex.EncodeToString(digest.Sum(nil))}, program(b, folder, assay, "verify", "a.tar.gz"),
+			map[string]bench.Contender{"gzip": program(b, folder, "sh", "-c", "gzip -dc a.tar.gz | openssl dgst -sha256")})
+	})
+
+	b.Run("anvil", func(b *testing.B) {
+		const anvil = "../../../shared/corpus/anvil"
+		if _, err := os.Stat(anvil); err != nil {
+			b.Skipf("the corpus is missing: %v", err)
+		}
+		const load = `import contextlib, json, pathlib
+for path in pathlib.Path().rglob("*.json"):
+    with open(path, "rb") as f, contextlib.suppress(ValueError): json.load(f)`
+		// A version manager's shim would count as Python's time.
+		python := strings.TrimSpace(output(b, ".", "python3", "-c", "import sys; print(sys.executable)"))
+		// Its verdict is fail, which is status 1.
+		verify := program(b, anvil, "sh", "-c", `"$0" verify .; [ $? = 1 ]`, assay)
+		bench.Race(b, 1, nil, verify, map[string]bench.Contender{"python": program(b, anvil, python, "-c", load)})
+	})
+
+	b.Run("memory-5GiB", func(b *testing.B) {
+		// A child's own count of its peak starts from its parent's, so a small program stands between.
+		peak := output(b, bench.NewHole(b, 5*bench.GiB).Path, "sh", "-c", `env time -f %M "$0" verify . 2>&1 >/dev/null`, assay)
+		kib, err := strconv.ParseFloat(strings.TrimSpace(peak), 64)
+		if err != nil {
+			b.Fatal(err)
+		}
+		b.ReportMetric(kib/1024, "peak-MiB")
+		b.ReportMetric(64, "goal")
+	})
+}
