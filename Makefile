@@ -30,7 +30,7 @@ test: build lint lint-template chromium aws-tools
 # One package at a time, so that nothing else runs beside a measurement.
 bench: bench-tools node-tools chromium aws-tools
 	HASH_WASM=$(NODE_HOME)/node_modules/hash-wasm/dist/sha256.umd.min.js \
-		go test -p 1 -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 30m ./cmd/assay ./web ./lambda/bootstrap
+		go test -p 1 -run '^$$' -bench '$(value BENCH)' -benchtime 1x -timeout 30m ./cmd/assay ./web ./lambda/...
 
 lint: lint-go lint-web
 

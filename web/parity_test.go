@@ -69,7 +69,7 @@ func TestAnArchiveAloneInAFolderIsAFile(t *testing.T) {
 
 func TestMoreSmallFilesThanAreHeldAtOnce(t *testing.T) {
 	// The first file's line endings are looked into after its batch has been let go.
-	files := listed(smallFiles(3500, 10))
+	files := listed(smallFiles(140, mib))
 	files["a.log"] = &fstest.MapFile{Data: []byte("a\r\n")}
 	files["a.log.sha256"] = &fstest.MapFile{Data: []byte("87428fc522803d31065e7bce3cf03fe475096631e5e07bbd7a0fde60c4cf25c7  a.log\n")}
 	folder := asFolder(t, files)

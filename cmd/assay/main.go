@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 
 	"github.com/spf13/cobra"
 
@@ -26,7 +27,13 @@ type exitCode int
 
 func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) }
 
-func main() { os.Exit(run()) }
+func main() {
+	// Never touched, it takes no memory, and spares a short run the many collections of a small heap.
+	ballast := make([]byte, 32<<20)
+	code := run()
+	runtime.KeepAlive(ballast)
+	os.Exit(code)
+}
 
 func run() int {
 	err := rootCommand().Execute()

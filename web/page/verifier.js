@@ -1,6 +1,6 @@
 /** @import { Answer, Bundle, Progress, Questions, Reply, Request } from "./protocol.js" */
 
-const FILES_PER_MESSAGE = 100;
+const FILES_PER_MESSAGE = 50;
 
 /** @typedef {{ answer: Answer, ask: Connection["ask"] }} Result the answer, and the way to ask more about it */
 

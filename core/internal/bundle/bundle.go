@@ -88,7 +88,13 @@ func (b *Bundle) Archive() io.Reader {
 func (b *Bundle) Each(ctx context.Context, want func(Member) bool, newVisitor func() func(Member) error) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	queue := make(chan Member, b.workers)
+	// With a short queue, workers sleep between small files, and waking takes longer than one does.
+	// An archive's stays short, since its members wait there with their bytes.
+	waiting := 256
+	if b.Archive() != nil {
+		waiting = b.workers
+	}
+	queue := make(chan Member, waiting)
 	var workers sync.WaitGroup
 	for range b.workers {
 		workers.Go(func() {

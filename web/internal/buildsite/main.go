@@ -87,9 +87,19 @@ func copyGoRuntime(site string) error {
 	return write(filepath.Join(site, "worker/wasm_exec.js"), data)
 }
 
+// Inlining adds a tenth to the download, so only the packages that touch every byte or allocation have it.
+var inlined = []string{
+	"runtime", "internal/runtime/...", "internal/abi", "internal/byteorder", "math/bits", "encoding/binary", "hash/crc32",
+	"crypto/internal/fips140deps/byteorder", "crypto/internal/fips140/sha256", "crypto/internal/fips140/sha512", "crypto/md5", "crypto/sha1",
+	"github.com/klauspost/compress/flate", "github.com/klauspost/compress/internal/...", "github.com/go-json-experiment/json/...",
+}
+
 func compileCore(site string) error {
-	build := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w",
-		"-o", filepath.Join(site, "worker/core.wasm"), "./wasm")
+	args := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-gcflags=all=-l"}
+	for _, pattern := range inlined {
+		args = append(args, "-gcflags="+pattern+"=")
+	}
+	build := exec.Command("go", append(args, "-o", filepath.Join(site, "worker/core.wasm"), "./wasm")...)
 	build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
 	build.Stderr = os.Stderr
 	if err := build.Run(); err != nil {

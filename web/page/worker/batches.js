@@ -4,11 +4,10 @@
 /** @import { Hashes } from "./hash.js" */
 import { Ahead, MiB, readAll } from "./read.js";
 
-const SMALL = MiB;
 const BATCH_FILES = 100;
-const BATCH_BYTES = 2 * MiB;
+const BATCH_BYTES = MiB;
 const BATCHES_AHEAD = 16;
-const BATCHES_HELD = 2 * BATCHES_AHEAD;
+const BATCHES_HELD = 128;
 
 /** @typedef {{ bytes: Uint8Array, sha256: Uint8Array | undefined }} Loaded */
 /** @typedef {{ files: File[], bytes: number, started: boolean, held?: Ahead<Loaded[]> | undefined }} Batch */
@@ -24,28 +23,33 @@ export class Batches {
   #places = new Map();
   /** @type {Batch[]} oldest first */
   #held = [];
-  #files;
+  /** @type {File[]} */
+  #files = [];
   #hashes;
 
-  /**
-   * @param {File[]} files in the order in which they will be asked for, roughly
-   * @param {Hashes} hashes
-   */
-  constructor(files, hashes) {
+  /** @param {Promise<Hashes>} hashes */
+  constructor(hashes) {
     this.#hashes = hashes;
-    this.#files = files;
-    for (const [index, file] of files.entries()) {
-      // Joining would hide that a seemingly empty file cannot be read.
-      if (file.size === 0 || file.size > SMALL) continue;
-      let batch = this.#batches.at(-1);
-      if (!batch || batch.files.length === BATCH_FILES || batch.bytes + file.size > BATCH_BYTES) {
-        batch = { files: [], bytes: 0, started: false };
-        this.#batches.push(batch);
-      }
-      this.#places.set(index, { batch: this.#batches.length - 1, slot: batch.files.length });
-      batch.files.push(file);
-      batch.bytes += file.size;
+  }
+
+  /**
+   * Takes the next file, in the order in which they will be asked for, roughly. The
+   * page takes long to hand over many files, so the first are read while more arrive.
+   * @param {File} file
+   */
+  add(file) {
+    const index = this.#files.push(file) - 1;
+    // Joining would hide that a seemingly empty file cannot be read.
+    if (file.size === 0 || file.size > BATCH_BYTES) return;
+    let batch = this.#batches.at(-1);
+    if (!batch || batch.files.length === BATCH_FILES || batch.bytes + file.size > BATCH_BYTES) {
+      if (batch && this.#held.length < BATCHES_HELD - BATCHES_AHEAD) this.#start(batch);
+      batch = { files: [], bytes: 0, started: false };
+      this.#batches.push(batch);
     }
+    this.#places.set(index, { batch: this.#batches.length - 1, slot: batch.files.length });
+    batch.files.push(file);
+    batch.bytes += file.size;
   }
 
   /**
@@ -83,18 +87,22 @@ export class Batches {
   /** @param {number} from */
   #readAhead(from) {
     for (const batch of this.#batches.slice(from, from + BATCHES_AHEAD)) {
-      if (batch.started) continue;
-      batch.started = true;
-      batch.held = new Ahead(loadJoined(batch.files, this.#hashes).catch(() => []));
-      this.#held.push(batch);
+      if (!batch.started) this.#start(batch);
     }
     for (const batch of this.#held.splice(0, this.#held.length - BATCHES_HELD)) batch.held = undefined;
+  }
+
+  /** @param {Batch} batch */
+  #start(batch) {
+    batch.started = true;
+    batch.held = new Ahead(loadJoined(batch.files, this.#hashes).catch(() => []));
+    this.#held.push(batch);
   }
 }
 
 /**
  * @param {File[]} files
- * @param {Hashes} hashes
+ * @param {Promise<Hashes>} hashes
  */
 async function loadJoined(files, hashes) {
   const joined = await readAll(new Blob(files));
@@ -109,9 +117,9 @@ async function loadJoined(files, hashes) {
 
 /**
  * @param {Uint8Array<ArrayBuffer>} bytes
- * @param {Hashes} hashes
+ * @param {Promise<Hashes>} hashes
  * @returns {Promise<Loaded>}
  */
 async function load(bytes, hashes) {
-  return { bytes, sha256: await hashes.ofBytes(bytes) };
+  return { bytes, sha256: await (await hashes).ofBytes(bytes) };
 }

@@ -1,24 +1,27 @@
 // The worker: runs the core away from the page's thread, and reads files for it.
 
 /** @import { Entry, Progress, Question, Reply, Request } from "../protocol.js" */
+import { Batches } from "./batches.js";
 import { Hashes } from "./hash.js";
 import { hostFor } from "./host.js";
 import { loadKernel } from "./kernel.js";
 import { startCore } from "./start.js";
 
-const loading = loadKernel();
+const loading = loadKernel().then((newHash) => new Hashes(newHash));
 const starting = startCore();
 // A failure to start is told in answer to the first request.
 starting.catch(() => {});
 
 /** @type {Entry[]} */
 const offered = [];
+let offeredBatches = new Batches(loading);
 /** @type {Entry[]} */
 let verified = [];
 
 addEventListener("message", async (/** @type {MessageEvent<Request>} */ { data }) => {
   if (data.type === "offer") {
     offered.push(...data.entries);
+    for (const { file } of data.entries) offeredBatches.add(file);
     return;
   }
   try {
@@ -40,9 +43,13 @@ function tell(progress) {
 
 /** @param {Question} question */
 async function answer(question) {
-  if (question.type === "verify") verified = offered.splice(0);
+  const batches = offeredBatches;
+  if (question.type === "verify") {
+    verified = offered.splice(0);
+    offeredBatches = new Batches(loading);
+  }
   const core = await starting;
-  const hashes = new Hashes(await loading);
+  const hashes = await loading;
   if (question.type === "pack") {
     const sent = verified.filter(({ path }) => !`/${path}`.includes("/.git/"));
     const glue = /** @type {BlobPart[]} */ (await core({ type: "glue", job: jobFor(sent, hashes, {}) }));
@@ -51,7 +58,7 @@ async function answer(question) {
   const files = verified.map(({ file }) => file);
   const value = await core(
     question.type === "verify"
-      ? { type: "verify", job: jobFor(verified, hashes, question), host: hostFor(files, hashes, tell) }
+      ? { type: "verify", job: jobFor(verified, hashes, question), host: hostFor(files, batches, hashes, tell) }
       : question,
   );
   return typeof value === "string" ? JSON.parse(value) : new Blob([value].flat());

@@ -3,13 +3,16 @@
 package disk
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/assay-verify/assay/core"
 )
@@ -23,13 +26,15 @@ type Listing struct {
 	root string
 	// given holds the real locations of the paths. A link may lead only into them.
 	given []string
-	infos map[string]fs.FileInfo
+	// paths holds where each file is, and seen the same as a set.
+	paths []string
+	seen  map[string]bool
 }
 
 // List finds the files at the paths. A lone folder is the bundle's root;
 // otherwise the root is the deepest folder that holds all of them.
 func List(paths []string) (*Listing, error) {
-	l := &Listing{infos: map[string]fs.FileInfo{}}
+	l := &Listing{seen: map[string]bool{}}
 	absolute, infos := make([]string, len(paths)), make([]fs.FileInfo, len(paths))
 	for i, path := range paths {
 		var err error
@@ -62,12 +67,35 @@ func List(paths []string) (*Listing, error) {
 	l.Input.Loose = !slices.ContainsFunc(infos, fs.FileInfo.IsDir)
 	for i, path := range absolute {
 		if !infos[i].IsDir() {
-			l.add(path, infos[i])
+			l.add(path)
 		} else if err := l.walk(path); err != nil {
 			return nil, err
 		}
 	}
-	return l, nil
+	return l, l.offer()
+}
+
+// offer makes the input. Looking a file up takes as long as hashing a small one, so all cores do it.
+func (l *Listing) offer() error {
+	l.Input.Files = make([]core.File, len(l.paths))
+	failures := make([]error, runtime.GOMAXPROCS(0))
+	var workers sync.WaitGroup
+	for w := range failures {
+		workers.Go(func() {
+			for i := w * len(l.paths) / len(failures); i < (w+1)*len(l.paths)/len(failures); i++ {
+				path := l.paths[i]
+				listed, err := stampAt(path)
+				// Git moves its files about, and they count only where a claim names them.
+				if err != nil && !strings.Contains("/"+l.name(path), "/.git/") {
+					failures[w] = unreadable(l.name(path), err)
+					return
+				}
+				l.Input.Files[i] = core.File{Path: l.name(path), Size: listed.size, Open: func() (core.Content, error) { return open(path, listed) }}
+			}
+		})
+	}
+	workers.Wait()
+	return cmp.Or(failures...)
 }
 
 // Holds reports whether the file at path is one of the bundle.
@@ -76,8 +104,11 @@ func (l *Listing) Holds(path string) bool {
 	if err != nil {
 		return false
 	}
-	for _, listed := range l.infos {
-		if os.SameFile(info, listed) {
+	for i, f := range l.Input.Files {
+		if f.Size != info.Size() {
+			continue
+		}
+		if listed, err := os.Stat(l.paths[i]); err == nil && os.SameFile(info, listed) {
 			return true
 		}
 	}
@@ -93,16 +124,11 @@ func (l *Listing) walk(folder string) error {
 		path := filepath.Join(folder, entry.Name())
 		switch {
 		case entry.IsDir():
-			// Git moves its files about, and they count only where a claim names them.
 			if err := l.walk(path); err != nil && entry.Name() != ".git" {
 				return err
 			}
 		case entry.Type().IsRegular():
-			info, err := entry.Info()
-			if err != nil {
-				return unreadable(l.name(path), err)
-			}
-			l.add(path, info)
+			l.add(path)
 		case entry.Type() == fs.ModeSymlink:
 			l.follow(path)
 		default:
@@ -123,20 +149,16 @@ func (l *Listing) follow(link string) {
 		return
 	}
 	if info, err := os.Stat(target); err == nil && info.Mode().IsRegular() {
-		l.add(link, info)
+		l.add(link)
 	} else {
 		l.leaveOut(link, "a link to no regular file")
 	}
 }
 
-func (l *Listing) add(path string, info fs.FileInfo) {
-	if l.infos[path] != nil { // given twice
-		return
+func (l *Listing) add(path string) {
+	if !l.seen[path] { // it may be given twice
+		l.seen[path], l.paths = true, append(l.paths, path)
 	}
-	l.infos[path] = info
-	l.Input.Files = append(l.Input.Files, core.File{Path: l.name(path), Size: info.Size(), Open: func() (core.Content, error) {
-		return open(path, info)
-	}})
 }
 
 func (l *Listing) leaveOut(path, reason string) {
