@@ -48,7 +48,7 @@ func start(t *testing.T) *service {
 	server := httptest.NewServer(lambda.Guard(local))
 	t.Cleanup(func() { server.Close(); local.Close() })
 	s.url = server.URL
-	_, document := s.send("GET /v1/openapi.json", "")
+	_, document := s.send("GET /v1/openapi.json", "") //nolint:bodyclose // send closes it
 	parsed, err := jsonschema.UnmarshalJSON(bytes.NewReader(document))
 	must(t, errors.Join(err, s.contract.AddResource("contract.json", parsed)))
 	return s

@@ -69,11 +69,11 @@ func BenchmarkPage(b *testing.B) {
 			f := bench.NewFolder(b, c.count, c.size)
 			page, peer := openPage(b), openURL(b, listen(b, peerSite))
 			page.trySample("honest")
-			page.eval(`(window.longest = 0, new PerformanceObserver((tasks) => { for (const task of tasks.getEntries()) longest = Math.max(longest, task.duration) }).observe({ type: "longtask" }))`)
+			page.eval(`(window.longest = 0, window.from = Infinity, new PerformanceObserver((tasks) => { for (const task of tasks.getEntries()) if (task.startTime >= from) longest = Math.max(longest, task.duration) }).observe({ type: "longtask" }))`)
 			bench.Race(b, c.goal, f.Digests, bench.Contender{
-				Prepare: func() { page.startOver(); page.choose(f.Path) },
+				Prepare: func() { page.eval("from = Infinity"); page.startOver(); page.choose(f.Path) },
 				Run: func() string {
-					page.answerTo(func() { page.eval(`(longest = 0, folder.dispatchEvent(new Event("change")))`) })
+					page.answerTo(func() { page.eval(`(from = performance.now() - 1, folder.dispatchEvent(new Event("change")))`) })
 					page.wantVerdict("pass")
 					return ""
 				},

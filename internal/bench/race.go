@@ -15,7 +15,7 @@ const rounds = 3
 // Contender is assay or a peer. Only Run is timed.
 type Contender struct {
 	Prepare func()
-	Run func() (output string)
+	Run     func() (output string)
 }
 
 // Race runs assay and each peer in turn, three times. From the best times it reports how many

@@ -82,7 +82,7 @@ func deploy(t testing.TB) *deployment {
 		"ASSAY_KEY=" + *key.KeyMetadata.KeyId, "ASSAY_QUEUE=" + *d.queueURL, "ASSAY_DEAD_LETTERS=" + deadLetters}
 	d.roles = []*awstest.Role{awstest.RoleOf(t, template, "Routes"), awstest.RoleOf(t, template, "Worker")}
 	d.routesURL, d.workerURL = d.StartFunction(t, d.bootstrap, d.roles[0], env...), d.StartFunction(t, d.bootstrap, d.roles[1], env...)
-	d.token = strings.TrimSpace(d.command(t, 0, "token", "add", "tests", "--table", awstest.Table))
+	d.token = strings.TrimSpace(d.command(t, "token", "add", "tests", "--table", awstest.Table))
 
 	gateway := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
@@ -99,14 +99,14 @@ func deploy(t testing.TB) *deployment {
 }
 
 // command runs assay as an operator would, and gives what it prints.
-func (d *deployment) command(t testing.TB, wantExit int, args ...string) string {
+func (d *deployment) command(t testing.TB, args ...string) string {
 	t.Helper()
 	cmd := exec.Command(d.assay, args...)
 	var stderr bytes.Buffer
 	cmd.Env, cmd.Stderr = append(d.Env(*d.Moto.BaseEndpoint, *d.Versity.BaseEndpoint), "ASSAY_TOKEN="+d.token, "HOME="+t.TempDir()), &stderr
 	printed, _ := cmd.Output()
-	if cmd.ProcessState.ExitCode() != wantExit || strings.Contains(stderr.String(), "differs") {
-		t.Fatalf("assay %q: %v, want exit status %d\n%s%s", args, cmd.ProcessState, wantExit, printed, &stderr)
+	if cmd.ProcessState.ExitCode() != 0 || strings.Contains(stderr.String(), "differs") {
+		t.Fatalf("assay %q: %v\n%s%s", args, cmd.ProcessState, printed, &stderr)
 	}
 	return string(printed)
 }

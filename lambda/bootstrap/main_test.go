@@ -150,7 +150,7 @@ func TestService(t *testing.T) {
 		folder, policy := t.TempDir(), filepath.Join(t.TempDir(), "policy.json")
 		must(t, errors.Join(os.CopyFS(folder, honest), os.WriteFile(folder+"/notes.txt", nil, 0o600), os.WriteFile(policy, []byte(`{"allow": ["uncovered"]}`), 0o600)))
 		defer d.Delete(t, d.Put(t, awsstore.PolicyKey, []byte(`{"allow": ["uncovered"]}`)))
-		if got, want := d.command(t, 0, "submit", folder, "--api", d.gateway, "--format", "json"), d.command(t, 0, "verify", folder, "--policy", policy, "--format", "json"); got != want {
+		if got, want := d.command(t, "submit", folder, "--api", d.gateway, "--format", "json"), d.command(t, "verify", folder, "--policy", policy, "--format", "json"); got != want {
 			t.Errorf("got:\n%s\nwant:\n%s", got, want)
 		}
 	})
@@ -208,7 +208,7 @@ func TestService(t *testing.T) {
 	})
 
 	t.Run("no token, no data", func(t *testing.T) {
-		d.command(t, 0, "token", "revoke", "tests", "--table", awstest.Table)
+		d.command(t, "token", "revoke", "tests", "--table", awstest.Table)
 		for _, authorization := range []string{"", "Bearer " + d.token} {
 			if status, body := d.request(t, authorization, "GET /v1/results", nil); status != http.StatusUnauthorized {
 				t.Errorf("%d %s", status, body)

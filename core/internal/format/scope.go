@@ -76,7 +76,10 @@ func (s *scope) surveyMember(member tree.Node) {
 	if len(terms) > 0 {
 		s.fields[strings.Join(terms, "")] = member
 	}
-	if place := placeQualifiers.RemoveFrom(terms); value != "" && len(place) > 0 && placeWords.HasAll(place) && !hasExtension(value) {
+	if value == "" || !placeWords.HasAny(terms) {
+		return
+	}
+	if place := placeQualifiers.RemoveFrom(terms); len(place) > 0 && placeWords.HasAll(place) && !hasExtension(value) {
 		s.base = value
 	}
 }

@@ -10,17 +10,23 @@ import (
 
 // Of splits a key or a phrase into lower-case words, also where camelCase joins them.
 func Of(s string) []string {
-	var words []string
-	start, previous := -1, ' '
-	for i, r := range s + " " {
-		inWord := unicode.IsLetter(r) || unicode.IsDigit(r)
-		if start >= 0 && (!inWord || unicode.IsUpper(r) && !unicode.IsUpper(previous)) {
+	words := make([]string, 0, 4)
+	start, afterUpper := -1, false
+	for i, r := range s {
+		inWord, isUpper := 'a' <= r && r <= 'z', false
+		if !inWord && r != '_' {
+			inWord, isUpper = unicode.IsLetter(r) || unicode.IsDigit(r), unicode.IsUpper(r)
+		}
+		if start >= 0 && (!inWord || isUpper && !afterUpper) {
 			words, start = append(words, strings.ToLower(s[start:i])), -1
 		}
 		if inWord && start < 0 {
 			start = i
 		}
-		previous = r
+		afterUpper = isUpper
+	}
+	if start >= 0 {
+		words = append(words, strings.ToLower(s[start:]))
 	}
 	return words
 }

@@ -37,7 +37,8 @@ export class Hashes {
    * @param {(bytes: number) => void} onHashed
    */
   async ofFile(file, onHashed) {
-    if (file.size <= FITS_IN_MEMORY) return /** @type {Uint8Array} */ (await this.ofBytes(await readAll(file)));
+    if (file.size <= FITS_IN_MEMORY)
+      return /** @type {Uint8Array} */ (await this.ofBytes(await readAll(file)));
     const digest = await hashOnPool(file, onHashed);
     if (digest) return digest;
     // If the fault was the file's, this fails too, and says why.

@@ -1,6 +1,7 @@
 // Streaming SHA-256 on the SIMD kernel that web/internal/kernel generates.
 
 const BLOCK = 64;
+const PATIENCE_MS = 30_000;
 const PAGE = 1 << 16;
 const INITIAL_STATE = [
   0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a, 0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19,
@@ -19,7 +20,9 @@ const KNOWN_DIGEST = "248d6a61d20638b8e5c026930c3e6039a33ce45964ff2167f6ecedd419
  */
 export async function loadKernel() {
   try {
-    const response = await fetch(new URL("sha256.wasm", import.meta.url));
+    const response = await fetch(new URL("sha256.wasm", import.meta.url), {
+      signal: AbortSignal.timeout(PATIENCE_MS),
+    });
     const { exports } = (await WebAssembly.instantiate(await response.arrayBuffer())).instance;
     const { buffer } = /** @type {WebAssembly.Memory} */ (exports.memory);
     const kernel = {

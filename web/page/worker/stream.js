@@ -17,9 +17,9 @@ const reachable = new Set();
  */
 export async function eachPiece(file, use) {
   // Slices take over wherever the stream ends early, and fail in words for the user if they must.
-  for (let at = await streamInto(file, use); at < file.size; at += PIECE) {
-    use(await readAll(file.slice(at, at + PIECE)));
-  }
+  const streamed = await streamInto(file, use);
+  if (streamed > file.size) throw new Error("it has grown since it was chosen. Choose it again.");
+  for (let at = streamed; at < file.size; at += PIECE) use(await readAll(file.slice(at, at + PIECE)));
 }
 
 /**

@@ -58,7 +58,11 @@ async function answer(question) {
   const files = verified.map(({ file }) => file);
   const value = await core(
     question.type === "verify"
-      ? { type: "verify", job: jobFor(verified, hashes, question), host: hostFor(files, batches, hashes, tell) }
+      ? {
+          type: "verify",
+          job: jobFor(verified, hashes, question),
+          host: hostFor(files, batches, hashes, tell),
+        }
       : question,
   );
   return typeof value === "string" ? JSON.parse(value) : new Blob([value].flat());

@@ -12,7 +12,8 @@ import (
 // A descriptor is an open file without what os.File adds, which for a small file costs as much as reading it.
 type descriptor int
 
-// A stamp differs once a file has been replaced or written to.
+// A stamp differs once a file has been replaced or written to, unless the writer puts its time back.
+// It leaves out the inode's own time, which a backup that only makes a link moves too.
 type stamp struct {
 	device, inode uint64
 	size          int64

@@ -44,7 +44,7 @@ func List(paths []string) (*Listing, error) {
 		if !infos[i].IsDir() && !infos[i].Mode().IsRegular() {
 			return nil, fmt.Errorf("%s is neither a file nor a folder; save it to a file first", path)
 		}
-		if absolute[i], err = filepath.Abs(path); err != nil {
+		if absolute[i], err = absoluteOf(path, infos[i]); err != nil {
 			return nil, unreadable(path, err)
 		}
 		location, err := filepath.EvalSymlinks(absolute[i])
@@ -75,6 +75,23 @@ func List(paths []string) (*Listing, error) {
 	return l, l.offer()
 }
 
+// absoluteOf gives a path from the root to the file that the system finds at path.
+func absoluteOf(path string, found fs.FileInfo) (string, error) {
+	absolute, err := filepath.Abs(path)
+	if info, statErr := os.Stat(absolute); err != nil || statErr == nil && os.SameFile(info, found) {
+		return absolute, err
+	}
+	// Abs takes ".." off as text, which after a link leads to another place.
+	if !filepath.IsAbs(path) {
+		working, err := os.Getwd()
+		if err != nil {
+			return "", err
+		}
+		path = working + string(filepath.Separator) + path
+	}
+	return filepath.EvalSymlinks(path)
+}
+
 // offer makes the input. Looking a file up takes as long as hashing a small one, so all cores do it.
 func (l *Listing) offer() error {
 	l.Input.Files = make([]core.File, len(l.paths))
@@ -85,8 +102,7 @@ func (l *Listing) offer() error {
 			for i := w * len(l.paths) / len(failures); i < (w+1)*len(l.paths)/len(failures); i++ {
 				path := l.paths[i]
 				listed, err := stampAt(path)
-				// Git moves its files about, and they count only where a claim names them.
-				if err != nil && !strings.Contains("/"+l.name(path), "/.git/") {
+				if err != nil && !l.mayVanish(path) {
 					failures[w] = unreadable(l.name(path), err)
 					return
 				}
@@ -124,7 +140,7 @@ func (l *Listing) walk(folder string) error {
 		path := filepath.Join(folder, entry.Name())
 		switch {
 		case entry.IsDir():
-			if err := l.walk(path); err != nil && entry.Name() != ".git" {
+			if err := l.walk(path); err != nil && !l.mayVanish(path) {
 				return err
 			}
 		case entry.Type().IsRegular():
@@ -136,6 +152,11 @@ func (l *Listing) walk(folder string) error {
 		}
 	}
 	return nil
+}
+
+// mayVanish is true in .git: git moves its files about, and they count only where a claim names them.
+func (l *Listing) mayVanish(path string) bool {
+	return strings.Contains("/"+l.name(path)+"/", "/.git/")
 }
 
 func (l *Listing) follow(link string) {
