@@ -33,10 +33,16 @@ func (f *outputFlags) check() error {
 	if !slices.Contains(core.Forms(), f.format) {
 		return fmt.Errorf("--format %s: the formats are %s", f.format, formatNames())
 	}
+	taken := map[string]bool{}
 	for _, output := range f.files {
-		if format, path, _ := strings.Cut(output, "="); !slices.Contains(core.Forms(), format) || path == "" {
+		format, path, _ := strings.Cut(output, "=")
+		if !slices.Contains(core.Forms(), format) || path == "" {
 			return fmt.Errorf("--output %s: write FORMAT=FILE, such as json=report.json; the formats are %s", output, formatNames())
 		}
+		if taken[path] {
+			return fmt.Errorf("--output %s: another report goes to that file already", output)
+		}
+		taken[path] = true
 	}
 	return nil
 }

@@ -3,7 +3,9 @@ package read
 import (
 	"errors"
 	"io"
+	"runtime"
 	"sync"
+	"sync/atomic"
 )
 
 // blockSize is the same on every host, so that a long text is cut at the same places.
@@ -34,8 +36,28 @@ func fill(r io.Reader, p []byte) (data []byte, atEnd bool, err error) {
 	return p[:n], false, err
 }
 
-// eachBlock hands the rest of a stream to use, and reads or unpacks the next block meanwhile.
+// streams counts the calls of eachBlock that are under way, since they share the process's cores.
+var streams atomic.Int64
+
+// eachBlock hands the rest of a stream to use.
 func eachBlock(r io.Reader, use func([]byte)) (err error) {
+	defer streams.Add(-1)
+	// Without a core to spare, reading ahead only pushes the block out of the cache before its use.
+	if 2*streams.Add(1) <= int64(runtime.GOMAXPROCS(0)) {
+		return eachBlockAhead(r, use)
+	}
+	b := blocks.Get().(*block)
+	defer blocks.Put(b)
+	for atEnd := false; !atEnd && err == nil; {
+		var data []byte
+		data, atEnd, err = fill(r, b[:])
+		use(data)
+	}
+	return err
+}
+
+// eachBlockAhead reads or unpacks the next block while one is in use.
+func eachBlockAhead(r io.Reader, use func([]byte)) (err error) {
 	const ahead = 3
 	free, full := make(chan []byte, ahead), make(chan []byte, ahead)
 	for range ahead {
