@@ -12,6 +12,7 @@ import (
 
 	sha256 "github.com/minio/sha256-simd"
 
+	"github.com/assay-verify/assay/core/internal/bagit"
 	"github.com/assay-verify/assay/core/internal/bind"
 	"github.com/assay-verify/assay/core/internal/bundle"
 	"github.com/assay-verify/assay/core/internal/catalog"
@@ -20,13 +21,19 @@ import (
 	"github.com/assay-verify/assay/core/internal/explain"
 	"github.com/assay-verify/assay/core/internal/format"
 	"github.com/assay-verify/assay/core/internal/read"
+	"github.com/assay-verify/assay/core/internal/signed"
 	"github.com/assay-verify/assay/core/internal/typed"
 	"github.com/assay-verify/assay/core/internal/verdict"
+	"github.com/assay-verify/assay/core/sigstore"
 )
 
-// Options are the policy, and a host's ways of working, none of which shows in the report.
+// Options are the policy, and a host's ways of working, which do not show in the report.
 type Options struct {
 	Policy Policy
+	// PublicRoot becomes the policy's trusted root if that has none and a signature needs one.
+	PublicRoot map[string]any
+	// Sigstore replaces [sigstore.Verify], for a host that loads that on demand.
+	Sigstore func(sigstore.Question) (sigstore.Answer, error)
 	// Workers is the number of files that are read at once. The default is one for each core.
 	Workers int
 	// NewSHA256 replaces the hash for bytes that the core reads itself, such as an archive's members.
@@ -52,8 +59,12 @@ func Verify(ctx context.Context, in Input, opts Options) (result *Result, err er
 		}
 	}()
 	reader := &read.Reader{Bundle: opened, Limits: policy.Limits, NewSHA256: opts.NewSHA256}
+	signatures := signed.NewVerifier(policy, opts.PublicRoot, opts.Sigstore)
 	reader.Inspect = func(file *evidence.File, src *format.Source) {
-		catalog.Formats.Read(file, src, policy)
+		if !signatures.Read(file, src) {
+			catalog.Formats.Read(file, src, signatures)
+		}
+		bagit.Keep(file, src)
 		catalog.Checks.Scan(file, src)
 	}
 	if reader.NewSHA256 == nil {
@@ -64,12 +75,15 @@ func Verify(ctx context.Context, in Input, opts Options) (result *Result, err er
 	if err != nil {
 		return nil, err
 	}
+	if policy, err = signatures.Finish(); err != nil {
+		return nil, err
+	}
 	binder := bind.New(files)
 	answers, err := explainMismatches(ctx, reader, binder.Questions())
 	if err != nil {
 		return nil, err
 	}
-	judged := verdict.Case{Bundle: binder.Finish(answers), Policy: policy}
+	judged := verdict.Case{Bundle: binder.Finish(answers, policy.RequiresSignature()), Policy: policy}
 	sources, err := reader.Sources(ctx, catalog.Checks.Wants(judged.Bundle, policy))
 	if err != nil {
 		return nil, err
@@ -91,6 +105,8 @@ func readFiles(ctx context.Context, reader *read.Reader) (files []*evidence.File
 	if err != nil {
 		return nil, nil, err
 	}
+	bagit.Read(contents.Files)
+	signed.MarkUnrecognised(contents.Files)
 	named := bind.Named(contents.Files, contents.Aside)
 	contents.Admit(named)
 	wanted := bind.Algorithms(contents.Files)

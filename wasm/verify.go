@@ -10,6 +10,7 @@ import (
 	"syscall/js"
 
 	"github.com/assay-verify/assay/core"
+	"github.com/assay-verify/assay/core/sigstore"
 )
 
 // workers share one thread. They let the host read and hash several files at once.
@@ -26,33 +27,6 @@ type job struct {
 	Trust trust   `json:"trust"`
 }
 
-// trust is what the user gave beside the files, as the command's --policy, --key and --expect.
-type trust struct {
-	Policy *given   `json:"policy"`
-	Keys   []given  `json:"keys"`
-	Expect []string `json:"expect"`
-}
-
-type given struct {
-	Name string `json:"name"`
-	Text string `json:"text"`
-}
-
-func (t trust) policy() (policy core.Policy, err error) {
-	if t.Policy != nil {
-		if policy, err = core.ParsePolicy([]byte(t.Policy.Text)); err != nil {
-			return policy, fmt.Errorf("the policy %s: %w", t.Policy.Name, err)
-		}
-	}
-	for _, key := range t.Keys {
-		if policy, err = policy.WithSigner(key.Text); err != nil {
-			return policy, fmt.Errorf("%s: %w", key.Name, err)
-		}
-	}
-	policy.Expect = append(policy.Expect, t.Expect...)
-	return policy, nil
-}
-
 func verify(request js.Value) (any, error) {
 	latest = nil
 	var j job
@@ -67,6 +41,7 @@ func verify(request js.Value) (any, error) {
 	opts := core.Options{
 		Policy:   policy,
 		Workers:  workers,
+		Sigstore: func(q sigstore.Question) (sigstore.Answer, error) { return askSigstore(host, q) },
 		Progress: func(done, total int64) { host.Call("progress", done, total) },
 	}
 	if host.Get("newHash").Truthy() {

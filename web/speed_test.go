@@ -1,6 +1,7 @@
 package web
 
 import (
+	"archive/zip"
 	"bytes"
 	"compress/gzip"
 	"errors"
@@ -14,14 +15,14 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"testing/fstest"
 
-	"archive/zip"
-	"github.com/assay-verify/assay/internal/bench"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/systeminfo"
 	"github.com/chromedp/chromedp"
 	"github.com/klauspost/compress/flate"
-	"testing/fstest"
+
+	"github.com/assay-verify/assay/internal/bench"
 )
 
 // The peers, as scripts of a worker or a page that are given files.
@@ -100,7 +101,9 @@ func BenchmarkPageMemory(b *testing.B) {
 	for _, c := range [][2]string{{"5GiB", folder}, {"5GiB.zip", zipped}} {
 		b.Run(c[0], func(b *testing.B) {
 			page := openPage(b)
-			page.drop(c[1])
+			// Zeros pack more tightly than the default limit allows.
+			page.eval(`(pasted.value = '{"schema": "assay.policy/v1", "limits": {"unpack_ratio": 2000}}', document.querySelector("#add-pasted").click())`)
+			page.dropMore(c[1])
 			page.wantVerdict("pass")
 			b.ReportMetric(page.peakMiB(), "peak-MiB")
 			b.ReportMetric(512, "goal")
@@ -119,7 +122,7 @@ func (p *tab) peakMiB() (peak float64) {
 	return peak
 }
 
-// BenchmarkFirstLoad adds up the files of the site but for the samples, at gzip's best level and as the command serves them.
+// BenchmarkFirstLoad adds up the files of the site but for the samples and Sigstore, at gzip's best level and as the command serves them.
 func BenchmarkFirstLoad(b *testing.B) {
 	site := os.DirFS(builtSite(b))
 	handler, err := siteHandler(site)
@@ -127,7 +130,7 @@ func BenchmarkFirstLoad(b *testing.B) {
 	var best bytes.Buffer
 	served := 0
 	check(b, fs.WalkDir(site, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || strings.HasPrefix(name, "samples/") {
+		if err != nil || entry.IsDir() || strings.HasPrefix(name, "samples/") || name == "worker/sigstore.wasm" {
 			return err
 		}
 		request, response := httptest.NewRequest(http.MethodGet, "/"+strings.TrimSuffix(name, "index.html"), nil), httptest.NewRecorder()

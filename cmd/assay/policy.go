@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 
@@ -15,7 +16,8 @@ const expectUsage = "fail unless a file, the archive or the bundle has this SHA-
 
 // policyFlags add to the policy file, and override its limits.
 type policyFlags struct {
-	file                         string
+	file, trustedRoot            string
+	identities, issuers          []string
 	expect, allow, require, keys []string
 	limits                       core.Limits
 }
@@ -23,6 +25,9 @@ type policyFlags struct {
 func (f *policyFlags) register(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.expect, "expect", nil, expectUsage)
 	flags.StringArrayVar(&f.keys, "key", nil, "trust the public key in a PEM `FILE`, and require a trusted signature")
+	flags.StringArrayVar(&f.identities, "identity", nil, "trust the Sigstore signer `ID`, an email address or a workflow's URL, and require a trusted signature")
+	flags.StringArrayVar(&f.issuers, "issuer", nil, "the `URL` of the provider that vouches for that identity")
+	flags.StringVar(&f.trustedRoot, "trusted-root", "", "check Sigstore signatures against this JSON `FILE`, not that of fetch-root")
 	flags.StringArrayVar(&f.allow, "allow", nil, "pass in spite of a `RESERVATION[=GLOB]`, such as absent or uncovered=*.md")
 	flags.StringSliceVar(&f.require, "require", nil, "fail unless the bundle is `signed,no-warnings` (either or both)")
 	flags.StringVar(&f.file, "policy", "", "read the policy from a JSON `FILE`; flags add to it")
@@ -33,25 +38,46 @@ func (f *policyFlags) register(flags *pflag.FlagSet) {
 	flags.IntVar(&f.limits.Nesting, "max-nesting", 0, "read JSON down to `N` levels (default 1000)")
 }
 
-func (f *policyFlags) load() (core.Policy, error) {
-	var policy core.Policy
-	if f.file != "" {
-		data, err := os.ReadFile(f.file)
-		if err != nil {
-			return policy, fmt.Errorf("the policy %s cannot be read: %w", f.file, disk.Cause(err))
-		}
-		if policy, err = core.ParsePolicy(data); err != nil {
-			return policy, fmt.Errorf("the policy %s: %w", f.file, err)
+// load reads a file that a flag names, and says what kind of file is at fault.
+func load[T any](what, path string, parse func([]byte) (T, error)) (value T, err error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return value, fmt.Errorf("the %s %s cannot be read: %w", what, path, disk.Cause(err))
+	}
+	if value, err = parse(data); err != nil {
+		err = fmt.Errorf("the %s %s: %w", what, path, err)
+	}
+	return value, err
+}
+
+func (f *policyFlags) addTrust(policy core.Policy) (_ core.Policy, err error) {
+	for _, path := range f.keys {
+		if policy, err = load("key", path, func(key []byte) (core.Policy, error) { return policy.WithSigner(string(key)) }); err != nil {
+			return policy, err
 		}
 	}
-	for _, path := range f.keys {
-		key, err := os.ReadFile(path)
-		if err != nil {
-			return policy, fmt.Errorf("the key %s cannot be read: %w", path, disk.Cause(err))
+	if len(f.identities) != len(f.issuers) {
+		return policy, errors.New("give each --identity its --issuer, since any provider can issue any name")
+	}
+	for i, identity := range f.identities {
+		if policy, err = policy.WithIdentity(identity, f.issuers[i]); err != nil {
+			return policy, err
 		}
-		if policy, err = policy.WithSigner(string(key)); err != nil {
-			return policy, fmt.Errorf("%s: %w", path, err)
+	}
+	if f.trustedRoot != "" {
+		return load("trusted root", f.trustedRoot, policy.WithTrustedRoot)
+	}
+	return policy, nil
+}
+
+func (f *policyFlags) load() (policy core.Policy, err error) {
+	if f.file != "" {
+		if policy, err = load("policy", f.file, core.ParsePolicy); err != nil {
+			return policy, err
 		}
+	}
+	if policy, err = f.addTrust(policy); err != nil {
+		return policy, err
 	}
 	policy.Expect = append(policy.Expect, f.expect...)
 	policy.Require = append(policy.Require, f.require...)

@@ -12,12 +12,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/assay-verify/assay/cmd/assay/internal/disk"
-	"github.com/assay-verify/assay/cmd/assay/internal/terminal"
-	"github.com/assay-verify/assay/lambda"
 	"github.com/spf13/cobra"
 
+	"github.com/assay-verify/assay/cmd/assay/internal/disk"
+	"github.com/assay-verify/assay/cmd/assay/internal/terminal"
 	"github.com/assay-verify/assay/core"
+	"github.com/assay-verify/assay/lambda"
 )
 
 type submission struct {
@@ -72,7 +72,7 @@ func (s *submission) run(ctx context.Context, listing *disk.Listing) (*core.Repo
 	if err != nil {
 		return nil, err
 	}
-	own, err := verify(ctx, listing, policy)
+	own, err := verify(ctx, listing, core.Options{Policy: policy})
 	if err != nil {
 		return nil, err
 	}
@@ -96,7 +96,7 @@ func (s *submission) run(ctx context.Context, listing *disk.Listing) (*core.Repo
 	case len(s.expect) > 0:
 		// An expected digest can raise a verdict, so the service takes none from a client. It holds the same bytes.
 		policy.Expect = append(policy.Expect, s.expect...)
-		return verify(ctx, &disk.Listing{Input: listing.Input}, policy)
+		return verify(ctx, &disk.Listing{Input: listing.Input}, core.Options{Policy: policy})
 	case !agrees:
 		terminal.Say(os.Stderr, disagreement)
 	}

@@ -16,6 +16,7 @@ import (
 func verifyCommand() *cobra.Command {
 	var policy policyFlags
 	var output outputFlags
+	var receipt receiptFlags
 	cmd := &cobra.Command{
 		Use:   "verify PATH...",
 		Short: "Verify a folder, an archive or some files",
@@ -33,6 +34,9 @@ The exit code is the verdict:
 		Args: somePaths,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			chosen, err := policy.load()
+			if err == nil {
+				chosen, err = receipt.addTo(chosen)
+			}
 			if err != nil {
 				return err
 			}
@@ -40,7 +44,7 @@ The exit code is the verdict:
 			if err != nil {
 				return err
 			}
-			report, err := verify(cmd.Context(), listing, chosen)
+			report, err := verify(cmd.Context(), listing, core.Options{Policy: chosen, PublicRoot: cachedRoot()})
 			if err != nil {
 				return err
 			}
@@ -48,6 +52,7 @@ The exit code is the verdict:
 		},
 	}
 	output.register(cmd.Flags())
+	receipt.register(cmd.Flags())
 	policy.register(cmd.Flags())
 	cmd.Flags().SortFlags = false
 	return cmd
@@ -60,9 +65,10 @@ func somePaths(cmd *cobra.Command, paths []string) error {
 	return nil
 }
 
-func verify(ctx context.Context, listing *disk.Listing, policy core.Policy) (*core.Report, error) {
+func verify(ctx context.Context, listing *disk.Listing, opts core.Options) (*core.Report, error) {
 	bar := terminal.NewBar(os.Stderr, "Reading")
-	result, err := core.Verify(ctx, listing.Input, core.Options{Policy: policy, Progress: bar.Update})
+	opts.Progress = bar.Update
+	result, err := core.Verify(ctx, listing.Input, opts)
 	bar.Clear()
 	if err != nil {
 		return nil, err

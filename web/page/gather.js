@@ -61,7 +61,7 @@ export async function fromDrop(transfer) {
 }
 
 /**
- * @param {"key" | "policy"} kind
+ * @param {"key" | "root" | "policy"} kind
  * @param {File[]} files
  * @returns {Promise<Given[]>}
  */

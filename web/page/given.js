@@ -6,9 +6,10 @@
  * @typedef {{ name: string, isSample?: boolean } & (
  *   | { kind: "folder", entries: Entry[] }
  *   | { kind: "file", file: File, head: string, isPasted?: boolean }
- *   | { kind: "digest" | "key" | "policy", text: string }
+ *   | { kind: "digest" | "key" | "identity" | "root" | "policy", text: string }
  * )} Given
  * A folder's paths begin with its name. A file's head is its text, if it is a short write-up.
+ * An identity's text is its issuer.
  */
 
 export class GivenSoFar {
@@ -74,7 +75,9 @@ export class GivenSoFar {
       loose: !own.some(({ kind }) => kind === "folder"),
       trust: {
         policy: texts("policy")[0],
+        root: texts("root")[0],
         keys: texts("key"),
+        identities: texts("identity"),
         expect: texts("digest").map(({ text }) => text),
       },
     };
@@ -91,7 +94,8 @@ export class GivenSoFar {
    */
   #replaces(item, old) {
     if (item.isSample) return isEvidence(item);
-    if (old.kind === item.kind && (old.name === item.name || item.kind === "policy")) return true;
+    if (old.kind === item.kind && (old.name === item.name || item.kind === "policy" || item.kind === "root"))
+      return true;
     if (!isEvidence(item) || (item.kind === "file" && item.isPasted)) return false;
     const isBundle = item.kind === "folder" || /\.(zip|tar|tgz|tar\.\w+)$/i.test(item.name);
     return old.isSample === true || (isBundle && old === this.#last?.host && this.#last.isArchive);

@@ -5,12 +5,14 @@ const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (
 // The build writes this script. It changes with every file, which makes browsers install anew.
 importScripts("offline-files.js");
 
-const { version, files } = /** @type {{ version: string, files: string[] }} */ (
+const { version, files, rare } = /** @type {{ version: string, files: string[], rare: string[] }} */ (
   Reflect.get(self, "assaySite")
 );
 const scope = worker.registration.scope;
 const cacheName = `${scope} ${version}`;
 const urls = ["./", ...files].map((file) => new URL(file, scope).href);
+
+const rareURLs = rare.map((file) => new URL(file, scope).href);
 
 worker.addEventListener("install", (event) => {
   const requests = urls.map((url) => new Request(url, { cache: "no-cache" }));
@@ -34,8 +36,17 @@ worker.addEventListener("activate", (event) => {
 // The network comes first, so that nobody checks evidence with an outdated verifier while online.
 worker.addEventListener("fetch", (event) => {
   const [url = ""] = event.request.url.split(/[?#]/);
-  if (event.request.method !== "GET" || !urls.includes(url)) return;
+  const isRare = rareURLs.includes(url);
+  if (event.request.method !== "GET" || !(isRare || urls.includes(url))) return;
+  const keepIfRare = (/** @type {Response} */ response) => {
+    const copy = isRare && response.ok && response.clone();
+    if (copy) event.waitUntil(caches.open(cacheName).then((cache) => cache.put(url, copy)));
+    return response;
+  };
   event.respondWith(
-    fetch(event.request).catch(async () => (await caches.match(url, { cacheName })) ?? Response.error()),
+    fetch(event.request).then(
+      keepIfRare,
+      async () => (await caches.match(url, { cacheName })) ?? Response.error(),
+    ),
   );
 });

@@ -7,8 +7,14 @@ export type Entry = { path: string; file: File; added?: boolean };
 /** A text that the user gave, and what to call it in a message. */
 export type Named = { name: string; text: string };
 
-/** What the user gave beside the files. Mirrors trust in wasm/verify.go. */
-export type Trust = { policy?: Named | undefined; keys: Named[]; expect: string[] };
+/** What the user gave beside the files. Mirrors trust in wasm/trust.go. */
+export type Trust = {
+  policy?: Named | undefined;
+  root?: Named | undefined;
+  keys: Named[];
+  identities: Named[];
+  expect: string[];
+};
 
 /** The files under test. They are loose unless they were given as one folder. */
 export type Bundle = { entries: Entry[]; loose: boolean; trust: Trust };
@@ -59,6 +65,7 @@ export type Review = {
   tally: string;
   coverage: Share[];
   groups: Group[];
+  chains: string[];
   missing: string[];
 };
 

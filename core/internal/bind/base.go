@@ -84,8 +84,8 @@ func (b *Binder) under(folder string, c *binding) *evidence.File {
 	if isAbsolute(c.path) {
 		return nil
 	}
-	if c.Base == "" && c.Name != c.path { // two files may differ in spelling alone
-		if f := b.byPath[path.Join(folder, c.Name)]; f != nil {
+	if written := cmp.Or(c.Verbatim, c.Name); c.Base == "" && written != c.path { // two files may differ in spelling alone
+		if f := b.byPath[path.Join(folder, written)]; f != nil {
 			return f
 		}
 	}

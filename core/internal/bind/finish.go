@@ -20,11 +20,13 @@ type finisher struct {
 	reproduced map[string]*evidence.File
 	// receipts holds, by the digest of a private original, the records that name its public copy.
 	receipts map[string][]*binding
+	// signedOnly says that the policy requires a signature.
+	signedOnly bool
 }
 
-// Finish takes the answers to the questions, and gives every claim its status.
-func (b *Binder) Finish(answers map[*evidence.File]explain.Answers) *evidence.Bundle {
-	f := finisher{b, answers, map[string]*evidence.File{}, map[string][]*binding{}}
+// Finish takes the answers to the questions, and gives every claim its status and every file its chain of trust.
+func (b *Binder) Finish(answers map[*evidence.File]explain.Answers, signedOnly bool) *evidence.Bundle {
+	f := finisher{b, answers, map[string]*evidence.File{}, map[string][]*binding{}, signedOnly}
 	for _, file := range b.files {
 		if pointer := explain.Pointer(file); pointer != nil {
 			answers[file] = pointer
@@ -41,14 +43,17 @@ func (b *Binder) Finish(answers map[*evidence.File]explain.Answers) *evidence.Bu
 
 	bound := &evidence.Bundle{Files: b.files, Claims: make([]*evidence.Claim, len(b.claims))}
 	for i, c := range b.claims {
-		if c.Status == "" && !f.explain(c) && !f.redact(c) {
-			f.conclude(c)
-		}
 		if c.Status == report.Match && c.Target != nil && c.Firm && c.namesItsFile() && c.sizeDiffers(c.Target) {
 			c.Status, c.Message = report.Changed, fmt.Sprintf("%s has the stated digest, but %s where %s are stated",
 				c.Source.Calls(c.Target), phrase.Count(c.Target.Size, "byte", "bytes"), phrase.Number(c.Size))
 		}
 		bound.Claims[i] = &c.Claim
+	}
+	spreadTrust(bound)
+	for _, c := range b.claims {
+		if c.Status == "" && !f.explain(c) && !f.redact(c) {
+			f.conclude(c)
+		}
 	}
 	return bound
 }
@@ -79,6 +84,10 @@ func (f finisher) redact(c *binding) bool {
 	for range mostHops {
 		var next []*binding
 		for _, receipt := range receipts {
+			// Otherwise whoever edits a signed file could add a record that excuses it.
+			if receipt.Source.TrustedBy == nil && (f.signedOnly || c.Source.TrustedBy != nil) {
+				continue
+			}
 			if file := f.published(c, receipt); file != nil {
 				c.Status, c.Target, c.Receipt = report.Redacted, file, receipt.Source
 				c.Message = fmt.Sprintf("%s is a sanitized copy of the private original that was hashed, says %s",

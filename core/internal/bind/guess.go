@@ -80,7 +80,11 @@ func (b *Binder) confirm(c *binding) bool {
 	if len(twins) == 0 || digest.OfNothing(c.Digest) {
 		return false
 	}
-	c.Status, c.Cause, c.Target, c.Firm = report.Explained, report.Renamed, twins[0], false
+	if c.Firm = false; c.Subject {
+		b.match(c, twins[0])
+		return true
+	}
+	c.Status, c.Cause, c.Target = report.Explained, report.Renamed, twins[0]
 	c.Message = c.Name + " is here under another name: " + twins[0].Path
 	return true
 }

@@ -5,18 +5,21 @@ package catalog
 import (
 	"slices"
 
+	"github.com/assay-verify/assay/core/internal/bagit"
 	"github.com/assay-verify/assay/core/internal/check"
 	"github.com/assay-verify/assay/core/internal/check/hygiene"
 	"github.com/assay-verify/assay/core/internal/check/integrity"
 	"github.com/assay-verify/assay/core/internal/check/pullrequest"
 	"github.com/assay-verify/assay/core/internal/check/statistics"
 	"github.com/assay-verify/assay/core/internal/check/writeup"
+	"github.com/assay-verify/assay/core/internal/signed"
 	"github.com/assay-verify/assay/core/internal/typed"
 	"github.com/assay-verify/assay/core/internal/typed/artifactset"
 	"github.com/assay-verify/assay/core/internal/typed/envelope"
 	"github.com/assay-verify/assay/core/internal/typed/hardware"
 	"github.com/assay-verify/assay/core/internal/typed/incident"
 	"github.com/assay-verify/assay/core/internal/typed/llmbench"
+	"github.com/assay-verify/assay/core/internal/typed/redaction"
 	"github.com/assay-verify/assay/core/internal/typed/samplingfix"
 )
 
@@ -28,6 +31,7 @@ var Formats = slices.Concat(
 	artifactset.Formats,
 	envelope.Formats,
 	llmbench.Formats,
+	redaction.Formats,
 )
 
 // Checks lists the checks, in the order in which a reader should hear of them.
@@ -35,6 +39,8 @@ var Checks = check.Suite(slices.Concat(
 	writeup.Checks,
 	pullrequest.Checks,
 	checksOf(Formats),
+	bagit.Checks,
+	signed.Checks,
 	integrity.Checks,
 	statistics.Checks,
 	hygiene.Checks,

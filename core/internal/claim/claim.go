@@ -23,6 +23,8 @@ type Claim struct {
 	Digest string
 	// Name is the file's name as written, or "".
 	Name string
+	// Verbatim is Name with what was taken for a comment after it, or "". A file of that name has the better right.
+	Verbatim string
 	// Base is the folder that the source says Name is relative to, or "".
 	Base string
 	Size int64
@@ -35,6 +37,10 @@ type Claim struct {
 	Demotion string
 	// Optional says that the file need not have been published, so that its absence means nothing.
 	Optional bool
+	// Subject says that the digest is what counts: a file that has it under another name is a match.
+	Subject bool
+	// Attested says that a trusted signature is over this very claim.
+	Attested bool
 	// PublishedAs is the digest that the record gives for the sanitized copy of this private original.
 	PublishedAs string
 	// Recomputed names the part of the same document that has this digest.

@@ -22,11 +22,15 @@ type File struct {
 	// IsText and IsCompressed say what might explain a mismatch.
 	IsText, IsCompressed bool
 	format.Document
-	// Signatures are those that the file carries. They have no Source yet.
-	Signatures []report.Signature
-	// NeedsSignature says that the format is one that is always signed, so that an unsigned list cannot stand in for that.
+	// NeedsSignature says that the format is one that is always signed, as a whole, so that an unsigned list cannot stand in for that.
 	NeedsSignature bool
-	Facts          Facts
+	// IsRoot says that its format makes the file a root, whether or not it has claims.
+	IsRoot bool
+	// IsReceipt says that the file is a service's receipt, which vouches for nothing.
+	IsReceipt bool
+	// TrustedBy is the file before this one on the chain from a trusted signature: itself if it carries that, and nil off the chain.
+	TrustedBy *File
+	Facts     Facts
 	// Added says that the user brought the file to the bundle afterwards.
 	Added bool
 	// Content tells the bundle which bytes to read again.

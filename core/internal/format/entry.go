@@ -10,8 +10,8 @@ import (
 
 // An entry is one line of a checksum list.
 type entry struct {
-	hex, name string
-	label     digest.Algorithm
+	hex, name, verbatim string
+	label               digest.Algorithm
 	// byTool says that the line is spaced or tagged just as a checksum tool writes it.
 	byTool bool
 }
@@ -33,7 +33,7 @@ func parseEntry(line string) (entry, bool) {
 		return parseNameFirst(line)
 	}
 	if escaped {
-		e.name = unescapeName.Replace(e.name)
+		e.name, e.verbatim = unescapeName.Replace(e.name), unescapeName.Replace(e.verbatim)
 	}
 	if e.name == "-" || e.name == "stdin" && e.label != "" { // the tool read a pipe
 		e.name = ""
@@ -54,7 +54,7 @@ func parseDigestFirst(line string) (e entry, ok bool) {
 		e.name = e.name[1:]
 	}
 	if name, _, commented := strings.Cut(e.name, " # "); commented && hasExtension(strings.TrimSpace(name)) {
-		e.name = strings.TrimSpace(name)
+		e.name, e.verbatim = strings.TrimSpace(name), e.name
 	}
 	return e, true
 }
@@ -101,5 +101,5 @@ func (e entry) unmistakable() bool {
 
 func (e entry) claim(line, group int, tie claim.Tie) claim.Claim {
 	return claim.Claim{Line: line, Algorithm: digest.Resolve(e.label, len(e.hex)), Digest: e.hex,
-		Name: e.name, Size: claim.NoSize, Tie: tie, Group: group}
+		Name: e.name, Verbatim: e.verbatim, Size: claim.NoSize, Tie: tie, Group: group}
 }

@@ -21,10 +21,20 @@ import (
 type Document struct {
 	Claims []claim.Claim
 	Unread []report.Unread
+	// Signatures are those that the file carries. They have no Source yet.
+	Signatures []report.Signature
+	// Repeated holds keys that stand twice in one object, where the document is typed or signed.
+	Repeated []RepeatedKey
 	// Pointer is the SHA-256 of the content that a Git LFS pointer stands in for.
 	Pointer string
 
 	groups int
+}
+
+// RepeatedKey is the second occurrence of a key.
+type RepeatedKey struct {
+	Key  string
+	Line int
 }
 
 // Source is a text file, or a piece of a long one, while it is examined.
@@ -35,6 +45,8 @@ type Source struct {
 	Text string
 	// FirstLine is the line on which Text starts.
 	FirstLine int
+	// IsJSON is set once the text has been read as JSON, well-formed or not.
+	IsJSON bool
 	// Root is set once the text has been read as one JSON value.
 	Root   tree.Node
 	Limits policy.Limits
@@ -57,6 +69,7 @@ type format struct {
 // formats are tried in order. What none of them reads is prose.
 var formats = []format{
 	{resemblesPointer, readPointer},
+	{resemblesDetached, readDetached},
 	{resemblesJSON, readJSON},
 	{resemblesList, readList},
 	{resemblesYAML, readYAML},
@@ -69,11 +82,19 @@ var formats = []format{
 // in pieces, or only hashed.
 func BearsClaims(name string, head []byte, limits policy.Limits) bool {
 	src := &Source{Name: name, Text: text.Decode(head[:min(len(head), text.HeadSize)]), FirstLine: 1, Limits: limits}
-	return slices.ContainsFunc(formats, func(f format) bool { return f.resembles(src) })
+	return isClearsigned(src) || slices.ContainsFunc(formats, func(f format) bool { return f.resembles(src) })
 }
 
 // Examine reads a whole text file.
 func (d *Document) Examine(src *Source) {
+	if isClearsigned(src) {
+		d.examineClearsigned(src)
+	} else {
+		d.examinePlain(src)
+	}
+}
+
+func (d *Document) examinePlain(src *Source) {
 	head := *src
 	head.Text = src.Text[:min(len(src.Text), text.HeadSize)]
 	if !slices.ContainsFunc(formats, func(f format) bool { return f.resembles(&head) && f.read(src, d) }) {
@@ -84,11 +105,11 @@ func (d *Document) Examine(src *Source) {
 // ExaminePiece reads the next piece of a text file that is of no claim-bearing kind.
 func (d *Document) ExaminePiece(src *Source) { readProse(src, d) }
 
-// add keeps a claim, cut loose from the text that it was found in.
-func (d *Document) add(c claim.Claim) {
+// Add keeps a claim, cut loose from the text that it was found in.
+func (d *Document) Add(c claim.Claim) {
 	c.Digest = strings.Clone(strings.ToLower(c.Digest))
 	c.PublishedAs = strings.Clone(strings.ToLower(c.PublishedAs))
-	c.Name, c.Base, c.Recomputed = strings.Clone(c.Name), strings.Clone(c.Base), strings.Clone(c.Recomputed)
+	c.Name, c.Verbatim, c.Base, c.Recomputed = strings.Clone(c.Name), strings.Clone(c.Verbatim), strings.Clone(c.Base), strings.Clone(c.Recomputed)
 	if !c.Algorithm.Computed() {
 		c.Demotion = cmp.Or(c.Demotion, "an algorithm that assay does not compute")
 	}
@@ -100,6 +121,19 @@ func (d *Document) newGroup() int {
 	return d.groups
 }
 
-func (d *Document) unread(line int, message string) {
-	d.Unread = append(d.Unread, report.Unread{Line: line, Message: message})
+// mostUnreadLines keeps a file of nothing but bad lines from flooding the report.
+const mostUnreadLines = 100
+
+// MarkUnread records that a line, or for 0 the whole document, could not be examined.
+func (d *Document) MarkUnread(line int, message string) {
+	if len(d.Unread) < mostUnreadLines {
+		d.Unread = append(d.Unread, report.Unread{Line: line, Message: message})
+	}
+}
+
+// NoteRepeatedKey records the first key that stands twice in a value: on its own line, unless one is given.
+func (d *Document) NoteRepeatedKey(root tree.Node, line int) {
+	if repeated := root.RepeatedKey(); repeated.Exists() {
+		d.Repeated = append(d.Repeated, RepeatedKey{strings.Clone(repeated.Key()), cmp.Or(line, repeated.Line())})
+	}
 }

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -9,11 +10,7 @@ import (
 	"github.com/assay-verify/assay/core/internal/tree"
 )
 
-const (
-	whitespace = " \t\r\n"
-	// mostUnreadLines keeps a file of nothing but bad lines from flooding the report.
-	mostUnreadLines = 100
-)
+const whitespace = " \t\r\n"
 
 func namedJSON(src *Source) bool {
 	return slices.Contains([]string{".json", ".jsonl", ".ndjson"}, src.Extension())
@@ -32,44 +29,59 @@ func resemblesJSON(head *Source) bool {
 	return ok && strings.HasPrefix(strings.TrimLeft(inside, whitespace), `"`)
 }
 
-// readJSON reads one JSON value, or several in a row as JSON Lines has them.
+// Record is one JSON value of a text. After an error, Root holds what came before that.
+type Record struct {
+	Root tree.Node
+	Line int
+	Err  *tree.SyntaxError
+	// text is the value as written, and rest what follows it.
+	text, rest string
+}
+
+// Records yields one JSON value, or several in a row as JSON Lines has them.
+func (s *Source) Records() iter.Seq[Record] {
+	return func(yield func(Record) bool) {
+		for rest, line := s.Text, s.FirstLine; ; {
+			start := strings.TrimLeft(rest, whitespace)
+			if start == "" {
+				return
+			}
+			r := Record{Line: line + strings.Count(rest[:len(rest)-len(start)], "\n")}
+			if r.Root, r.rest, r.Err = tree.Parse(start, r.Line, s.Limits.Nesting); r.Err != nil {
+				if r.rest = nextRecord(start); r.rest != "" {
+					r.Root, _, r.Err = tree.Parse(start[:len(start)-len(r.rest)], r.Line, s.Limits.Nesting)
+				}
+			}
+			if r.text = start[:len(start)-len(r.rest)]; !yield(r) {
+				return
+			}
+			rest, line = r.rest, r.Line+strings.Count(r.text, "\n")
+		}
+	}
+}
+
 func readJSON(src *Source, doc *Document) bool {
 	var found Document
-	walker := newWalker(&found, src.Limits)
-	rest, line := src.Text, src.FirstLine
-	for values := 0; ; values++ {
-		start := strings.TrimLeft(rest, whitespace)
-		if start == "" {
-			break
-		}
-		line += strings.Count(rest[:len(rest)-len(start)], "\n")
-		root, after, err := tree.Parse(start, line, src.Limits.Nesting)
-		if err != nil && !namedJSON(src) && (src.Extension() == ".log" || values > 0 && start[0] != '{') {
+	walker, isFirst := newWalker(&found, src.Limits), true
+	for r := range src.Records() {
+		if r.Err != nil && !namedJSON(src) && (src.Extension() == ".log" || !isFirst && r.text[0] != '{') {
 			return false // a log that starts with JSON
 		}
-		if err != nil {
-			if after = nextRecord(start); after != "" {
-				root, _, err = tree.Parse(start[:len(start)-len(after)], line, src.Limits.Nesting)
-			}
-		}
-		consumed := start[:len(start)-len(after)]
 		// assay's own report lists every file as it found it, and vouches for none.
-		if digest.Contains(consumed) && root.Get("schema").Text() != report.Schema {
-			walker.walk(root)
+		if digest.Contains(r.text) && r.Root.Get("schema").Text() != report.Schema {
+			walker.walk(r.Root)
 		}
-		if values == 0 && err == nil && strings.TrimLeft(after, whitespace) == "" {
-			src.Root = root
+		if isFirst && r.Err == nil && strings.TrimLeft(r.rest, whitespace) == "" {
+			src.Root = r.Root
+		}
+		if isFirst = false; r.Err != nil {
+			found.MarkUnread(r.Err.Line, unreadJSON(r.Err))
+		}
+		if len(found.Unread) == mostUnreadLines {
 			break
 		}
-		if err != nil {
-			found.unread(err.Line, unreadJSON(err))
-			if len(found.Unread) == mostUnreadLines {
-				break
-			}
-		}
-		rest, line = after, line+strings.Count(consumed, "\n")
 	}
-	*doc = found
+	*doc, src.IsJSON = found, true
 	return true
 }
 

@@ -68,18 +68,18 @@ func readList(src *Source, doc *Document) bool {
 		case isComment(line):
 		case ok && (e.name != "" || sidecarOf(src) != ""):
 			e.name, e.label = cmp.Or(e.name, sidecarOf(src)), cmp.Or(e.label, label)
-			found.add(e.claim(src.FirstLine+i, group, claim.Listed))
+			found.Add(e.claim(src.FirstLine+i, group, claim.Listed))
 		case len(found.Claims) == 0 && !hasHexRun(line):
 			label = cmp.Or(label, digest.Named(line)) // a title
-		case len(found.Unread) < mostUnreadLines:
-			found.unread(src.FirstLine+i, "this line of a checksum list is neither an entry nor a comment")
+		default:
+			found.MarkUnread(src.FirstLine+i, "this line of a checksum list is neither an entry nor a comment")
 		}
 	}
 	if len(found.Claims) == 0 && (digest.Contains(src.Text) || len(found.Unread) == 0) {
 		return false
 	}
 	if i := slices.IndexFunc(found.Claims, func(c claim.Claim) bool { return !c.Algorithm.Computed() }); i >= 0 {
-		found.unread(found.Claims[i].Line, "it lists "+string(found.Claims[i].Algorithm)+" digests, which assay does not compute")
+		found.MarkUnread(found.Claims[i].Line, "it lists "+string(found.Claims[i].Algorithm)+" digests, which assay does not compute")
 	}
 	*doc = found
 	return true

@@ -72,7 +72,7 @@ func (p *prose) readEntry(i int) int {
 	if !ok || !e.unmistakable() {
 		return 0
 	}
-	p.doc.add(e.claim(p.lineNumber(i), p.paragraphGroup(i, claim.Stated), claim.Stated))
+	p.doc.Add(e.claim(p.lineNumber(i), p.paragraphGroup(i, claim.Stated), claim.Stated))
 	return 1
 }
 

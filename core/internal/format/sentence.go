@@ -56,7 +56,7 @@ func (p *prose) readSentences(i int) int {
 			if c.Line, c.Group = p.lineNumber(i), p.doc.newGroup(); c.Tie > claim.Hinted {
 				c.Group = p.paragraphGroup(i, c.Tie)
 			}
-			p.doc.add(c)
+			p.doc.Add(c)
 		}
 	}
 	return 1

@@ -67,7 +67,7 @@ func (w *walker) visitKey(member tree.Node) {
 	if hasExtension(member.Text()) {
 		c.Name, c.Tie = member.Text(), claim.Likely
 	}
-	w.doc.add(c)
+	w.doc.Add(c)
 }
 
 func (w *walker) visitString(node tree.Node, s *scope) {
@@ -89,7 +89,7 @@ func (w *walker) visitString(node tree.Node, s *scope) {
 		}
 		c.Tie = claim.Likely
 	}
-	w.doc.add(c)
+	w.doc.Add(c)
 }
 
 func (w *walker) group(list tree.Node, key string) int {

@@ -63,7 +63,7 @@ func buildYAML(builder *tree.Builder, key string, node *yaml.Node) {
 func walkBuilt(builder *tree.Builder, src *Source, doc *Document) bool {
 	root, err := builder.Finish(src.Limits.Nesting)
 	if err != nil {
-		doc.unread(err.Line, unreadJSON(err))
+		doc.MarkUnread(err.Line, unreadJSON(err))
 	}
 	newWalker(doc, src.Limits).walk(root)
 	return true

@@ -1,7 +1,8 @@
-// Package intoto writes in-toto statements in DSSE envelopes.
+// Package intoto signs and checks DSSE envelopes, and writes in-toto statements into them.
 //
 // An envelope holds a payload, its type, and signatures over both. The libraries
-// for it bring protobuf and SSH along, for what is one line of encoding.
+// for it bring protobuf and SSH into the page, for what is one line of encoding,
+// and each knows only one of the signature forms that are in use.
 package intoto
 
 import (
@@ -9,16 +10,17 @@ import (
 	"crypto"
 	"crypto/ecdsa"
 	"crypto/ed25519"
+	"crypto/rand"
+	"crypto/rsa"
 	"encoding/json"
 	"fmt"
-
-	"crypto/rand"
 )
 
 const (
 	// PayloadType is that of an envelope which holds a statement.
-	PayloadType   = "application/vnd.in-toto+json"
-	statementType = "https://in-toto.io/Statement/v1"
+	PayloadType = "application/vnd.in-toto+json"
+	// StatementType starts the "_type" of every version of a statement.
+	StatementType = "https://in-toto.io/Statement/"
 )
 
 // Subject is one thing that a statement is about.
@@ -30,11 +32,6 @@ type Subject struct {
 // NewSubject names a SHA-256.
 func NewSubject(name, sha256 string) Subject {
 	return Subject{name, map[string]string{"sha256": sha256}}
-}
-
-// signedBytes is DSSE's pre-authentication encoding.
-func signedBytes(payloadType string, payload []byte) []byte {
-	return fmt.Appendf(nil, "DSSEv1 %d %s %d %s", len(payloadType), payloadType, len(payload), payload)
 }
 
 // hashFor gives the hash that goes with a key; none for Ed25519, which takes the message itself.
@@ -55,14 +52,20 @@ func Sign(key crypto.Signer, subjects []Subject, predicateType string, predicate
 		Subject       []Subject `json:"subject"`
 		PredicateType string    `json:"predicateType"`
 		Predicate     any       `json:"predicate"`
-	}{statementType, subjects, predicateType, predicate})
+	}{StatementType + "v1", subjects, predicateType, predicate})
 	if err != nil {
 		return nil, err
 	}
-	signature, err := crypto.SignMessage(key, rand.Reader, signedBytes(PayloadType, payload), hashFor(key.Public()))
+	var scheme crypto.SignerOpts = hashFor(key.Public())
+	if _, isRSA := key.Public().(*rsa.PublicKey); isRSA {
+		scheme = &rsa.PSSOptions{Hash: crypto.SHA256, SaltLength: rsa.PSSSaltLengthEqualsHash}
+	}
+	signature, err := crypto.SignMessage(key, rand.Reader, Envelope{Type: PayloadType, Payload: payload}.Message().Whole, scheme)
 	if err != nil {
 		return nil, fmt.Errorf("signing: %w", err)
 	}
-	envelope, err := json.Marshal(map[string]any{"payloadType": PayloadType, "payload": payload, "signatures": []any{map[string]any{"sig": signature}}})
+	// Libraries name keys in different ways, and try all of theirs where the ID is empty.
+	signatures := []any{map[string]any{"keyid": "", "sig": signature}}
+	envelope, err := json.Marshal(map[string]any{"payloadType": PayloadType, "payload": payload, "signatures": signatures})
 	return append(envelope, '\n'), err
 }

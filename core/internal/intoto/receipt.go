@@ -3,12 +3,22 @@ package intoto
 import (
 	"crypto"
 	"crypto/sha256"
+	"encoding/json"
+	"errors"
 	"fmt"
+	"slices"
 	"time"
+
+	"github.com/assay-verify/assay/core/internal/text"
+	"github.com/assay-verify/assay/core/internal/tree"
 )
 
-// ReceiptType names the stored format of a receipt, as its statement's predicate type.
-const ReceiptType = "https://github.com/assay-verify/assay/receipt/v1"
+const (
+	// ReceiptTypes starts the predicate type of every version of a receipt.
+	ReceiptTypes = "https://github.com/assay-verify/assay/receipt/"
+	// ReceiptType names the stored format of a receipt.
+	ReceiptType = ReceiptTypes + "v1"
+)
 
 // Receipt is a service's word that it verified a bundle. It is the predicate of an in-toto statement.
 type Receipt struct {
@@ -37,4 +47,26 @@ func (r Receipt) Sign(key crypto.Signer) ([]byte, error) {
 		subject = NewSubject("result", fmt.Sprintf("%x", sha256.Sum256([]byte(r.ID))))
 	}
 	return Sign(key, []Subject{subject}, ReceiptType, r)
+}
+
+// OpenReceipt reads a receipt that the key must have signed.
+func OpenReceipt(signed string, key crypto.PublicKey) (Receipt, error) {
+	const deepest = 8
+	root, _, _ := tree.Parse(text.Decode([]byte(signed)), 1, deepest) // what is missing of it fails to open
+	envelope, err := Open(root)
+	if err != nil {
+		return Receipt{}, fmt.Errorf("the receipt is damaged: %w", err)
+	}
+	message := envelope.Message()
+	if !slices.ContainsFunc(envelope.Signatures, func(s Signature) bool { return message.SignedBy(key, s.Bytes) }) {
+		return Receipt{}, errors.New("the receipt has changed, or the service's key did not sign it")
+	}
+	var statement struct {
+		PredicateType string  `json:"predicateType"`
+		Predicate     Receipt `json:"predicate"`
+	}
+	if json.Unmarshal(envelope.Payload, &statement) != nil || envelope.Type != PayloadType || statement.PredicateType != ReceiptType {
+		return Receipt{}, errors.New("what was given as the receipt is another kind of statement")
+	}
+	return statement.Predicate, nil
 }

@@ -68,14 +68,6 @@ func (p Policy) Canonical() (Policy, error) {
 			return Policy{}, fmt.Errorf("cannot expect %q: a SHA-256 digest has 64 hex digits", given)
 		}
 	}
-	keys := make([]string, len(p.Keys))
-	for i, given := range p.Keys {
-		key, err := ParseKey(given)
-		if err != nil {
-			return Policy{}, fmt.Errorf("cannot trust the key: %w", err)
-		}
-		keys[i] = encodeKey(key)
-	}
 	for id, setting := range p.Checks {
 		if !slices.Contains(settings, setting) {
 			return Policy{}, fmt.Errorf("cannot set the check %s to %q: the settings are error, warning, note and off", id, setting)
@@ -87,9 +79,9 @@ func (p Policy) Canonical() (Policy, error) {
 	if p.Limits.DocumentBytes > largestDocument || p.Limits.Nesting > deepestNesting {
 		return Policy{}, fmt.Errorf("a document can be allowed at most %d bytes and %d levels", largestDocument, deepestNesting)
 	}
-	p.Schema, p.Limits, p.Keys = Schema, p.Limits.WithDefaults(), sortedSet(keys)
+	p.Schema, p.Limits = Schema, p.Limits.WithDefaults()
 	p.Allow, p.Require, p.Expect = sortedSet(p.Allow), sortedSet(p.Require), sortedSet(expected)
-	return p, nil
+	return p.canonicalTrust()
 }
 
 // Digest identifies a canonical policy.

@@ -17,10 +17,34 @@ type Policy struct {
 	Expect []string `json:"expect,omitempty"`
 	// The public keys, in PEM, whose signatures are trusted. A key inside a bundle is never trusted for being there.
 	Keys []string `json:"keys,omitempty"`
+	// The Sigstore identities whose signatures are trusted.
+	Identities []Identity `json:"identities,omitempty"`
+	// The trusted_root.json of the Sigstore instance that vouches for identities.
+	TrustedRoot map[string]any `json:"trusted_root,omitempty"`
+	// A service's receipt, which must be for this very bundle.
+	Receipt *Receipt `json:"receipt,omitempty"`
 	// For a check's ID, the severity of its findings, or off. An integrity check cannot be switched off or softened.
 	Checks map[string]Setting `json:"checks,omitempty"`
 	// How much assay reads before it refuses.
 	Limits Limits `json:"limits,omitzero"`
+}
+
+// Identity is a signer as a Sigstore certificate names them. Both parts must be exactly the certificate's.
+type Identity struct {
+	// An email address, or the URL of a workflow.
+	Identity string `json:"identity"`
+	// The URL of the OpenID Connect provider.
+	Issuer string `json:"issuer"`
+}
+
+func (i Identity) String() string { return i.Identity + " (" + i.Issuer + ")" }
+
+// Receipt is a service's signed word that it verified a bundle, and the key to check it by.
+type Receipt struct {
+	// The receipt's text, as the service gave it.
+	Envelope string `json:"envelope"`
+	// The service's public key, in PEM. It is not trusted for signatures on evidence.
+	Key string `json:"key"`
 }
 
 // Setting is error, warning, note or off.

@@ -85,7 +85,7 @@ func Arrange(r *report.Report) Review {
 		a.add(f.Check, severityLevels[f.Severity], f.File, Item{File: f.File, Line: f.Line, Message: f.Message})
 	}
 	return Review{Verdict: r.Verdict, Meaning: meanings[r.Verdict], Headline: r.Headline, Caveat: r.Caveat,
-		Tally: tally(r), Coverage: coverage(r), Groups: a.groups(), Missing: missing(r)}
+		Tally: tally(r), Coverage: coverage(r), Groups: a.groups(), Chains: chains(r), Missing: missing(r)}
 }
 
 func (a arrangement) groups() []Group {

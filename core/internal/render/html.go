@@ -45,6 +45,9 @@ func HTML(w io.Writer, r *report.Report, _ Style) error {
 	for _, share := range review.Coverage {
 		out.printf(`<span><i class="%s"></i>%s %s</span> `, share.Status, phrase.Number(share.Files), share.Label)
 	}
+	for _, chain := range folded(review.Chains, false) {
+		out.printf("</p><p>Trust: <code>%s</code>", chain)
+	}
 	out.printf("</p><p class=\"quiet\">%s %s</p></header>\n", review.Tally, review.Caveat)
 	for _, g := range review.Groups {
 		out.group(g, g.Level == review.Groups[0].Level)

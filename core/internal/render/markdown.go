@@ -15,6 +15,9 @@ func Markdown(w io.Writer, r *report.Report, style Style) error {
 	const mostRows, mostSummaries = 5, 3
 	out, review := bufio.NewWriter(w), Arrange(r)
 	fmt.Fprintf(out, "## assay: %s\n\n**%s**\n\n%s. %s\n", r.Verdict, escapeMarkdown(review.Headline), review.Meaning, review.Tally)
+	for _, chain := range folded(review.Chains, style.All) {
+		fmt.Fprintf(out, "\nTrust: %s\n", codeSpan(chain))
+	}
 	for _, g := range review.Groups {
 		fmt.Fprintf(out, "\n### %s: %s\n\n", phrase.Capitalised(string(g.Level)), escapeMarkdown(g.Title))
 		items := g.Items

@@ -72,6 +72,9 @@ func Text(w io.Writer, r *report.Report, opts Style) error {
 	if slices.ContainsFunc(sections, section.isFolded) {
 		out.line(out.paint(faint, "Repeats are folded: --all lists everything."))
 	}
+	for _, chain := range folded(review.Chains, opts.All) {
+		out.line("Trust: ", phrase.Visible(chain))
+	}
 	for _, q := range r.Requirements {
 		if q.Met {
 			out.line("Met: ", phrase.Visible(q.Message), ".")

@@ -74,7 +74,7 @@ type Bundle struct {
 
 // Requirement is one demand of the policy.
 type Requirement struct {
-	// What is demanded: signed, no-warnings, or expect for an expected digest.
+	// What is demanded: signed, no-warnings, receipt, or expect for an expected digest.
 	Name string `json:"name"`
 	// The expected digest.
 	Digest string `json:"digest,omitempty"`
@@ -106,8 +106,8 @@ type File struct {
 	Covered bool `json:"covered"`
 	// The worst that is known of the file. A root is not covered but vouches for others.
 	Status FileStatus `json:"status" jsonschema:"enum=changed,enum=redacted,enum=explained,enum=uncovered,enum=root,enum=covered"`
-	// Whether a chain of firm, matching claims ties it to a trusted signature.
-	Trusted bool `json:"trusted,omitempty"`
+	// The file before it on the chain from a trusted signature, or its own path where it carries that signature.
+	TrustedBy string `json:"trusted_by,omitempty"`
 	// Whether a signature is required, none vouches for it, and the policy does not allow that.
 	Unsigned bool `json:"unsigned,omitempty"`
 	// Whether the policy allows that nothing vouches for it.
@@ -213,12 +213,14 @@ type Signature struct {
 	Source string `json:"source"`
 	// The line of the source, counted from 1.
 	Line int `json:"line"`
-	// The kind of signature.
+	// The kind of signature, such as dsse, sigstore, model-signing, inferencebench or pgp.
 	Kind string `json:"kind"`
 	// Whether it holds, and whether the policy trusts its maker.
 	Status SignatureStatus `json:"status" jsonschema:"enum=trusted,enum=unknown-signer,enum=invalid,enum=unsupported"`
 	// Who made it, as far as can be told.
 	Signer string `json:"signer"`
+	// When a log or a timestamp authority saw it, in UTC.
+	Time string `json:"time,omitempty"`
 	// Whether the reservation that it would raise is allowed, or made good by a trusted signature in the same file.
 	Allowed bool `json:"allowed,omitempty"`
 	// What the status means here.

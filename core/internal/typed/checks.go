@@ -55,11 +55,16 @@ var repeatedKey = &check.Check{
 	Remedy:    "Ask the author for the document as their tool wrote it.",
 	Doc: `Where a key stands twice in one object of a typed or signed document, a person reads one value and a program
 may read the other. A signature can then hold for a figure that nobody sees.`,
-	Run: Each(func(p *check.Pass, file *evidence.File, r *reading) {
-		if r.repeated.Exists() {
-			p.Reportf(file, r.repeated.Line(), "the key %q stands twice in one object, so readers can disagree about its value", r.repeated.Key())
+	Run: func(p *check.Pass) {
+		for _, file := range p.Files {
+			if IsTyped(file) || len(file.Signatures) > 0 {
+				p.Examined()
+			}
+			for _, repeated := range file.Repeated {
+				p.Reportf(file, repeated.Line, "the key %q stands twice in one object, so readers can disagree about its value", repeated.Key)
+			}
 		}
-	}),
+	},
 }
 
 // namedSchema is what a document of no known format says that it is.

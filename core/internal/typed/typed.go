@@ -13,8 +13,8 @@ import (
 	"github.com/assay-verify/assay/core/internal/claim"
 	"github.com/assay-verify/assay/core/internal/evidence"
 	"github.com/assay-verify/assay/core/internal/format"
-	"github.com/assay-verify/assay/core/internal/policy"
 	"github.com/assay-verify/assay/core/internal/report"
+	"github.com/assay-verify/assay/core/internal/signed"
 	"github.com/assay-verify/assay/core/internal/tree"
 )
 
@@ -36,7 +36,7 @@ type Format struct {
 	// Claims, if set, corrects what the search for claims found, valid document or not.
 	Claims func(root tree.Node, found []claim.Claim) []claim.Claim
 	// Signatures, if set, verifies those that the document carries, valid document or not.
-	Signatures func(root tree.Node, trust policy.Policy) []report.Signature
+	Signatures func(root tree.Node, trust *signed.Verifier) []report.Signature
 	// Checks are the rules about such documents.
 	Checks []*check.Check
 }
@@ -52,14 +52,13 @@ type reading struct {
 	format   *Format
 	document Document // nil where there are breaches
 	breaches []Breach
-	repeated tree.Node
 }
 
 // Formats are tried in order.
 type Formats []*Format
 
 // Read decodes a document of one of the formats.
-func (formats Formats) Read(file *evidence.File, src *format.Source, trust policy.Policy) {
+func (formats Formats) Read(file *evidence.File, src *format.Source, trust *signed.Verifier) {
 	root := src.Root
 	if root.Kind() != tree.Object {
 		return
@@ -75,7 +74,7 @@ func (formats Formats) Read(file *evidence.File, src *format.Source, trust polic
 	}
 }
 
-func (f *Format) read(file *evidence.File, root tree.Node, trust policy.Policy) {
+func (f *Format) read(file *evidence.File, root tree.Node, trust *signed.Verifier) {
 	if f.Claims != nil {
 		file.Claims = f.Claims(root, file.Claims)
 	}
@@ -88,7 +87,8 @@ func (f *Format) read(file *evidence.File, root tree.Node, trust policy.Policy) 
 			return
 		}
 	}
-	r, document := &reading{format: f, repeated: root.RepeatedKey()}, f.New()
+	file.NoteRepeatedKey(root, 0)
+	r, document := &reading{format: f}, f.New()
 	if r.breaches = Decode(root, document); len(r.breaches) == 0 {
 		r.document, file.Facts = document, append(file.Facts, document)
 	}

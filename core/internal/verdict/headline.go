@@ -38,16 +38,22 @@ func (j *judge) failure() string {
 		}
 	}
 	contradicting = slices.Compact(slices.Sorted(slices.Values(contradicting)))
-	act := "hashed"
-	if j.hasSignature(report.Invalid) {
-		act = "signed"
+	var broken []string
+	for _, s := range j.report.Signatures {
+		if s.Status == report.Invalid {
+			broken = append(broken, s.Source)
+		}
 	}
 	unmet := slices.IndexFunc(j.report.Requirements, func(q report.Requirement) bool { return !q.Met })
 	switch {
+	case len(broken) == 1:
+		return "The signature in " + broken[0] + " does not hold."
+	case len(broken) > 1:
+		return phrase.Number(len(broken)) + " signatures do not hold."
 	case len(changed) == 1:
-		return changed[0] + " has changed since it was " + act + "."
+		return changed[0] + " has changed since it was hashed."
 	case len(changed) > 1:
-		return phrase.Number(len(changed)) + " files have changed since they were " + act + "."
+		return phrase.Number(len(changed)) + " files have changed since they were hashed."
 	case len(contradicting) == 1:
 		return contradicting[0] + " fails a check."
 	case len(contradicting) > 1:
@@ -77,9 +83,13 @@ func (j *judge) coverage() string {
 // vouchers names what the coverage finally rests on, the strongest first.
 func (j *judge) vouchers() string {
 	var vouchers []string
-	signatures := map[report.SignatureStatus]int{}
+	signatures, strangers := map[report.SignatureStatus]int{}, 0
 	for _, s := range j.report.Signatures {
-		signatures[s.Status]++
+		if s.Status == report.UnknownSigner && !strings.HasPrefix(s.Signer, "key ") {
+			strangers++
+		} else {
+			signatures[s.Status]++
+		}
 	}
 	if n := signatures[report.Trusted]; n > 0 {
 		vouchers = append(vouchers, phrase.Agree(n, "a signature", phrase.Number(n)+" signatures")+" that you trust")
@@ -90,7 +100,16 @@ func (j *judge) vouchers() string {
 	if n := signatures[report.UnknownSigner]; n > 0 {
 		vouchers = append(vouchers, phrase.Agree(n, "a self-signed signature", phrase.Number(n)+" self-signed signatures")+", which anyone could have made")
 	}
+	if strangers > 0 {
+		vouchers = append(vouchers, phrase.Agree(strangers, "a signature", phrase.Number(strangers)+" signatures")+" whose signer you have not said that you trust")
+	}
+	unchecked := map[string]bool{}
+	for _, s := range j.report.Signatures {
+		unchecked[s.Source] = s.Status == report.Unsupported
+	}
 	switch roots := j.roots(); {
+	case slices.ContainsFunc(roots, func(root string) bool { return unchecked[root] }):
+		vouchers = append(vouchers, phrase.List(roots, mostNamed)+", with no signature that could be checked")
 	case len(roots) > mostNamed:
 		vouchers = append(vouchers, phrase.Number(len(roots))+" documents, none of which is signed")
 	case len(roots) > 0:

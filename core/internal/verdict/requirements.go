@@ -13,6 +13,9 @@ func (j *judge) weighRequirements() {
 	for _, digest := range j.Policy.Expect {
 		j.report.Requirements = append(j.report.Requirements, j.expect(digest))
 	}
+	if j.Policy.Receipt != nil {
+		j.report.Requirements = append(j.report.Requirements, j.checkReceipt(*j.Policy.Receipt))
+	}
 	for _, name := range j.Policy.Require {
 		requirement := report.Requirement{Name: name}
 		switch name {
@@ -48,7 +51,7 @@ func (j *judge) expect(digest string) report.Requirement {
 		covered, what = j.Files, "the whole bundle"
 	case digest == j.ArchiveDigest:
 		covered, what = given, "the archive"
-	case len(given) < len(j.Files) && digest == listingDigest(given):
+	case len(given) < len(j.Files) && digest == evidence.ListingDigest(given):
 		covered, what = given, "the bundle without the files that were added"
 	case len(twins) > 0:
 		// One digest vouches for one file, so a copy that is added stays uncovered.

@@ -5,13 +5,9 @@
 package verdict
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"io"
 	"maps"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/assay-verify/assay/core/internal/claim"
 	"github.com/assay-verify/assay/core/internal/evidence"
@@ -33,7 +29,7 @@ type Case struct {
 
 // standing is what the claims make of one file.
 type standing struct {
-	covered, trusted, vouches, disputed bool
+	covered, vouches, disputed bool
 	// trouble is the worst status among the claims on it that is not allowed, or "".
 	trouble report.FileStatus
 }
@@ -52,12 +48,12 @@ func Judge(c Case) *report.Report {
 	j := &judge{Case: c, standings: make(map[*evidence.File]*standing, len(c.Files)), reservations: map[string]report.Reservation{}}
 	j.report = &report.Report{
 		Schema: report.Schema, Rules: report.Rules, PolicyDigest: c.Policy.Digest(), Caveat: caveat,
-		Bundle:       report.Bundle{Digest: listingDigest(c.Files), Files: len(c.Files)},
+		Bundle:       report.Bundle{Digest: evidence.ListingDigest(c.Files), Files: len(c.Files)},
 		Requirements: []report.Requirement{}, Reservations: []report.Reservation{}, Signatures: []report.Signature{},
 		Findings: c.Findings, Checks: c.Checks, Summaries: c.Summaries,
 	}
 	for _, f := range c.Files {
-		j.standings[f] = new(standing)
+		j.standings[f] = &standing{vouches: f.IsRoot}
 	}
 	j.weighClaims()
 	j.weighSignatures()
@@ -151,7 +147,9 @@ func (j *judge) weighFiles() {
 		if s.trouble != "" {
 			out.Status = s.trouble
 		}
-		if out.Trusted = s.trusted; !s.trusted && j.Policy.Requires(policy.Signed) {
+		if f.TrustedBy != nil {
+			out.TrustedBy = f.TrustedBy.Path
+		} else if j.Policy.RequiresSignature() {
 			out.Unsigned = !j.reserve(policy.Unsigned, f.Path)
 		}
 		for i := range out.Unread {
@@ -177,19 +175,4 @@ func (j *judge) verdict() report.Verdict {
 		}
 	}
 	return report.Pass
-}
-
-var escapeAsCoreutils = strings.NewReplacer(`\`, `\\`, "\n", `\n`, "\r", `\r`)
-
-// listingDigest is the SHA-256 of what sha256sum prints for the files.
-func listingDigest(files []*evidence.File) string {
-	listing := sha256.New()
-	for _, f := range files {
-		line := f.SHA256 + "  " + f.Path + "\n"
-		if escaped := escapeAsCoreutils.Replace(f.Path); escaped != f.Path {
-			line = `\` + f.SHA256 + "  " + escaped + "\n"
-		}
-		_, _ = io.WriteString(listing, line) // a hash takes all
-	}
-	return hex.EncodeToString(listing.Sum(nil))
 }

@@ -13,12 +13,14 @@ import (
 	"io/fs"
 	"log"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 
 	"github.com/assay-verify/assay/web/internal/kernel"
 )
+
+// sigstoreModule is loaded only when it is needed, and so is not kept for offline use before that.
+const sigstoreModule = "worker/sigstore.wasm"
 
 func main() {
 	log.SetFlags(0)
@@ -26,7 +28,7 @@ func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: go run ./web/internal/buildsite FOLDER")
 	}
-	for _, step := range []func(site string) error{copyPage, packSamples, copyGoRuntime, compileCore, writeKernel, listFiles} {
+	for _, step := range []func(site string) error{copyPage, packSamples, copyGoRuntime, compileCore, compileSigstore, writeKernel, listFiles} {
 		if err := step(os.Args[1]); err != nil {
 			log.Fatal(err)
 		}
@@ -55,8 +57,7 @@ func packSamples(site string) error {
 	}
 	for _, sample := range samples {
 		if !sample.IsDir() { // a sample's key
-			key, err := os.ReadFile(filepath.Join("web/samples", sample.Name()))
-			if err = errors.Join(err, write(filepath.Join(site, "samples", sample.Name()), key)); err != nil {
+			if err := copyFile(filepath.Join("web/samples", sample.Name()), filepath.Join(site, "samples", sample.Name())); err != nil {
 				return err
 			}
 			continue
@@ -70,40 +71,6 @@ func packSamples(site string) error {
 		if err := write(filepath.Join(site, "samples", sample.Name()+".zip"), packed.Bytes()); err != nil {
 			return err
 		}
-	}
-	return nil
-}
-
-// copyGoRuntime takes wasm_exec.js from the toolchain, whose compiler it must match.
-func copyGoRuntime(site string) error {
-	root, err := exec.Command("go", "env", "GOROOT").Output()
-	if err != nil {
-		return fmt.Errorf("go env GOROOT: %w", err)
-	}
-	data, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(root)), "lib/wasm/wasm_exec.js"))
-	if err != nil {
-		return err
-	}
-	return write(filepath.Join(site, "worker/wasm_exec.js"), data)
-}
-
-// Inlining adds a tenth to the download, so only the packages that touch every byte or allocation have it.
-var inlined = []string{
-	"runtime", "internal/runtime/...", "internal/abi", "internal/byteorder", "math/bits", "encoding/binary", "hash/crc32",
-	"crypto/internal/fips140deps/byteorder", "crypto/internal/fips140/sha256", "crypto/internal/fips140/sha512", "crypto/md5", "crypto/sha1",
-	"github.com/klauspost/compress/flate", "github.com/klauspost/compress/internal/...", "github.com/go-json-experiment/json/...",
-}
-
-func compileCore(site string) error {
-	args := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-gcflags=all=-l"}
-	for _, pattern := range inlined {
-		args = append(args, "-gcflags="+pattern+"=")
-	}
-	build := exec.Command("go", append(args, "-o", filepath.Join(site, "worker/core.wasm"), "./wasm")...)
-	build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
-	build.Stderr = os.Stderr
-	if err := build.Run(); err != nil {
-		return fmt.Errorf("compiling the core to WebAssembly: %w", err)
 	}
 	return nil
 }
@@ -122,14 +89,16 @@ func listFiles(site string) error {
 			return err
 		}
 		data, err := os.ReadFile(filepath.Join(site, name))
-		files = append(files, name)
+		if name != sigstoreModule {
+			files = append(files, name)
+		}
 		version.Write(data)
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	encoded, err := json.Marshal(map[string]any{"version": hex.EncodeToString(version.Sum(nil)), "files": files})
+	encoded, err := json.Marshal(map[string]any{"version": hex.EncodeToString(version.Sum(nil)), "files": files, "rare": []string{sigstoreModule}})
 	if err != nil {
 		return err
 	}

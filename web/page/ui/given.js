@@ -6,7 +6,15 @@ import { longList } from "./list.js";
 const view = byId("given", HTMLElement);
 
 /** @type {Record<Given["kind"], string>} */
-const KINDS = { folder: "folder", file: "file", digest: "expected", key: "trusted key", policy: "policy" };
+const KINDS = {
+  folder: "folder",
+  file: "file",
+  digest: "expected",
+  key: "trusted key",
+  identity: "trusted signer",
+  root: "trusted root",
+  policy: "policy",
+};
 
 /**
  * Shows all that the verdict rests on, each with a way to take it back.

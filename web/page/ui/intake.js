@@ -10,12 +10,24 @@ export function onGiven(listener) {
   onPick("folder", (files) => listener(fromFolder(files)));
   onPick("key", (files) => listener(fromTrust("key", files)));
   onPick("policy", (files) => listener(fromTrust("policy", files)));
+  onPick("root", (files) => listener(fromTrust("root", files)));
+  onIdentity((name, text) => listener([{ kind: "identity", name, text }]));
   onDrop((transfer) => listener(fromDrop(transfer)));
   onPaste((text) => listener(fromText(text)));
   for (const button of document.querySelectorAll("button")) {
     const { sample, key } = button.dataset;
     if (sample) button.addEventListener("click", () => listener(fromSample(sample, key)));
   }
+}
+
+/** @param {(identity: string, issuer: string) => void} listener */
+function onIdentity(listener) {
+  const form = byId("signer", HTMLFormElement);
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    listener(byId("identity", HTMLInputElement).value.trim(), byId("issuer", HTMLInputElement).value.trim());
+    form.reset();
+  });
 }
 
 /** @param {(text: string) => void} listener */

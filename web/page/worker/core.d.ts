@@ -11,6 +11,8 @@ export type Host = {
   sha256(index: number): Uint8Array | Promise<Uint8Array>;
   /** Starts a hash on the kernel; absent where that does not work. */
   newHash: (() => Sha256) | undefined;
+  /** Passes JSON to the program in wasm/sigstore, and back. */
+  sigstore(question: string): Promise<string>;
   progress(done: number, total: number): void;
 };
 
@@ -27,4 +29,5 @@ export type Core = (
 
 declare global {
   var assayCore: Core;
+  var assaySigstore: (question: string) => string | undefined;
 }

@@ -5,6 +5,7 @@
 /** @import { Hashes } from "./hash.js" */
 /** @import { Batches } from "./batches.js" */
 import { Blocks } from "./blocks.js";
+import { askSigstore } from "./start.js";
 
 const PROGRESS_EVERY_MS = 50;
 
@@ -44,6 +45,7 @@ export function hostFor(files, batches, hashes, onProgress) {
     read: (index, offset) => batches.read(index, offset) ?? blocks.read(file(index), offset),
     sha256: (index) => batches.sha256(index) ?? hashFile(index),
     newHash: hashes.newHash,
+    sigstore: askSigstore,
     progress(done, total) {
       counted = { done, total };
       tell();

@@ -6,11 +6,21 @@ import "./wasm_exec.js";
  * @returns {Promise<Core>}
  */
 export async function startCore() {
-  const go = new Go();
-  const { instance } = await instantiate(new URL("core.wasm", import.meta.url), go.importObject);
-  // Go's main has defined assayCore by the time that run returns, and ends only in a crash.
-  const exited = go.run(instance);
+  const { exited } = await start("core.wasm");
   return (request) => Promise.race([assayCore(request), exited.then(crash, crash)]);
+}
+
+/** @type {Promise<unknown> | undefined} */
+let sigstore;
+
+/**
+ * Sigstore is twice the size of the core, so it is loaded only once a signature needs it.
+ * @param {string} question
+ */
+export async function askSigstore(question) {
+  sigstore ??= start("sigstore.wasm");
+  await sigstore;
+  return assaySigstore(question) ?? crash();
 }
 
 /** @returns {never} */
@@ -18,6 +28,16 @@ function crash() {
   throw new Error(
     "The verifier stopped unexpectedly, perhaps for lack of memory. Try the command, assay verify, on these files.",
   );
+}
+
+/**
+ * A Go program has defined its function by the time that run returns, and ends only in a crash.
+ * @param {string} name
+ */
+async function start(name) {
+  const go = new Go();
+  const { instance } = await instantiate(new URL(name, import.meta.url), go.importObject);
+  return { exited: go.run(instance) };
 }
 
 /**

@@ -131,6 +131,12 @@ func (l *Listing) Holds(path string) bool {
 	return false
 }
 
+// Contains reports whether another listing's folder is this one's, or lies in it.
+func (l *Listing) Contains(other *Listing) bool { return isInside(other.given[0], l.given[0]) }
+
+// PathOf gives where a file of the bundle is, or would be.
+func (l *Listing) PathOf(name string) string { return filepath.Join(l.root, filepath.FromSlash(name)) }
+
 func (l *Listing) walk(folder string) error {
 	entries, err := os.ReadDir(folder)
 	if err != nil {

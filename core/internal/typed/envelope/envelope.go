@@ -5,7 +5,8 @@
 // Python's json.dumps writes it with sorted keys and no spaces. A dev-key
 // signature is Ed25519 over that hash's 64 hex characters. The envelope carries
 // its own key, so anyone can alter the figures and sign again: only a key of the
-// policy makes a signature trusted.
+// policy makes a signature trusted. A sigstore-cosign signature is a Sigstore
+// bundle, in base64, over the same characters.
 //
 // Checked too: the hardware fingerprint is recomputed, the run ID is a UUIDv7 of
 // the run's time, and the metrics agree with one another.

@@ -8,10 +8,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/assay-verify/assay/core/internal/intoto"
 	"github.com/assay-verify/assay/core/internal/phrase"
 	"github.com/assay-verify/assay/core/internal/policy"
 	"github.com/assay-verify/assay/core/internal/pyjson"
 	"github.com/assay-verify/assay/core/internal/report"
+	"github.com/assay-verify/assay/core/internal/signed"
 	"github.com/assay-verify/assay/core/internal/tree"
 )
 
@@ -27,7 +29,7 @@ func contentHash(root tree.Node) string {
 	return hexSum(compact.AppendObject(nil, body))
 }
 
-func signatures(root tree.Node, trust policy.Policy) []report.Signature {
+func signatures(root tree.Node, trust *signed.Verifier) []report.Signature {
 	block := root.Get("signature")
 	if block.Kind() <= tree.Null {
 		return nil
@@ -38,6 +40,10 @@ func signatures(root tree.Node, trust policy.Policy) []report.Signature {
 		s.Message = "the envelope is not of version v1, so assay cannot tell what its signature covers"
 	case block.Get("method").Text() == "dev-key":
 		s.Status, s.Signer, s.Message = verifyDevKey(block, contentHash(root), trust)
+	case block.Get("method").Text() == "sigstore-cosign":
+		bundle, _ := intoto.Base64(block.Get("bundle")) // what is not base64 is no bundle
+		s = trust.SigstoreOver([]byte(contentHash(root)), bundle)
+		s.Kind, s.Line = "inferencebench", block.Line()
 	default:
 		s.Message = "assay cannot verify a signature whose method is " + phrase.Clip(block.Get("method").Raw(), 40)
 		if !block.Get("method").Exists() {
@@ -47,7 +53,7 @@ func signatures(root tree.Node, trust policy.Policy) []report.Signature {
 	return []report.Signature{s}
 }
 
-func verifyDevKey(block tree.Node, hash string, trust policy.Policy) (status report.SignatureStatus, signer, message string) {
+func verifyDevKey(block tree.Node, hash string, trust *signed.Verifier) (status report.SignatureStatus, signer, message string) {
 	parsed, _ := policy.ParseKey(block.Get("certificate").Text()) // an error leaves no key
 	key, ok := parsed.(ed25519.PublicKey)
 	if !ok {

@@ -1,0 +1,60 @@
+package render
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/assay-verify/assay/core/internal/phrase"
+	"github.com/assay-verify/assay/core/internal/report"
+)
+
+// chains says, in a line for each, by which files trust comes from a signer to others.
+func chains(r *report.Report) []string {
+	signers := map[string]string{}
+	for _, s := range r.Signatures {
+		if s.Status == report.Trusted && signers[s.Source] == "" {
+			signers[s.Source] = signerOf(s)
+		}
+	}
+	above, passesOn := map[string]string{}, map[string]bool{}
+	for _, f := range r.Files {
+		if f.TrustedBy != "" && f.TrustedBy != f.Path {
+			above[f.Path], passesOn[f.TrustedBy] = f.TrustedBy, true
+		}
+	}
+	ends := map[string][]string{}
+	for _, f := range r.Files {
+		if f.TrustedBy == "" || passesOn[f.Path] {
+			continue
+		}
+		var links []string
+		top := f.Path
+		// The bound is for a stored report, which could have been edited into a loop.
+		for ; above[top] != "" && len(links) < len(above); top = above[top] {
+			links = append(links, above[top])
+		}
+		links = append(links, signers[top])
+		slices.Reverse(links)
+		chain := strings.Join(links, " → ")
+		ends[chain] = append(ends[chain], f.Path)
+	}
+	lines := []string{}
+	for _, chain := range slices.Sorted(maps.Keys(ends)) {
+		end := ends[chain][0]
+		if len(ends[chain]) > 1 {
+			end = phrase.Number(len(ends[chain])) + " files"
+		}
+		lines = append(lines, chain+" → "+end)
+	}
+	return lines
+}
+
+// folded keeps the first few chains, unless all are wanted.
+func folded(chains []string, all bool) []string {
+	const most = 3
+	if all || len(chains) <= most+1 {
+		return chains
+	}
+	return append(chains[:most:most], "… and "+phrase.Number(len(chains)-most)+" more chains")
+}

@@ -1,0 +1,38 @@
+package verdict
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/assay-verify/assay/core/internal/evidence"
+	"github.com/assay-verify/assay/core/internal/intoto"
+	"github.com/assay-verify/assay/core/internal/phrase"
+	"github.com/assay-verify/assay/core/internal/policy"
+	"github.com/assay-verify/assay/core/internal/report"
+)
+
+// checkReceipt tells whether a service recorded this very bundle. It covers nothing.
+func (j *judge) checkReceipt(given policy.Receipt) report.Requirement {
+	key, _ := policy.ParseKey(given.Key) // the policy is canonical
+	receipt, err := intoto.OpenReceipt(given.Envelope, key)
+	// A receipt that is kept in the folder came after the bundle that it is for.
+	before := slices.DeleteFunc(slices.Clone(j.Files), func(f *evidence.File) bool {
+		return f.IsReceipt && f.SHA256 == fmt.Sprintf("%x", sha256.Sum256([]byte(given.Envelope)))
+	})
+	requirement := report.Requirement{Name: "receipt"}
+	switch {
+	case err != nil:
+		requirement.Message = err.Error()
+	case receipt.BundleDigest == "":
+		requirement.Message = "the receipt is for an upload that the service could not verify (" + receipt.State + ")"
+	case receipt.BundleDigest != j.report.Bundle.Digest && receipt.BundleDigest != evidence.ListingDigest(before):
+		requirement.Message = "the receipt is for the bundle " + phrase.Short(receipt.BundleDigest) + ", and this one is " + phrase.Short(j.report.Bundle.Digest)
+	default:
+		requirement.Met = true
+		requirement.Message = fmt.Sprintf("the service recorded this bundle at %s with the verdict %s, as the result %s",
+			receipt.Time.UTC().Format(time.RFC3339), receipt.Verdict, receipt.ID)
+	}
+	return requirement
+}

@@ -1,0 +1,140 @@
+package core
+
+import (
+	"bytes"
+	"context"
+	"crypto"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/assay-verify/assay/core/internal/evidence"
+	"github.com/assay-verify/assay/core/internal/intoto"
+	"github.com/assay-verify/assay/core/internal/policy"
+	"github.com/assay-verify/assay/core/internal/typed/redaction"
+)
+
+// The files that [Seal] writes.
+const (
+	SealList      = "SHA256SUMS"
+	SealSignature = "SHA256SUMS.intoto.jsonl"
+	SealRecord    = "redactions.json"
+)
+
+// SealOptions say how a folder is sealed.
+type SealOptions struct {
+	// Key, if set, signs the list.
+	Key crypto.Signer
+	// Originals, if set, holds the files as they were before they were scrubbed, under the same paths.
+	Originals *Input
+	// Progress is as in [Options].
+	Progress func(done, total int64)
+}
+
+// Sealed is the files that seal a folder, and what a reviewer will find once they are in it.
+type Sealed struct {
+	Files map[string][]byte
+	Result
+}
+
+// Seal makes a checksum list of a folder, and a signature and a redaction record as asked.
+// Files of those names that the folder has already count as replaced. It writes nothing.
+func Seal(ctx context.Context, in Input, opts SealOptions) (*Sealed, error) {
+	in.Files = slices.DeleteFunc(slices.Clone(in.Files), func(f File) bool {
+		return f.Path == SealList || f.Path == SealSignature || f.Path == SealRecord && opts.Originals != nil
+	})
+	plain, err := Verify(ctx, in, Options{Progress: opts.Progress})
+	if err != nil {
+		return nil, err
+	}
+	if len(plain.files) == 0 {
+		return nil, &Refusal{Reason: "there are no files to seal"}
+	}
+	digests, sealed := plain.digests(), &Sealed{Files: map[string][]byte{}}
+	if opts.Originals != nil {
+		if sealed.Files[SealRecord], err = recordRedactions(ctx, digests, opts); err != nil {
+			return nil, err
+		}
+		digests[SealRecord] = hexSum(sealed.Files[SealRecord])
+	}
+	sealed.Files[SealList] = listing(digests)
+	var reviewer Policy
+	if opts.Key != nil {
+		key := policy.EncodeKey(opts.Key.Public())
+		if reviewer, err = reviewer.WithSigner(key); err != nil {
+			return nil, err
+		}
+		if sealed.Files[SealSignature], err = intoto.SignSeal(opts.Key, key, intoto.NewSubject(SealList, hexSum(sealed.Files[SealList]))); err != nil {
+			return nil, err
+		}
+	}
+	result, err := Verify(ctx, withSeal(in, digests, sealed.Files), Options{Policy: reviewer})
+	if err != nil {
+		return nil, err
+	}
+	sealed.Result = *result
+	return sealed, nil
+}
+
+// digests gives each file's SHA-256 by its own path, which a report may have to spell otherwise.
+func (r *Result) digests() map[string]string {
+	digests := make(map[string]string, len(r.files))
+	for _, f := range r.files {
+		digests[f.Path] = f.SHA256
+	}
+	return digests
+}
+
+func hexSum(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
+
+func listing(digests map[string]string) []byte {
+	var list []byte
+	for _, path := range slices.Sorted(maps.Keys(digests)) {
+		name := path
+		if name == "-" { // sha256sum would read its standard input
+			name = "./-"
+		}
+		list = append(list, evidence.ListingLine(digests[path], name)...)
+	}
+	return list
+}
+
+func recordRedactions(ctx context.Context, public map[string]string, opts SealOptions) ([]byte, error) {
+	originals := *opts.Originals
+	originals.Files = slices.DeleteFunc(slices.Clone(originals.Files), func(f File) bool { return public[f.Path] == "" })
+	private, err := Verify(ctx, originals, Options{Progress: opts.Progress})
+	if err != nil {
+		return nil, fmt.Errorf("among the originals, %w", err)
+	}
+	record := redaction.Record{Schema: redaction.Schema}
+	for _, f := range private.files {
+		if f.SHA256 != public[f.Path] {
+			record.Files = append(record.Files, redaction.File{Path: f.Path, Private: f.SHA256, Public: public[f.Path]})
+		}
+	}
+	if len(record.Files) == 0 {
+		return nil, &Refusal{Reason: "no original differs from the file at its path in the folder; the two folders must be laid out alike"}
+	}
+	encoded, err := json.MarshalIndent(record, "", "  ")
+	return append(encoded, '\n'), err
+}
+
+type inMemory struct{ *bytes.Reader }
+
+func (inMemory) Close() error { return nil }
+
+// withSeal gives the folder as it will be. What was hashed once is not hashed again.
+func withSeal(in Input, digests map[string]string, seal map[string][]byte) Input {
+	for i, f := range in.Files {
+		if sum, _ := hex.DecodeString(digests[f.Path]); len(sum) == sha256.Size {
+			in.Files[i].SHA256 = func() ([32]byte, error) { return [32]byte(sum), nil }
+		}
+	}
+	for name, data := range seal {
+		in.Files = append(in.Files, File{Path: name, Size: int64(len(data)), Open: func() (Content, error) { return inMemory{bytes.NewReader(data)}, nil }})
+	}
+	return in
+}

@@ -1,0 +1,62 @@
+//go:build js && wasm
+
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"syscall/js"
+
+	"github.com/assay-verify/assay/core"
+	"github.com/assay-verify/assay/core/sigstore"
+)
+
+// trust is what the user gave beside the files, as the command's flags.
+type trust struct {
+	Policy *given   `json:"policy"`
+	Root   *given   `json:"root"`
+	Keys   []given  `json:"keys"`
+	Expect []string `json:"expect"`
+	// Identities have the identity as their name, and the issuer as their text.
+	Identities []given `json:"identities"`
+}
+
+type given struct {
+	Name string `json:"name"`
+	Text string `json:"text"`
+}
+
+func (t trust) policy() (policy core.Policy, err error) {
+	if t.Policy != nil {
+		if policy, err = core.ParsePolicy([]byte(t.Policy.Text)); err != nil {
+			return policy, fmt.Errorf("the policy %s: %w", t.Policy.Name, err)
+		}
+	}
+	if t.Root != nil {
+		if policy, err = policy.WithTrustedRoot([]byte(t.Root.Text)); err != nil {
+			return policy, fmt.Errorf("%s: %w", t.Root.Name, err)
+		}
+	}
+	for _, key := range t.Keys {
+		if policy, err = policy.WithSigner(key.Text); err != nil {
+			return policy, fmt.Errorf("%s: %w", key.Name, err)
+		}
+	}
+	for _, identity := range t.Identities {
+		if policy, err = policy.WithIdentity(identity.Name, identity.Text); err != nil {
+			return policy, err
+		}
+	}
+	policy.Expect = append(policy.Expect, t.Expect...)
+	return policy, nil
+}
+
+// askSigstore puts a question to the module that the host loads for it.
+func askSigstore(host js.Value, question sigstore.Question) (answer sigstore.Answer, err error) {
+	encoded, _ := json.Marshal(question) // strings always encode
+	reply, err := await(host.Call("sigstore", string(encoded)))
+	if err == nil {
+		err = json.Unmarshal([]byte(reply.String()), &answer)
+	}
+	return answer, err
+}

@@ -1,0 +1,104 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+// Inlining adds a tenth to the download, so only the packages that touch every byte or allocation have it.
+var inlined = []string{
+	"runtime", "internal/runtime/...", "internal/abi", "internal/byteorder", "math/bits", "encoding/binary", "hash/crc32",
+	"crypto/internal/fips140deps/byteorder", "crypto/internal/fips140/sha256", "crypto/internal/fips140/sha512", "crypto/md5", "crypto/sha1",
+	"github.com/klauspost/compress/flate", "github.com/klauspost/compress/internal/...", "github.com/go-json-experiment/json/...",
+}
+
+func goTool(args ...string) (string, error) {
+	cmd := exec.Command("go", args...)
+	cmd.Env, cmd.Stderr = append(os.Environ(), "GOOS=js", "GOARCH=wasm"), os.Stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("go %s for WebAssembly: %w", args[0], err)
+	}
+	return strings.TrimSpace(string(out)), nil
+}
+
+func compile(output, pkg string, flags ...string) error {
+	args := append([]string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid=", "-gcflags=all=-l"}, flags...)
+	for _, pattern := range inlined {
+		args = append(args, "-gcflags="+pattern+"=")
+	}
+	_, err := goTool(append(args, "-o", output, pkg)...)
+	return err
+}
+
+// copyGoRuntime takes wasm_exec.js from the toolchain, whose compiler it must match.
+func copyGoRuntime(site string) error {
+	root, err := goTool("env", "GOROOT")
+	if err != nil {
+		return err
+	}
+	return copyFile(filepath.Join(root, "lib/wasm/wasm_exec.js"), filepath.Join(site, "worker/wasm_exec.js"))
+}
+
+func compileCore(site string) error {
+	return compile(filepath.Join(site, "worker/core.wasm"), "./wasm")
+}
+
+// compileSigstore builds with a patched view of a module that sigstore-go imports, which calls
+// unix.Access in code that verifying never reaches. A replace in go.mod would break go install.
+func compileSigstore(site string) error {
+	const module, stub = "github.com/in-toto/in-toto-golang", "package in_toto\n\nfunc isWritable(string) error { return nil }\n"
+	// Only the overlay has this folder. Its path gets into the build, and so must not vary.
+	const patched = "./bin/in-toto"
+	scratch, err := os.MkdirTemp("", "assay-sigstore")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	overlay, err := overlayOf(module, patched)
+	if err != nil {
+		return err
+	}
+	overlay[patched+"/in_toto/util_unix.go"] = scratch + "/stub.go"
+	encoded, err := json.Marshal(map[string]any{"Replace": overlay})
+	if err = errors.Join(err, write(scratch+"/overlay.json", encoded), write(scratch+"/stub.go", []byte(stub)),
+		copyFile("go.mod", scratch+"/build.mod"), copyFile("go.sum", scratch+"/build.sum")); err != nil {
+		return err
+	}
+	if _, err := goTool("mod", "edit", "-replace", module+"="+patched, scratch+"/build.mod"); err != nil {
+		return err
+	}
+	return compile(filepath.Join(site, sigstoreModule), "./wasm/sigstore", "-tags=sigstore", "-modfile="+scratch+"/build.mod", "-overlay="+scratch+"/overlay.json")
+}
+
+// overlayOf puts each file of a module under another folder.
+func overlayOf(module, folder string) (map[string]string, error) {
+	if _, err := goTool("mod", "download", module); err != nil {
+		return nil, err
+	}
+	source, err := goTool("list", "-m", "-f", "{{.Dir}}", module)
+	if err != nil {
+		return nil, err
+	}
+	overlay := map[string]string{}
+	return overlay, fs.WalkDir(os.DirFS(source), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			overlay[folder+"/"+name] = filepath.Join(source, name)
+		}
+		return err
+	})
+}
+
+func copyFile(from, to string) error {
+	data, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	return write(to, data)
+}
