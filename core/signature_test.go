@@ -92,7 +92,7 @@ func TestTrustThroughStatements(t *testing.T) {
 		"an unsigned line":     {files{"s": signed + `{"path": "b.txt", "sha256": "` + sum("b") + `"}`, "a.txt": "a", "b.txt": "b"}, author, "qualified trusted +uncovered +unread +unsigned"},
 		"an unsigned field":    {files{"s": `{"note": "fast",` + signed[1:], "a.txt": "a"}, author, "qualified trusted +unread"},
 		"a second payload":     {files{"s": `{"payload": "e30=",` + signed[1:], "a.txt": "a"}, author, "fail trusted"},
-		"signatures taken out": {files{"s": signed[:strings.Index(signed, "[")] + "[]}", "a.txt": "a"}, core.Options{}, "qualified unsupported +unread"},
+		"signatures taken out": {files{"s": strings.Split(signed, "[")[0] + "[]}", "a.txt": "a"}, core.Options{}, "qualified unsupported +unread"},
 		"through a list":       {files{"s": attest(key, "SUMS", list), "SUMS": list, "a.txt": "a"}, author, "pass trusted"},
 		"an unsigned excuse":   {files{"s": signed, "a.txt": "x", "r.json": record}, author, "fail trusted +unsigned"},
 		"a signed excuse":      {files{"s": attest(key, "a.txt", "a", "r.json", record), "a.txt": "x", "r.json": record}, author, "qualified trusted +redacted"},

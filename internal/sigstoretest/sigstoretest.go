@@ -19,7 +19,10 @@ import (
 )
 
 // Author and Issuer name the signer of every bundle.
-const Author, Issuer = "author@example.com", "https://issuer.example.com"
+const (
+	Author = "author@example.com"
+	Issuer = "https://issuer.example.com"
+)
 
 // Instance signs as a person would through Sigstore.
 type Instance struct {

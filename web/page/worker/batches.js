@@ -23,27 +23,29 @@ export class Batches {
   #places = new Map();
   /** @type {Batch[]} oldest first */
   #held = [];
-  /** @type {File[]} */
-  #files = [];
+  #files;
   #hashes;
 
-  /** @param {Promise<Hashes>} hashes */
-  constructor(hashes) {
+  /**
+   * Nothing is read while the page still hands files over: its lookups would wait behind the reads.
+   * @param {File[]} files in the order in which they will be asked for, roughly
+   * @param {Hashes} hashes
+   */
+  constructor(files, hashes) {
+    this.#files = files;
     this.#hashes = hashes;
+    for (const [index, file] of files.entries()) this.#add(file, index);
   }
 
   /**
-   * Takes the next file, in the order in which they will be asked for, roughly. The
-   * page takes long to hand over many files, so the first are read while more arrive.
    * @param {File} file
+   * @param {number} index
    */
-  add(file) {
-    const index = this.#files.push(file) - 1;
+  #add(file, index) {
     // Joining would hide that a seemingly empty file cannot be read.
     if (file.size === 0 || file.size > BATCH_BYTES) return;
     let batch = this.#batches.at(-1);
     if (!batch || batch.files.length === BATCH_FILES || batch.bytes + file.size > BATCH_BYTES) {
-      if (batch && this.#held.length < BATCHES_HELD - BATCHES_AHEAD) this.#start(batch);
       batch = { files: [], bytes: 0, started: false };
       this.#batches.push(batch);
     }
@@ -102,7 +104,7 @@ export class Batches {
 
 /**
  * @param {File[]} files
- * @param {Promise<Hashes>} hashes
+ * @param {Hashes} hashes
  */
 async function loadJoined(files, hashes) {
   const joined = await readAll(new Blob(files));
@@ -117,9 +119,9 @@ async function loadJoined(files, hashes) {
 
 /**
  * @param {Uint8Array<ArrayBuffer>} bytes
- * @param {Promise<Hashes>} hashes
+ * @param {Hashes} hashes
  * @returns {Promise<Loaded>}
  */
 async function load(bytes, hashes) {
-  return { bytes, sha256: await (await hashes).ofBytes(bytes) };
+  return { bytes, sha256: await hashes.ofBytes(bytes) };
 }

@@ -3,7 +3,7 @@
 /** @import { Progress } from "../protocol.js" */
 /** @import { Host } from "./core.js" */
 /** @import { Hashes } from "./hash.js" */
-/** @import { Batches } from "./batches.js" */
+import { Batches } from "./batches.js";
 import { Blocks } from "./blocks.js";
 import { askSigstore } from "./start.js";
 
@@ -11,12 +11,12 @@ const PROGRESS_EVERY_MS = 50;
 
 /**
  * @param {File[]} files
- * @param {Batches} batches of the same files
  * @param {Hashes} hashes
  * @param {(progress: Progress) => void} onProgress
  * @returns {Host}
  */
-export function hostFor(files, batches, hashes, onProgress) {
+export function hostFor(files, hashes, onProgress) {
+  const batches = new Batches(files, hashes);
   const blocks = new Blocks();
   const file = (/** @type {number} */ index) => /** @type {File} */ (files[index]);
 

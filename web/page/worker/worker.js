@@ -1,7 +1,6 @@
 // The worker: runs the core away from the page's thread, and reads files for it.
 
 /** @import { Entry, Progress, Question, Reply, Request } from "../protocol.js" */
-import { Batches } from "./batches.js";
 import { Hashes } from "./hash.js";
 import { hostFor } from "./host.js";
 import { loadKernel } from "./kernel.js";
@@ -14,14 +13,12 @@ starting.catch(() => {});
 
 /** @type {Entry[]} */
 const offered = [];
-let offeredBatches = new Batches(loading);
 /** @type {Entry[]} */
 let verified = [];
 
 addEventListener("message", async (/** @type {MessageEvent<Request>} */ { data }) => {
   if (data.type === "offer") {
     offered.push(...data.entries);
-    for (const { file } of data.entries) offeredBatches.add(file);
     return;
   }
   try {
@@ -43,11 +40,7 @@ function tell(progress) {
 
 /** @param {Question} question */
 async function answer(question) {
-  const batches = offeredBatches;
-  if (question.type === "verify") {
-    verified = offered.splice(0);
-    offeredBatches = new Batches(loading);
-  }
+  if (question.type === "verify") verified = offered.splice(0);
   const core = await starting;
   const hashes = await loading;
   if (question.type === "pack") {
@@ -61,7 +54,7 @@ async function answer(question) {
       ? {
           type: "verify",
           job: jobFor(verified, hashes, question),
-          host: hostFor(files, batches, hashes, tell),
+          host: hostFor(files, hashes, tell),
         }
       : question,
   );
