@@ -107,6 +107,7 @@ func readFiles(ctx context.Context, reader *read.Reader) (files []*evidence.File
 	}
 	bagit.Read(contents.Files)
 	signed.MarkUnrecognised(contents.Files)
+	bind.PreferVerbatim(contents.Files)
 	named := bind.Named(contents.Files, contents.Aside)
 	contents.Admit(named)
 	wanted := bind.Algorithms(contents.Files)

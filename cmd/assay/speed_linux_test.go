@@ -1,20 +1,20 @@
 package main
 
 import (
+	"archive/tar"
+	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"testing"
 
-	"archive/tar"
-	"crypto/sha256"
-	"github.com/assay-verify/assay/internal/bench"
 	"github.com/klauspost/compress/gzip"
+
+	"github.com/assay-verify/assay/internal/bench"
 )
 
 // output runs a program in a folder. It must exit with status 0.
@@ -33,9 +33,14 @@ func program(b *testing.B, folder string, args ...string) bench.Contender {
 	return bench.Contender{Run: func() string { return output(b, folder, args...) }}
 }
 
-func BenchmarkCommand(b *testing.B) {
+func buildAssay(b *testing.B) string {
 	assay := filepath.Join(b.TempDir(), "assay")
 	output(b, ".", "go", "build", "-o", assay, ".")
+	return assay
+}
+
+func BenchmarkCommand(b *testing.B) {
+	assay := buildAssay(b)
 
 	for _, c := range []struct {
 		name  string
@@ -79,13 +84,8 @@ for path in pathlib.Path().rglob("*.json"):
 	})
 
 	b.Run("memory-5GiB", func(b *testing.B) {
-		// A child's own count of its peak starts from its parent's, so a small program stands between.
-		peak := output(b, bench.NewHole(b, 5*bench.GiB).Path, "sh", "-c", `env time -f %M "$0" verify . 2>&1 >/dev/null`, assay)
-		kib, err := strconv.ParseFloat(strings.TrimSpace(peak), 64)
-		if err != nil {
-			b.Fatal(err)
-		}
-		b.ReportMetric(kib/1024, "peak-MiB")
+		_, peak := cost(b, assay, bench.NewHole(b, 5*bench.GiB).Path)
+		b.ReportMetric(peak, "peak-MiB")
 		b.ReportMetric(64, "goal")
 	})
 }

@@ -81,13 +81,13 @@ func isCredible(a anchor, source *evidence.File, t tally) bool {
 }
 
 func (b *Binder) under(folder string, c *binding) *evidence.File {
-	if isAbsolute(c.path) {
-		return nil
-	}
-	if written := cmp.Or(c.Verbatim, c.Name); c.Base == "" && written != c.path { // two files may differ in spelling alone
-		if f := b.byPath[path.Join(folder, written)]; f != nil {
+	if c.Base == "" && c.Name != c.path && !path.IsAbs(c.Name) { // two files may differ in spelling alone
+		if f := b.byPath[path.Join(folder, c.Name)]; f != nil {
 			return f
 		}
+	}
+	if isAbsolute(c.path) {
+		return nil
 	}
 	return b.at(path.Join(folder, c.path))
 }

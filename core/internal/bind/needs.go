@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/assay-verify/assay/core/internal/claim"
 	"github.com/assay-verify/assay/core/internal/digest"
@@ -18,6 +19,25 @@ const (
 	// An unnamed digest is tried on the uncovered files, where those are few and small.
 	mostUnnamedFiles, mostUnnamedBytes = 64, 16 << 20
 )
+
+// PreferVerbatim takes a name as it was written, remark and all, where there is a file of that name.
+func PreferVerbatim(files []*evidence.File) {
+	names := sync.OnceValue(func() map[string]bool {
+		names := make(map[string]bool, len(files))
+		for _, f := range files {
+			names[path.Base(f.Path)], names[f.Path] = true, true
+		}
+		return names
+	})
+	for _, f := range files {
+		for i := range f.Claims {
+			c := &f.Claims[i]
+			if whole := path.Join(f.Folder(), c.Verbatim); c.Verbatim != "" && (names()[whole] || names()[path.Clean(c.Verbatim)]) {
+				c.Name, c.Size, c.Tie = c.Verbatim, claim.NoSize, max(c.Tie, claim.Stated)
+			}
+		}
+	}
+}
 
 // Named gives the files, of those set aside, that a claim names.
 func Named(files, aside []*evidence.File) []*evidence.File {

@@ -27,7 +27,7 @@ type archive struct {
 	fault atomic.Pointer[hostError]
 }
 
-var archiveEndings = []string{".zip", ".tar", ".tgz", ".tar.gz", ".tar.zst", ".tar.xz", ".tar.bz2"}
+var archiveEndings = []string{".zip", ".tar", ".tgz", ".tzst", ".txz", ".tbz2", ".tar.gz", ".tar.zst", ".tar.xz", ".tar.bz2"}
 
 // openArchive gives a nil container where the file is no archive.
 func openArchive(file File, limits policy.Limits, counter *progress) (*archive, container, error) {
@@ -95,6 +95,9 @@ func (a *archive) damaged(err error) error {
 	if fault := a.fault.Load(); fault != nil {
 		return fault
 	}
+	if errors.Is(err, errPastLimit) {
+		return a.tooLarge()
+	}
 	cause := err.Error()
 	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
 		cause = "it is cut short"
@@ -124,6 +127,7 @@ func (r memberReader) Read(p []byte) (int, error) {
 type gate struct {
 	archive *archive
 	seen    map[string]bool
+	files   int
 	left    int64
 }
 
@@ -139,7 +143,15 @@ func (a *archive) mostUnpacked() int64 {
 // admit gives an entry's clean path.
 func (g *gate) admit(name string, size int64) (string, error) {
 	clean := path.Clean(name)
+	if !InGit(clean) {
+		g.files++
+	}
+	const longestName = 4096
 	switch {
+	case g.files > g.archive.limits.Files:
+		return "", tooManyFiles(g.archive.limits)
+	case len(name) > longestName:
+		return "", g.archive.refuse("the entry %s has a name of more than %d bytes, which no system can unpack", phrase.Clip(name, 60), longestName)
 	case path.IsAbs(clean) || clean == "." || slices.Contains(strings.Split(name, "/"), ".."):
 		return "", g.archive.refuse("the entry %s climbs out of the archive, so it is ambiguous; pack the folder from inside", name)
 	case g.seen[clean]:
@@ -151,9 +163,12 @@ func (g *gate) admit(name string, size int64) (string, error) {
 
 func (g *gate) spend(size int64) error {
 	if size < 0 || size > g.left {
-		return g.archive.refuse("the archive unpacks to more than %s, which is the limit (--max-unpack-ratio, --max-unpack-bytes)",
-			phrase.Size(g.archive.mostUnpacked()))
+		return g.archive.tooLarge()
 	}
 	g.left -= size
 	return nil
+}
+
+func (a *archive) tooLarge() error {
+	return a.refuse("the archive unpacks to more than %s, which is the limit (--max-unpack-ratio, --max-unpack-bytes)", phrase.Size(a.mostUnpacked()))
 }

@@ -55,6 +55,9 @@ type Bundle struct {
 // Open looks at what the host offers. The caller closes the bundle.
 func Open(in Input, limits policy.Limits, workers int, onProgress func(done, total int64)) (*Bundle, error) {
 	b := &Bundle{limits: limits, workers: workers, progress: newProgress(in.Files, onProgress)}
+	if countOutsideGit(in.Files) > limits.Files {
+		return nil, tooManyFiles(limits)
+	}
 	b.container = folder{in.Files, b.progress}
 	isGiven := func(f File) bool { return !f.Added }
 	given := slices.IndexFunc(in.Files, isGiven)
@@ -109,18 +112,13 @@ func (b *Bundle) Each(ctx context.Context, want func(Member) bool, newVisitor fu
 		})
 	}
 
-	isFirst, files, visitInTurn := b.listing == nil, 0, newVisitor()
+	isFirst, visitInTurn := b.listing == nil, newVisitor()
 	err := b.container.list(want, func(m Member) error {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
 		if isFirst {
 			b.listing = append(b.listing, Member{Index: m.Index, Path: m.Path, Size: m.Size, Added: m.Added, link: m.link})
-		}
-		if !InGit(m.Path) {
-			if files++; files > b.limits.Files {
-				return tooManyFiles(b.limits)
-			}
 		}
 		switch {
 		case m.link != "" || !want(m):
@@ -141,6 +139,16 @@ func (b *Bundle) Each(ctx context.Context, want func(Member) bool, newVisitor fu
 	}
 	b.progress.finish()
 	return nil
+}
+
+func countOutsideGit(files []File) int {
+	n := 0
+	for _, f := range files {
+		if !InGit(f.Path) {
+			n++
+		}
+	}
+	return n
 }
 
 func tooManyFiles(limits policy.Limits) error {

@@ -2,9 +2,11 @@ package bundle
 
 import (
 	"archive/tar"
+	"bufio"
 	"bytes"
 	"errors"
 	"io"
+	"math"
 	"path"
 	"slices"
 
@@ -12,7 +14,8 @@ import (
 )
 
 const (
-	tarBlock = 512
+	tarBlock                   = 512
+	gnuDumpDir, gnuVolumeLabel = 'D', 'V'
 	// A member up to this size is copied out, so that it can be examined while the stream goes on.
 	largestCopied = 1 << 20
 )
@@ -22,12 +25,33 @@ type tarArchive struct {
 	method  *compression.Method // nil for a plain tar
 }
 
-func (t *tarArchive) open() (io.ReadCloser, error) {
-	stream := buffered(t.archive.stream(), t.archive.file.Size)
-	if t.method == nil {
-		return io.NopCloser(stream), nil
+// A tarStream is the tar as it is unpacked, held to the limit: its headers and padding can be a bomb too.
+type tarStream struct {
+	io.ReadCloser
+	packed *bufio.Reader
+	left   int64
+	// starved says that the stream ended while more was wanted of it.
+	starved bool
+}
+
+var errPastLimit = errors.New("past the limit")
+
+func (s *tarStream) Read(p []byte) (int, error) {
+	if s.left < 0 {
+		return 0, errPastLimit
 	}
-	return t.method.Open(stream)
+	n, err := s.ReadCloser.Read(p)
+	s.left, s.starved = s.left-int64(n), s.starved || n < len(p) && errors.Is(err, io.EOF)
+	return n, err
+}
+
+func (t *tarArchive) open() (stream *tarStream, err error) {
+	// The gate holds the files to the limit exactly. As much again is room for what stands between them.
+	stream = &tarStream{packed: buffered(t.archive.stream(), t.archive.file.Size), left: 2 * min(max(t.archive.mostUnpacked(), t.archive.file.Size, 1<<20), math.MaxInt64/2)}
+	if stream.ReadCloser = io.NopCloser(stream.packed); t.method != nil {
+		stream.ReadCloser, err = t.method.Open(stream.packed)
+	}
+	return stream, err
 }
 
 // probe reports why the file does not start as a tar does.
@@ -53,19 +77,18 @@ func (t *tarArchive) list(want func(Member) bool, yield func(Member) error) erro
 		return t.archive.damaged(err)
 	}
 	defer func() { _ = stream.Close() }() // it only frees memory
-	watched := &endWatcher{Reader: stream}
-	entries, gate := tar.NewReader(watched), t.archive.newGate()
+	entries, gate := tar.NewReader(stream), t.archive.newGate()
 	for index := 0; ; {
 		header, err := entries.Next()
 		switch {
-		case errors.Is(err, io.EOF) && watched.starved:
+		case errors.Is(err, io.EOF) && stream.starved:
 			// Cut between two entries, a tar looks whole but for its end marker.
 			return t.archive.damaged(io.ErrUnexpectedEOF)
 		case errors.Is(err, io.EOF):
-			return t.drain(stream, gate)
+			return t.drain(stream)
 		case err != nil && !errors.Is(err, tar.ErrInsecurePath):
 			return t.archive.damaged(err)
-		case header.Typeflag == tar.TypeDir || header.Typeflag == tar.TypeXGlobalHeader:
+		case slices.Contains([]byte{tar.TypeDir, tar.TypeXGlobalHeader, gnuDumpDir, gnuVolumeLabel}, header.Typeflag):
 			continue
 		}
 		m := Member{Index: index, Size: header.Size, link: tarLink(header)}
@@ -111,31 +134,29 @@ func tarLink(header *tar.Header) string {
 }
 
 // drain reads past the end marker: that checks the compression's checksum, and shows that nothing hides there.
-func (t *tarArchive) drain(stream io.Reader, gate *gate) error {
+func (t *tarArchive) drain(stream *tarStream) error {
+	isBlank, err := onlyZeros(stream)
+	// bsdtar pads what it writes to a pipe, which the decoder takes for the start of another stream.
+	if compression.IsBadStart(err) {
+		isBlank, err = onlyZeros(stream.packed)
+	}
+	if err != nil {
+		return t.archive.damaged(err)
+	} else if !isBlank {
+		return t.archive.refuse("there is data after the end of the archive, so it is ambiguous; pack it anew")
+	}
+	return nil
+}
+
+func onlyZeros(r io.Reader) (bool, error) {
 	for padding := make([]byte, 32<<10); ; {
-		n, err := stream.Read(padding)
-		if slices.ContainsFunc(padding[:n], func(c byte) bool { return c != 0 }) {
-			return t.archive.refuse("there is data after the end of the archive, so it is ambiguous; pack it anew")
-		}
-		if errors.Is(err, io.EOF) {
-			return nil
+		n, err := r.Read(padding)
+		if bytes.Count(padding[:n], []byte{0}) < n {
+			return false, nil
+		} else if errors.Is(err, io.EOF) {
+			return true, nil
 		} else if err != nil {
-			return t.archive.damaged(err)
-		}
-		if err := gate.spend(int64(n)); err != nil {
-			return err
+			return false, err
 		}
 	}
-}
-
-// An endWatcher notes whether the stream ended while more was wanted of it.
-type endWatcher struct {
-	io.Reader
-	starved bool
-}
-
-func (w *endWatcher) Read(p []byte) (int, error) {
-	n, err := w.Reader.Read(p)
-	w.starved = w.starved || n < len(p) && errors.Is(err, io.EOF)
-	return n, err
 }

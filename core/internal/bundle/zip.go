@@ -2,7 +2,11 @@ package bundle
 
 import (
 	"archive/zip"
+	"bufio"
+	"cmp"
+	"encoding/binary"
 	"errors"
+	"hash/crc32"
 	"io"
 	"io/fs"
 	"strings"
@@ -10,14 +14,34 @@ import (
 	"unicode/utf8"
 
 	"github.com/klauspost/compress/flate"
-	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/charmap"
+
+	"github.com/assay-verify/assay/core/internal/compression"
+	"github.com/assay-verify/assay/core/internal/deflate64"
 )
 
 type zipArchive struct {
 	archive *archive
 	members []Member
 }
+
+const zipDeflate64 = 9
+
+var zipMethods = map[string]uint16{"bzip2": 12, "zstd": 93, "xz": 95}
+
+func decompressor(method compression.Method) zip.Decompressor {
+	return func(r io.Reader) io.ReadCloser {
+		content, err := method.Open(bufio.NewReaderSize(r, 64<<10))
+		if err != nil {
+			return io.NopCloser(failing{err})
+		}
+		return content
+	}
+}
+
+type failing struct{ err error }
+
+func (f failing) Read([]byte) (int, error) { return 0, f.err }
 
 func openZip(a *archive) (container, error) {
 	reader, err := zip.NewReader(a, a.file.Size)
@@ -28,12 +52,17 @@ func openZip(a *archive) (container, error) {
 		return nil, a.damaged(err)
 	}
 	reader.RegisterDecompressor(zip.Deflate, inflate)
-	reader.RegisterDecompressor(zstd.ZipMethodWinZip, zstd.ZipDecompressor())
+	reader.RegisterDecompressor(zipDeflate64, func(r io.Reader) io.ReadCloser { return io.NopCloser(deflate64.NewReader(buffered(r, a.file.Size))) })
+	for _, method := range compression.Methods {
+		if number, ok := zipMethods[method.Name]; ok {
+			reader.RegisterDecompressor(number, decompressor(method))
+		}
+	}
 
 	z, gate := &zipArchive{archive: a}, a.newGate()
 	for _, entry := range reader.File {
 		name := zipName(entry)
-		if strings.HasSuffix(name, "/") && entry.UncompressedSize64 == 0 {
+		if (strings.HasSuffix(name, "/") || entry.Mode().IsDir()) && entry.UncompressedSize64 == 0 {
 			continue
 		}
 		m := Member{Index: len(z.members), Size: int64(entry.UncompressedSize64)}
@@ -75,11 +104,25 @@ func (z *zipArchive) open(entry *zip.File, path string) (io.ReadCloser, error) {
 }
 
 func zipName(entry *zip.File) string {
-	name := entry.Name
+	name := cmp.Or(unicodeName(entry), entry.Name)
 	if !utf8.ValidString(name) {
 		name, _ = charmap.CodePage437.NewDecoder().String(name) // every byte has a reading
 	}
 	return strings.ReplaceAll(name, `\`, "/")
+}
+
+// unicodeName reads Info-ZIP's field 0x7075, which counts only while it has the checksum of the entry's name.
+func unicodeName(entry *zip.File) string {
+	const tag, header = 0x7075, 4
+	for extra := entry.Extra; len(extra) >= header; {
+		field := extra[header:min(len(extra), header+int(binary.LittleEndian.Uint16(extra[2:])))]
+		if binary.LittleEndian.Uint16(extra) == tag && len(field) > 5 && field[0] == 1 &&
+			binary.LittleEndian.Uint32(field[1:]) == crc32.ChecksumIEEE([]byte(entry.Name)) && utf8.Valid(field[5:]) {
+			return string(field[5:])
+		}
+		extra = extra[header+len(field):]
+	}
+	return ""
 }
 
 func readSymlink(m Member) (string, error) {

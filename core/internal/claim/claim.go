@@ -23,7 +23,7 @@ type Claim struct {
 	Digest string
 	// Name is the file's name as written, or "".
 	Name string
-	// Verbatim is Name with what was taken for a comment after it, or "". A file of that name has the better right.
+	// Verbatim is Name with what was taken for a remark, a size or quotes, or "". A file of that name has the better right.
 	Verbatim string
 	// Base is the folder that the source says Name is relative to, or "".
 	Base string

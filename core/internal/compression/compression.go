@@ -4,6 +4,7 @@ package compression
 import (
 	"bytes"
 	"compress/bzip2"
+	"errors"
 	"io"
 
 	"github.com/klauspost/compress/gzip"
@@ -20,10 +21,12 @@ type Method struct {
 	Open func(io.Reader) (io.ReadCloser, error)
 }
 
+const zstdMagic = "\x28\xb5\x2f\xfd"
+
 // Methods lists those that assay reads.
 var Methods = []Method{
 	{"gzip", ".gz", "\x1f\x8b\x08", func(r io.Reader) (io.ReadCloser, error) { return gzip.NewReader(r) }},
-	{"zstd", ".zst", "\x28\xb5\x2f\xfd", func(r io.Reader) (io.ReadCloser, error) {
+	{"zstd", ".zst", zstdMagic, func(r io.Reader) (io.ReadCloser, error) {
 		decoder, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1))
 		if err != nil {
 			return nil, err
@@ -39,10 +42,18 @@ var Methods = []Method{
 
 // Of gives the method of a stream that starts with head, or nil.
 func Of(head []byte) *Method {
+	if bytes.HasPrefix(head, []byte("\x50\x2a\x4d\x18")) { // pzstd starts with a frame to be skipped
+		head = []byte(zstdMagic)
+	}
 	for i, m := range Methods {
 		if bytes.HasPrefix(head, []byte(m.magic)) {
 			return &Methods[i]
 		}
 	}
 	return nil
+}
+
+// IsBadStart reports whether a decoder's error is that what follows a whole stream is not another.
+func IsBadStart(err error) bool {
+	return errors.Is(err, gzip.ErrHeader) || errors.Is(err, zstd.ErrMagicMismatch) || errors.Is(err, bzip2.StructuralError("bad magic value in continuation file"))
 }

@@ -7,6 +7,7 @@ import (
 	"crypto/sha1"
 	"crypto/sha256"
 	"crypto/sha512"
+	"encoding/base64"
 	"encoding/hex"
 	"hash"
 	"strings"
@@ -69,6 +70,18 @@ func (a Algorithm) HexLength() int {
 // Computed reports whether assay can check a digest of this algorithm.
 func (a Algorithm) Computed() bool { return a.HexLength() > 0 }
 
+// Fits reports whether s is a digest of this algorithm, in hex.
+func (a Algorithm) Fits(s string) bool { return len(s) == a.HexLength() && Is(s) }
+
+// FromBase64 gives a digest of this algorithm in hex.
+func (a Algorithm) FromBase64(s string) (string, bool) {
+	if !a.Computed() || len(s) != base64.StdEncoding.EncodedLen(a.HexLength()/2) {
+		return "", false
+	}
+	raw, err := base64.StdEncoding.DecodeString(s)
+	return hex.EncodeToString(raw), err == nil && 2*len(raw) == a.HexLength()
+}
+
 // Weak reports whether two files with one digest can be made at will.
 func (a Algorithm) Weak() bool { return a == MD5 || a == SHA1 }
 
@@ -102,9 +115,12 @@ var labels = []struct {
 	{"sha384", SHA384}, {"sha2384", SHA384}, {"sha224", SHA224}, {"sha2224", SHA224},
 	{"sha3", "sha3"}, {"sha1", SHA1}, {"md5", MD5},
 	{"blake3", "blake3"}, {"b3sum", "blake3"}, {"blake2", "blake2"}, {"b2sum", "blake2"},
-	{"keccak", "keccak"}, {"shake128", "shake"}, {"shake256", "shake"}, {"sm3sum", "sm3"},
+	{"keccak", "keccak"}, {"shake128", "shake"}, {"shake256", "shake"}, {"sm3sum", "sm3"}, {"streebog", "streebog"},
 	{"ripemd", "ripemd"}, {"whirlpool", "whirlpool"}, {"xxh", "xxhash"}, {"hmac", "hmac"},
 }
+
+// shortLabels count only where they stand alone.
+var shortLabels = map[string]Algorithm{"b3": "blake3", "b2": "blake2", "sm3": "sm3"}
 
 // Named finds the algorithm that a key, a file name or a phrase mentions, or "".
 func Named(s string) Algorithm {
@@ -120,7 +136,7 @@ func Named(s string) Algorithm {
 			return l.algorithm
 		}
 	}
-	return ""
+	return shortLabels[strings.TrimSuffix(strings.TrimPrefix(plain, "."), ".txt")]
 }
 
 // Hex gives a hash's present digest.

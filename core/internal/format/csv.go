@@ -8,26 +8,51 @@ import (
 	"strings"
 
 	"github.com/assay-verify/assay/core/internal/digest"
+	"github.com/assay-verify/assay/core/internal/text"
 	"github.com/assay-verify/assay/core/internal/tree"
+	"github.com/assay-verify/assay/core/internal/words"
 )
 
+// resemblesCSV knows a table under another name by the header above its first digest.
 func resemblesCSV(head *Source) bool {
-	return head.Extension() == ".csv" || head.Extension() == ".tsv"
+	if head.Extension() == ".csv" || head.Extension() == ".tsv" {
+		return true
+	}
+	start := firstDigestIn(head.Text)
+	if start < 0 || resemblesMarkdown(head) || head.Extension() == ".log" {
+		return false
+	}
+	separator, lines := string(separatorAt(head.Text, start)), text.Lines(head.Text)
+	row := strings.Count(head.Text[:start], "\n")
+	if row == 0 || isComment(lines[row-1]) {
+		return false
+	}
+	header := strings.Split(lines[row-1], separator)
+	return len(header) > 1 && len(header) <= strings.Count(lines[row], separator)+1 && slices.ContainsFunc(header, namesDigests)
+}
+
+func namesDigests(cell string) bool {
+	terms := words.Of(cell)
+	return len(terms) > 0 && len(terms) <= 3 && digestWords[terms[len(terms)-1]]
+}
+
+func firstDigestIn(document string) int {
+	for start := range digest.Find(document) {
+		return start
+	}
+	return -1
 }
 
 // readCSV reads each row as a record whose keys are the header's cells. The
 // header is the first of the widest rows above the first digest, which passes over titles.
 func readCSV(src *Source, doc *Document) bool {
-	firstDigest := -1
-	for start := range digest.Find(src.Text) {
-		firstDigest = start
-		break
-	}
+	firstDigest := firstDigestIn(src.Text)
 	if firstDigest < 0 {
 		return true
 	}
 	reader := csv.NewReader(strings.NewReader(src.Text))
 	reader.Comma, reader.LazyQuotes, reader.FieldsPerRecord = separatorAt(src.Text, firstDigest), true, -1
+	reader.TrimLeadingSpace = reader.Comma != '\t'
 
 	var builder tree.Builder
 	builder.Array("")
@@ -39,7 +64,7 @@ func readCSV(src *Source, doc *Document) bool {
 		} else if err != nil {
 			return false
 		}
-		if inBody = inBody || slices.ContainsFunc(row, digest.Contains); !inBody {
+		if inBody = inBody || slices.ContainsFunc(row, hasHexRun) && filled(header) > 1 || slices.ContainsFunc(row, digest.Contains); !inBody {
 			if filled(row) > filled(header) {
 				header = row
 			}
@@ -52,20 +77,28 @@ func readCSV(src *Source, doc *Document) bool {
 		}
 		for i, cell := range row {
 			line, _ := reader.FieldPos(i)
+			if isDamagedDigest(cell) && namesDigests(cellAt(header, i)) || strings.Contains(cell, "\n") && digest.Contains(cell) && len(row) != len(header) {
+				doc.MarkUnread(line, "this row has a damaged digest or a stray quote, so a claim may have been missed")
+			}
 			builder.String(strings.TrimSpace(cellAt(header, i)), strings.TrimSpace(cell), line)
 		}
 		builder.Close()
 	}
 }
 
+// isDamagedDigest is false of one that was shortened on purpose.
+func isDamagedDigest(cell string) bool {
+	return len(cell) > 40 && len(cell) < 140 && hasHexRun(cell) && !digest.Contains(cell) && !strings.ContainsAny(cell, ".…/")
+}
+
 // separatorAt picks the separator that stands nearest to the digest at offset.
-func separatorAt(text string, offset int) rune {
+func separatorAt(document string, offset int) rune {
 	const separators = ",;\t|"
-	if i := strings.LastIndexAny(text[:offset], separators+"\n"); i >= 0 && text[i] != '\n' {
-		return rune(text[i])
+	if i := strings.LastIndexAny(document[:offset], separators+"\n"); i >= 0 && document[i] != '\n' {
+		return rune(document[i])
 	}
-	if i := strings.IndexAny(text[offset:], separators); i >= 0 {
-		return rune(text[offset+i])
+	if i := strings.IndexAny(document[offset:], separators); i >= 0 {
+		return rune(document[offset+i])
 	}
 	return ','
 }

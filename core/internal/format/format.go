@@ -71,10 +71,13 @@ var formats = []format{
 	{resemblesPointer, readPointer},
 	{resemblesDetached, readDetached},
 	{resemblesJSON, readJSON},
-	{resemblesList, readList},
+	{resemblesHashdeep, readHashdeep},
 	{resemblesYAML, readYAML},
+	{resemblesTOML, readTOML},
 	{resemblesCSV, readCSV},
+	{resemblesList, readList},
 	{resemblesMarkdown, readProse},
+	{resemblesSettings, readProse},
 }
 
 // BearsClaims reports whether a text file that starts with head is of a kind
@@ -105,8 +108,14 @@ func (d *Document) examinePlain(src *Source) {
 // ExaminePiece reads the next piece of a text file that is of no claim-bearing kind.
 func (d *Document) ExaminePiece(src *Source) { readProse(src, d) }
 
+// longestName is as long as a path gets on any system that people use.
+const longestName = 4096
+
 // Add keeps a claim, cut loose from the text that it was found in.
 func (d *Document) Add(c claim.Claim) {
+	if len(c.Name)+len(c.Base) > longestName {
+		c.Name, c.Base, c.Tie = "", "", min(c.Tie, claim.Likely)
+	}
 	c.Digest = strings.Clone(strings.ToLower(c.Digest))
 	c.PublishedAs = strings.Clone(strings.ToLower(c.PublishedAs))
 	c.Name, c.Verbatim, c.Base, c.Recomputed = strings.Clone(c.Name), strings.Clone(c.Verbatim), strings.Clone(c.Base), strings.Clone(c.Recomputed)

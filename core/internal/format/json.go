@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/assay-verify/assay/core/internal/digest"
 	"github.com/assay-verify/assay/core/internal/report"
 	"github.com/assay-verify/assay/core/internal/tree"
 )
@@ -68,7 +67,7 @@ func readJSON(src *Source, doc *Document) bool {
 			return false // a log that starts with JSON
 		}
 		// assay's own report lists every file as it found it, and vouches for none.
-		if digest.Contains(r.text) && r.Root.Get("schema").Text() != report.Schema {
+		if mayHoldDigest(r.text) && r.Root.Get("schema").Text() != report.Schema {
 			walker.walk(r.Root)
 		}
 		if isFirst && r.Err == nil && strings.TrimLeft(r.rest, whitespace) == "" {

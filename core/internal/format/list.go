@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/assay-verify/assay/core/internal/claim"
 	"github.com/assay-verify/assay/core/internal/digest"
+	"github.com/assay-verify/assay/core/internal/report"
 	"github.com/assay-verify/assay/core/internal/text"
 	"github.com/assay-verify/assay/core/internal/words"
 )
@@ -16,7 +18,10 @@ import (
 // them. Comments, blank lines and a title above the entries are passed over. Any
 // other line is reported as unread: it may be a claim that nobody checked.
 
-var listWords = words.SetOf(`sums checksum checksums hashes sha1sum sha256sum sha512sum md5sum`)
+var (
+	listWords   = words.SetOf(`sums checksum checksums hashes sha1sum sha224sum sha256sum sha384sum sha512sum md5sum shasum shasums shasums256`)
+	commitWords = words.SetOf(`commit revision rev git build`)
+)
 
 // namedList reports whether the file is called as lists are: SHA256SUMS, checksums.txt, a.tar.sha256.
 func namedList(src *Source) bool {
@@ -35,7 +40,7 @@ func sidecarOf(src *Source) string {
 		name = name[:len(name)-len(".txt")]
 	}
 	extension := path.Ext(name)
-	if terms := words.Of(extension); len(terms) == 0 || !digestWords.HasAll(terms) || terms[0] == "hex" {
+	if terms := words.Of(extension); len(terms) == 0 || !digestWords.HasAll(terms) || terms[0] == "hex" || terms[0] == "integrity" {
 		return ""
 	}
 	return strings.TrimSuffix(name, extension)
@@ -48,41 +53,69 @@ func resemblesList(head *Source) bool {
 	if !digest.Contains(head.Text) || slices.Contains([]string{".md", ".log", ".csv", ".tsv", ".yaml", ".yml", ".toml"}, head.Extension()) {
 		return false
 	}
-	entries, others := 0, 0
-	for _, line := range text.Lines(head.Text) {
-		if e, ok := parseEntry(line); ok && e.unmistakable() {
-			entries++
-		} else if !isComment(line) {
+	entries, others, lines := 0, 0, text.Lines(head.Text)
+	for i := 0; i < len(lines); i++ {
+		if e, taken := entryAt(lines, i); taken > 0 && e.unmistakable() {
+			entries, i = entries+1, i+taken-1
+		} else if !isComment(lines[i]) {
 			others++
 		}
 	}
 	return entries > 0 && entries >= others
 }
 
+const notAnEntry = "this line of a checksum list is neither an entry nor a comment"
+
 func readList(src *Source, doc *Document) bool {
 	var found Document
-	group, label := found.newGroup(), listLabel(src)
-	for i, line := range text.Lines(src.Text) {
-		e, ok := parseEntry(line)
-		switch {
-		case isComment(line):
-		case ok && (e.name != "" || sidecarOf(src) != ""):
-			e.name, e.label = cmp.Or(e.name, sidecarOf(src)), cmp.Or(e.label, label)
-			found.Add(e.claim(src.FirstLine+i, group, claim.Listed))
-		case len(found.Claims) == 0 && !hasHexRun(line):
-			label = cmp.Or(label, digest.Named(line)) // a title
-		default:
-			found.MarkUnread(src.FirstLine+i, "this line of a checksum list is neither an entry nor a comment")
+	group, label, sidecar, lines := found.newGroup(), listLabel(src), sidecarOf(src), text.Lines(src.Text)
+	var titled digest.Algorithm
+	for i := 0; i < len(lines); i++ {
+		switch e, taken := entryAt(lines, i); {
+		case taken > 0 && !isComment(lines[i]) && (e.name != "" || sidecar != ""):
+			if e.label.Computed() && !e.label.Fits(e.hex) {
+				found.MarkUnread(src.FirstLine+i, notAnEntry)
+			} else {
+				e.name, e.label = cmp.Or(e.name, sidecar), cmp.Or(e.label, label, titled)
+				found.Add(e.claim(src.FirstLine+i, group, claim.Listed))
+			}
+			i += taken - 1
+		case len(found.Claims) == 0 && (isComment(lines[i]) || isTitle(lines[i])):
+			titled = cmp.Or(titled, digest.Named(lines[i]))
+		case !isComment(lines[i]) && !isHeading(lines[i]):
+			found.MarkUnread(src.FirstLine+i, notAnEntry)
 		}
 	}
-	if len(found.Claims) == 0 && (digest.Contains(src.Text) || len(found.Unread) == 0) {
+	if len(found.Claims) == 0 && len(found.Unread) == 0 {
 		return false
+	}
+	// Where no line is an entry, it may be a document of another kind under such a name.
+	if len(found.Claims) == 0 && digest.Contains(src.Text) {
+		readProse(src, doc)
+		doc.Unread = append(doc.Unread, slices.DeleteFunc(found.Unread, func(u report.Unread) bool {
+			line := lines[u.Line-src.FirstLine]
+			return digest.Contains(line) && slices.ContainsFunc(doc.Claims, func(c claim.Claim) bool { return c.Line == u.Line && c.Name != "" }) || !hasHexRun(line)
+		})...)
+		return true
 	}
 	if i := slices.IndexFunc(found.Claims, func(c claim.Claim) bool { return !c.Algorithm.Computed() }); i >= 0 {
 		found.MarkUnread(found.Claims[i].Line, "it lists "+string(found.Claims[i].Algorithm)+" digests, which assay does not compute")
 	}
+	takeSizes(found.Claims)
 	*doc = found
 	return true
+}
+
+// takeSizes reads "DIGEST SIZE NAME", where every entry has that form.
+func takeSizes(claims []claim.Claim) {
+	if slices.ContainsFunc(claims, func(c claim.Claim) bool { return !sizeFirst().MatchString(c.Name) }) {
+		return
+	}
+	for i := range claims {
+		c, m := &claims[i], sizeFirst().FindStringSubmatch(claims[i].Name)
+		c.Size, _ = strconv.ParseInt(m[1], 10, 64) // the pattern has few enough digits
+		c.Name, c.Verbatim, c.SizeUnsure = m[2], cmp.Or(c.Verbatim, c.Name), true
+	}
 }
 
 // listLabel is the algorithm that the list is named for. The a.blake3 in a.blake3.sha256 is not.
@@ -90,12 +123,31 @@ func listLabel(src *Source) digest.Algorithm {
 	return digest.Named(strings.TrimPrefix(src.Name, sidecarOf(src)))
 }
 
+// isComment is true of a blank line and a rule too.
 func isComment(line string) bool {
-	line = strings.TrimSpace(line)
-	return line == "" || line[0] == '#' || line[0] == ';'
+	line = strings.TrimSpace(strings.TrimPrefix(line, text.BOM))
+	return strings.Trim(line, "-=_* \t\x1a") == "" || line[0] == '#' || line[0] == ';' || strings.HasPrefix(line, "// ")
 }
 
-// hasHexRun tells a damaged entry from a title.
+// isHeading reports whether a line only names an algorithm, or the columns of Get-FileHash.
+func isHeading(line string) bool {
+	terms := words.Of(line)
+	return len(terms) > 0 && digestWords.HasAll(terms) && strings.HasSuffix(strings.TrimSpace(line), ":") && digest.Named(line).Computed() ||
+		slices.Equal(terms, []string{"algorithm", "hash", "path"})
+}
+
+// isTitle tells a title from a damaged entry.
+func isTitle(line string) bool {
+	first, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
+	if isSpacedAsEntry := strings.HasPrefix(rest, " ") || strings.HasPrefix(rest, "*"); (isSpacedAsEntry || len(first) >= 24) && hasExtension(rest) {
+		return false
+	}
+	if tag, _, isTagged := strings.Cut(line, "("); isTagged && digest.Named(tag) != "" && strings.Contains(strings.ReplaceAll(line, " ", ""), ")=") {
+		return false
+	}
+	return !hasHexRun(line) || !hasHexRun(first) && commitWords.HasAny(words.Of(line))
+}
+
 func hasHexRun(line string) bool {
 	const run = 16
 	for i := range len(line) {

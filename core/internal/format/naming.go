@@ -19,9 +19,9 @@ func (w *walker) name(c *claim.Claim, node tree.Node, s *scope) {
 	key := node.Key()
 	terms := words.Of(key)
 	stem := digestWords.RemoveFrom(terms)
-	if isFileKey(key) || s.isKeyedByName() && len(stem) == len(terms) && !selfWords.HasAll(stem) {
+	if s.isFileKey(key) || s.isKeyedByName() && len(stem) == len(terms) && !selfWords.HasAll(stem) {
 		c.Name, c.Base, c.Group, c.Demotion = key, s.innerBase, w.group(s.node, "*"), unlessPicture(s.demotion, key)
-		if isFileKey(key) {
+		if s.isFileKey(key) {
 			c.Tie = claim.Stated
 		}
 		return

@@ -68,12 +68,14 @@ func (p *prose) walker(doc *Document) *walker {
 }
 
 func (p *prose) readEntry(i int) int {
-	e, ok := parseEntry(p.lines[i])
-	if !ok || !e.unmistakable() {
-		return 0
+	// The digest of certutil and of Format-List is on the second line.
+	for first := max(i-1, 0); first <= i; first++ {
+		if e, taken := entryAt(p.lines, first); first+e.below == i && taken > 0 && e.unmistakable() {
+			p.doc.Add(e.claim(p.lineNumber(first), p.paragraphGroup(i, claim.Stated), claim.Stated))
+			return first + taken - i
+		}
 	}
-	p.doc.Add(e.claim(p.lineNumber(i), p.paragraphGroup(i, claim.Stated), claim.Stated))
-	return 1
+	return 0
 }
 
 // paragraphGroup is the group of the claims, tied alike, that no blank line parts from line i.

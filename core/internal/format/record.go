@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/assay-verify/assay/core/internal/claim"
+	"github.com/assay-verify/assay/core/internal/digest"
 	"github.com/assay-verify/assay/core/internal/tree"
 )
 
@@ -42,7 +43,8 @@ func parsePair(line string) (pair, bool) {
 	if m == nil {
 		return pair{}, false
 	}
-	return pair{key: plainValue(strings.Trim(m[2], "*")), value: plainValue(m[3]), item: strings.TrimSpace(m[1]) != "", column: len(m[1])}, true
+	value, _, _ := strings.Cut(strings.Replace(m[3], " ;", " #", 1), " #")
+	return pair{key: plainValue(strings.Trim(m[2], "*")), value: plainValue(value), item: strings.TrimSpace(m[1]) != "", column: len(m[1])}, true
 }
 
 // readRecord takes line i where the record around it names the file; otherwise the sentence may.
@@ -73,18 +75,23 @@ func (p *prose) parseRun(i int) record {
 	const mostAbove = 32
 	first := i
 	for ; first > max(p.record.end, i-mostAbove); first-- {
-		if _, ok := parsePair(p.lines[first-1]); !ok {
+		if _, ok := parsePair(p.lines[first-1]); !ok && !p.isFiller(first-1) {
 			break
 		}
 	}
 	var builder tree.Builder
 	builder.Object("")
-	builder.Array(p.sectionAbove(first))
-	builder.Object("")
+	section := p.sectionAbove(first)
+	if !isFileKey(section) {
+		builder.Array(strings.ReplaceAll(section, ".", " "))
+	}
+	builder.Object(section)
 	end, seen, previous := first, map[string]bool{}, pair{item: true}
 	for ; end < len(p.lines); end++ {
 		next, ok := parsePair(p.lines[end])
-		if !ok {
+		if !ok && p.isFiller(end) {
+			continue
+		} else if !ok {
 			break
 		}
 		if seen[next.key] || next.item && !previous.item || next.column < previous.column {
@@ -102,10 +109,22 @@ func (p *prose) parseRun(i int) record {
 	return run
 }
 
+// isFiller reports whether line i is a comment, or in a file of settings a blank, in the midst of a record.
+func (p *prose) isFiller(i int) bool {
+	if strings.TrimSpace(p.lines[i]) == "" {
+		return resemblesSettings(p.src)
+	}
+	return !resemblesMarkdown(p.src) && isComment(p.lines[i]) && !digest.Contains(p.lines[i]) && strings.ContainsAny(p.lines[i][:1], "#;")
+}
+
+func resemblesSettings(head *Source) bool {
+	return slices.Contains([]string{".ini", ".cfg", ".conf", ".env", ".properties"}, head.Extension())
+}
+
 // sectionAbove gives the name in a [section] line above line i, or "".
 func (p *prose) sectionAbove(i int) string {
 	if i > 0 && strings.HasPrefix(p.lines[i-1], "[") && strings.HasSuffix(p.lines[i-1], "]") {
-		return strings.ReplaceAll(strings.Trim(p.lines[i-1], "[]"), ".", " ")
+		return strings.Trim(p.lines[i-1], `[]"`)
 	}
 	return ""
 }

@@ -24,6 +24,7 @@ type scope struct {
 	files     []tree.Node          // the strings that look like a file's name
 	digests   []tree.Node          // the strings that are a digest
 	fileKeys  int                  // how many keys are a file's name
+	dotted    map[string]bool      // the "log" of a key such as "log.path"
 	demotion  string
 	algorithm digest.Algorithm
 	// base is the folder that the scope's own name is relative to; innerBase holds for the scopes inside it.
@@ -47,6 +48,11 @@ func (s *scope) survey() *scope {
 	}
 	s.fields = map[string]tree.Node{}
 	for member := range s.node.Children() {
+		if key := member.RawKey(); strings.IndexByte(key, '.') > 0 && hasExtension(member.Text()) {
+			s.noteDotted(member.Key())
+		}
+	}
+	for member := range s.node.Children() {
 		s.surveyMember(member)
 	}
 	s.algorithm = cmp.Or(digest.Named(s.text("", "algorithm", "alg", "algo", "hashalgorithm", "hashalgo",
@@ -61,6 +67,20 @@ func (s *scope) survey() *scope {
 	return s
 }
 
+func (s *scope) noteDotted(key string) {
+	if last := path.Ext(key); slices.Contains(nameKeys, strings.Join(words.Of(last), "")) {
+		if s.dotted == nil {
+			s.dotted = map[string]bool{}
+		}
+		s.dotted[strings.TrimSuffix(key, last)] = true
+	}
+}
+
+// isFileKey knows that "run.log.sha256" beside "run.log.path" is a field, and no file.
+func (s *scope) isFileKey(key string) bool {
+	return isFileKey(key) && !s.dotted[strings.TrimSuffix(key, path.Ext(key))]
+}
+
 func (s *scope) surveyMember(member tree.Node) {
 	key, value := member.Key(), member.Text()
 	if _, _, ok := cutDigest(value); ok {
@@ -68,7 +88,7 @@ func (s *scope) surveyMember(member tree.Node) {
 	} else if hasExtension(value) && !strings.Contains(value, ". ") {
 		s.files = append(s.files, member)
 	}
-	if isFileKey(key) {
+	if s.isFileKey(key) {
 		s.fileKeys++
 		return
 	}
@@ -99,7 +119,7 @@ func (s *scope) size(stem string) (n int64, unsure bool) {
 	for _, key := range sizeKeys {
 		field := s.fields[stem+key]
 		if n, err := strconv.ParseInt(cmp.Or(field.Text(), field.Raw()), 10, 64); err == nil && n >= 0 {
-			return n, key == "size"
+			return n, key == "size" || key == "length"
 		}
 	}
 	return claim.NoSize, false

@@ -14,7 +14,7 @@ var (
 	// digestWords say that a value is a digest, and nothing about what of.
 	digestWords = words.SetOf(`hash hashes digest digests checksum checksums sum sums hex hexdigest integrity
 		sha shasum sha2 sha1 sha224 sha256 sha384 sha512 md5 sha1sum sha256sum sha512sum md5sum sha256s sha256sums
-		224 256 384 512 blake2 blake2b blake2s blake3 sha3 filehash`)
+		224 256 384 512 blake2 blake2b blake2s blake3 b3 b2 b3sum b2sum sha3 filehash`)
 	// selfWords qualify a digest and still mean the bytes of the record's own file.
 	selfWords = words.SetOf(`file files artifact artifacts artefact content contents expected actual observed current final
 		public published sanitized sanitised redacted scrubbed committed retained recorded computed stored value`)
@@ -35,9 +35,9 @@ var (
 var (
 	nameKeys = []string{"path", "relativepath", "relpath", "filepath", "file", "filename", "localpath",
 		"artifactpath", "artifact", "location", "name"}
-	sizeKeys = []string{"bytes", "sizebytes", "bytesize", "bytecount", "nbytes", "numbytes", "filesize", "size"}
+	sizeKeys = []string{"bytes", "sizebytes", "bytesize", "bytecount", "nbytes", "numbytes", "filesize", "sizeinbytes", "contentlength", "size", "length"}
 	// elsewhereKeys say that the record is about a file that lives somewhere else.
-	elsewhereKeys = []string{"repository", "repo", "repoid", "url", "uri", "downloadurl", "sourceurl", "sourcerepository", "revision"}
+	elsewhereKeys = []string{"repository", "repo", "repoid", "url", "uri", "downloadurl", "sourceurl", "sourcerepository", "revision", "resolved"}
 	// partKeys declare that only some of the file was hashed.
 	partKeys = []string{"offset", "byteoffset", "range", "byterange", "subset"}
 	// commitKeys date a digest, so that the file here may be a later version.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/assay-verify/assay/core/internal/claim"
 	"github.com/assay-verify/assay/core/internal/digest"
@@ -51,6 +52,8 @@ func (w *walker) visit(s *scope) {
 		case tree.String:
 			if digest.Contains(child.Raw()) {
 				w.visitString(child, s)
+			} else if strings.HasSuffix(child.Raw(), `="`) {
+				w.visitBase64(child, s)
 			}
 		}
 	}
@@ -76,7 +79,7 @@ func (w *walker) visitString(node tree.Node, s *scope) {
 		w.visitText(node, s.survey())
 		return
 	}
-	if key := node.Key(); !isFileKey(key) {
+	if key := node.Key(); !s.survey().isFileKey(key) {
 		label = cmp.Or(label, digest.Named(key))
 	}
 	label = cmp.Or(label, s.survey().algorithm)
@@ -90,6 +93,29 @@ func (w *walker) visitString(node tree.Node, s *scope) {
 		c.Tie = claim.Likely
 	}
 	w.doc.Add(c)
+}
+
+// mayHoldDigest is the quick test that spares most documents a walk.
+func mayHoldDigest(s string) bool {
+	return digest.Contains(s) || strings.Contains(s, "=") && slices.ContainsFunc([]string{"256", "512"}, func(bits string) bool {
+		return strings.Contains(s, "sha"+bits) || strings.Contains(s, "SHA"+bits)
+	})
+}
+
+// visitBase64 reads a digest as S3 or Subresource Integrity write it. Much else is base64, so it takes a label and a file's name.
+func (w *walker) visitBase64(node tree.Node, s *scope) {
+	label, value, isLabelled := strings.Cut(node.Text(), "-")
+	if !isLabelled {
+		label, value = node.Key(), label
+	}
+	c := claim.Claim{Line: node.Line(), Algorithm: digest.Named(label), Size: claim.NoSize}
+	var ok bool
+	if c.Digest, ok = c.Algorithm.FromBase64(value); !ok {
+		return
+	}
+	if w.name(&c, node, s.survey()); hasExtension(c.Name) && c.Demotion == "" {
+		w.doc.Add(c)
+	}
 }
 
 func (w *walker) group(list tree.Node, key string) int {

@@ -7,7 +7,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/assay-verify/assay/core/internal/digest"
+	"github.com/assay-verify/assay/core/internal/text"
 	"github.com/assay-verify/assay/core/internal/tree"
 )
 
@@ -17,12 +17,12 @@ func resemblesYAML(head *Source) bool {
 
 // readYAML leaves a template, or anything else that does not parse, to be read as prose.
 func readYAML(src *Source, doc *Document) bool {
-	if !digest.Contains(src.Text) {
+	if !mayHoldDigest(src.Text) {
 		return true
 	}
 	var builder tree.Builder
 	builder.Array("")
-	for decoder := yaml.NewDecoder(strings.NewReader(src.Text)); ; {
+	for decoder := yaml.NewDecoder(strings.NewReader(text.FromWindows(src.Text))); ; {
 		var document yaml.Node
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			break

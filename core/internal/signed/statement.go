@@ -90,7 +90,7 @@ func (r *reader) claimSubject(s statement, subject tree.Node) {
 // claimOf reports false for what is no digest of bytes, such as a commit or an ID.
 func (r *reader) claimOf(line int, name, label, value string) (claim.Claim, bool) {
 	c := claim.Claim{Line: line, Algorithm: digest.Named(label), Digest: value, Name: name, Size: claim.NoSize, Tie: claim.Stated, Group: r.groups}
-	if c.Algorithm.Computed() && (!digest.Is(value) || len(value) != c.Algorithm.HexLength()) {
+	if c.Algorithm.Computed() && !c.Algorithm.Fits(value) {
 		r.fault(line, fmt.Sprintf("the %s of %q is not %d hex digits", c.Algorithm, phrase.Clip(name, 80), c.Algorithm.HexLength()))
 		return c, false
 	}

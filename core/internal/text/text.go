@@ -10,6 +10,9 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
+
+	"github.com/assay-verify/assay/core/internal/digest"
 )
 
 // HeadSize is how many of a file's first bytes decide what kind it is.
@@ -21,8 +24,11 @@ const BOM = "\xef\xbb\xbf"
 // Is reports whether a file that starts with head is text.
 func Is(head []byte) bool {
 	head = head[:min(len(head), HeadSize)]
-	if wide := utf16Of(head); wide != nil {
+	if wide := wideEncodingOf(head); wide != nil {
 		head, _ = wide.NewDecoder().Bytes(head) // the decoder replaces what it cannot read
+	}
+	if isZeroTerminated(head) {
+		return true
 	}
 	control := 0
 	for _, c := range head {
@@ -37,14 +43,17 @@ func Is(head []byte) bool {
 	return control <= 1+len(head)/50
 }
 
-// Wide reports whether text that starts with head is UTF-16.
-func Wide(head []byte) bool { return utf16Of(head) != nil }
+// Wide reports whether text that starts with head is UTF-16 or UTF-32.
+func Wide(head []byte) bool { return wideEncodingOf(head) != nil }
 
 // Decode gives text as UTF-8 without a byte order mark, its lines ending in LF or CRLF.
 // Bytes that are not UTF-8 are kept, since a file's name may consist of them.
 func Decode(data []byte) string {
-	if wide := utf16Of(data); wide != nil {
+	if wide := wideEncodingOf(data); wide != nil {
 		data, _ = wide.NewDecoder().Bytes(data) // the decoder replaces what it cannot read
+	}
+	if isZeroTerminated(data) {
+		return `\` + zerosToLines.Replace(strings.TrimSuffix(string(data), "\x00"))
 	}
 	s := strings.TrimPrefix(string(data), BOM)
 	// Beside LF, a lone CR redraws a progress bar and ends no line.
@@ -53,6 +62,18 @@ func Decode(data []byte) string {
 	}
 	return s
 }
+
+// isZeroTerminated recognises what sha256sum -z prints. It is decoded to the lines that the tool prints otherwise.
+func isZeroTerminated(data []byte) bool {
+	first, _, ends := bytes.Cut(data[:min(len(data), HeadSize)], []byte{0})
+	if !ends {
+		return false
+	}
+	sum, name, _ := strings.Cut(string(first), " ")
+	return digest.Is(sum) && len(name) > 1 && (name[0] == ' ' || name[0] == '*') && !strings.Contains(name, "\n")
+}
+
+var zerosToLines = strings.NewReplacer("\x00", "\n\\", `\`, `\\`, "\n", `\n`, "\r", `\r`)
 
 // FromWindows reads bytes that are not UTF-8 as Windows-1252.
 func FromWindows(s string) string {
@@ -63,7 +84,7 @@ func FromWindows(s string) string {
 	return decoded
 }
 
-func utf16Of(data []byte) encoding.Encoding {
+func wideEncodingOf(data []byte) encoding.Encoding {
 	// Without a byte order mark, UTF-16 shows in ASCII letters with a zero beside each.
 	zeroAt := func(zero int) bool {
 		const sample = 16
@@ -75,6 +96,8 @@ func utf16Of(data []byte) encoding.Encoding {
 		return true
 	}
 	switch {
+	case bytes.HasPrefix(data, []byte{0xff, 0xfe, 0, 0}), bytes.HasPrefix(data, []byte{0, 0, 0xfe, 0xff}):
+		return utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)
 	case bytes.HasPrefix(data, []byte{0xff, 0xfe}), zeroAt(1):
 		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
 	case bytes.HasPrefix(data, []byte{0xfe, 0xff}), zeroAt(0):

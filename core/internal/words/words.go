@@ -18,7 +18,7 @@ func Of(s string) []string {
 			inWord, isUpper = unicode.IsLetter(r) || unicode.IsDigit(r), unicode.IsUpper(r)
 		}
 		if start >= 0 && (!inWord || isUpper && !afterUpper) {
-			words, start = append(words, strings.ToLower(s[start:i])), -1
+			words, start = appendWord(words, s[start:i]), -1
 		}
 		if inWord && start < 0 {
 			start = i
@@ -26,9 +26,26 @@ func Of(s string) []string {
 		afterUpper = isUpper
 	}
 	if start >= 0 {
-		words = append(words, strings.ToLower(s[start:]))
+		words = appendWord(words, s[start:])
 	}
 	return words
+}
+
+// appendWord also parts an algorithm from what is run together with it, as in LOGSHA256 or sha256hex.
+func appendWord(words []string, word string) []string {
+	const length = len("sha256")
+	word = strings.ToLower(word)
+	i := strings.Index(word, "sha")
+	if i < 0 || len(word) < length+2 || len(word) < i+length || !slices.Contains([]string{"224", "256", "384", "512"}, word[i+3:i+length]) {
+		return append(words, word)
+	}
+	if i > 0 {
+		words = append(words, word[:i])
+	}
+	if rest := word[i+length:]; len(rest) > 1 && !strings.HasPrefix(rest, "sum") {
+		return append(words, word[i:i+length], rest)
+	}
+	return append(words, word[i:])
 }
 
 // Set is some words.
