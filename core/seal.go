@@ -6,7 +6,6 @@ import (
 	"crypto"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -14,7 +13,6 @@ import (
 	"github.com/assay-verify/assay/core/internal/evidence"
 	"github.com/assay-verify/assay/core/internal/intoto"
 	"github.com/assay-verify/assay/core/internal/policy"
-	"github.com/assay-verify/assay/core/internal/typed/redaction"
 )
 
 // The files that [Seal] writes.
@@ -55,7 +53,7 @@ func Seal(ctx context.Context, in Input, opts SealOptions) (*Sealed, error) {
 	}
 	digests, sealed := plain.digests(), &Sealed{Files: map[string][]byte{}}
 	if opts.Originals != nil {
-		if sealed.Files[SealRecord], err = recordRedactions(ctx, digests, opts); err != nil {
+		if sealed.Files[SealRecord], err = recordRedactions(ctx, &evidence.Bundle{Files: plain.files}, opts); err != nil {
 			return nil, err
 		}
 		digests[SealRecord] = hexSum(sealed.Files[SealRecord])
@@ -100,26 +98,6 @@ func listing(digests map[string]string) []byte {
 		list = append(list, evidence.ListingLine(digests[path], name)...)
 	}
 	return list
-}
-
-func recordRedactions(ctx context.Context, public map[string]string, opts SealOptions) ([]byte, error) {
-	originals := *opts.Originals
-	originals.Files = slices.DeleteFunc(slices.Clone(originals.Files), func(f File) bool { return public[f.Path] == "" })
-	private, err := Verify(ctx, originals, Options{Progress: opts.Progress})
-	if err != nil {
-		return nil, fmt.Errorf("among the originals, %w", err)
-	}
-	record := redaction.Record{Schema: redaction.Schema}
-	for _, f := range private.files {
-		if f.SHA256 != public[f.Path] {
-			record.Files = append(record.Files, redaction.File{Path: f.Path, Private: f.SHA256, Public: public[f.Path]})
-		}
-	}
-	if len(record.Files) == 0 {
-		return nil, &Refusal{Reason: "no original differs from the file at its path in the folder; the two folders must be laid out alike"}
-	}
-	encoded, err := json.MarshalIndent(record, "", "  ")
-	return append(encoded, '\n'), err
 }
 
 type inMemory struct{ *bytes.Reader }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/assay-verify/assay/core"
+	"github.com/assay-verify/assay/core/internal/digest"
 )
 
 func sealed(t *testing.T, folder files, opts core.SealOptions) files {
@@ -48,8 +49,9 @@ func TestNoChangeToASealedFolderPasses(t *testing.T) {
 	for name, content := range whole {
 		refuse("removing "+name, func(f files) { delete(f, name) })
 		refuse("appending to "+name, func(f files) { f[name] += "x\n" })
-		if name != core.SealSignature { // a copy of that is as well signed
-			refuse("copying "+name, func(f files) { f["more/"+name] = content })
+		refuse("copying "+name, func(f files) { f["more/"+name] = content })
+		if name != core.SealSignature {
+			refuse("renaming "+name, func(f files) { f[name+"2"] = content; delete(f, name) })
 		}
 		for i := range len(content) {
 			refuse(fmt.Sprint("editing ", name, " at ", i), func(f files) { f[name] = content[:i] + string(content[i]^1) + content[i+1:] })
@@ -60,7 +62,7 @@ func TestNoChangeToASealedFolderPasses(t *testing.T) {
 func TestOriginalsMakeOldDigestsRedacted(t *testing.T) {
 	key, public := testKey('a')
 	originals := files{"run.log": "host=secret\n", "b.txt": "b", "kept-back.txt": "c"}.input()
-	folder := files{"run.log": "host=*\n", "b.txt": "b", "run.json": `{"log": "run.log", "log_sha256": "` + sum("host=secret\n") + `"}`}
+	folder := files{"run.log": "host=*\n", "b.txt": "b", "MD5SUMS": hexDigest(digest.MD5, "host=secret\n") + "  run.log\n", "run.json": `{"log": "run.log", "log_sha256": "` + sum("host=secret\n") + `"}`}
 	for want, opts := range map[string]core.SealOptions{"fail trusted": {Key: key}, "qualified trusted +redacted": {Key: key, Originals: &originals}} {
 		bundle := sealed(t, folder, opts)
 		if got := standing(verify(t, bundle.input(), trusting(public))); got != want || strings.Contains(bundle[core.SealRecord], ".txt") {

@@ -96,6 +96,11 @@ func TestTrustThroughStatements(t *testing.T) {
 		"through a list":       {files{"s": attest(key, "SUMS", list), "SUMS": list, "a.txt": "a"}, author, "pass trusted"},
 		"an unsigned excuse":   {files{"s": signed, "a.txt": "x", "r.json": record}, author, "fail trusted +unsigned"},
 		"a signed excuse":      {files{"s": attest(key, "a.txt", "a", "r.json", record), "a.txt": "x", "r.json": record}, author, "qualified trusted +redacted"},
+		"a bare statement":     {files{"s": signed + `{"_type": "https://in-toto.io/Statement/v1", "subject": []}`, "a.txt": "a"}, author, "qualified trusted +unread"},
+		"a receipt's line":     {files{"s": signed + receipt, "a.txt": "a"}, author, "qualified trusted +unread"},
+		"swapped and moved":    {files{"s": attest(key, "out/a", "a", "out/b", "b"), "a": "b", "b": "a"}, author, "qualified trusted +renamed +uncovered +unsigned"},
+		"a co-signed seal":     {files{"s": strings.Replace(string(must(intoto.SignSeal(key, public, intoto.NewSubject("a.txt", sum("a"))))), "[", `[{"sig": "AAAA"},`, 1), "a.txt": "a"}, author, "pass unsupported trusted"},
+		"only named so":        {files{"s": attest(key, "api.sig", "f(int)"), "api.sig": "f(int)"}, author, "pass unsupported trusted"},
 		"a receipt":            {files{"r.json": receipt, "a.txt": "a"}, author, "fail +uncovered +unsigned"},
 		"not a signature":      {listed(files{"model.sig": "\x00\x01"}), core.Options{}, "qualified unsupported +unread"},
 	}.run(t)

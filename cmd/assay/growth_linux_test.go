@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"math"
+	"path"
 	"strings"
 	"testing"
 
@@ -25,12 +26,15 @@ func cost(b *testing.B, assay, folder string) (seconds, peakMiB float64) {
 	return seconds, peakMiB
 }
 
+// pathOf gives each file a thousand namesakes.
+func pathOf(i int) string { return fmt.Sprintf("run-%d/result-%d.txt", i%1000, i/1000) }
+
 func manyFiles(entry func(i int, content string) string) func(int) map[string]string {
 	return func(n int) map[string]string {
 		contents, list := map[string]string{}, new(strings.Builder)
 		for i := range n {
 			content := fmt.Sprintln("run", i)
-			contents[fmt.Sprintf("run-%d/result.txt", i)] = content
+			contents[pathOf(i)] = content
 			list.WriteString(entry(i, content))
 		}
 		contents["SHA256SUMS"] = list.String()
@@ -58,10 +62,10 @@ func BenchmarkGrowth(b *testing.B) {
 		size  int
 		input func(int) map[string]string
 	}{
-		{"files-matching", 100_000, manyFiles(func(i int, content string) string { return listLine(content, fmt.Sprintf("run-%d/result.txt", i)) })},
-		{"files-changed", 100_000, manyFiles(func(i int, content string) string { return listLine("x"+content, fmt.Sprintf("run-%d/result.txt", i)) })},
+		{"files-matching", 100_000, manyFiles(func(i int, content string) string { return listLine(content, pathOf(i)) })},
+		{"files-changed", 100_000, manyFiles(func(i int, content string) string { return listLine("x"+content, pathOf(i)) })},
 		{"files-guessed", 100_000, manyFiles(func(i int, content string) string {
-			return listLine("x"+content, fmt.Sprintf("/home/%d/result.txt", i))
+			return listLine("x"+content, fmt.Sprintf("/home/%d/%s", i, path.Base(pathOf(i))))
 		})},
 		{"json", 100 * bench.MiB, oneFile("a.json", "[", `{"prompt_sha256": "`+digest+`", "ms": [`+strings.Repeat("12.5, ", 150)+"1]},", "{}]")},
 		{"one-line-log", 250 * bench.MiB, oneFile("a.log", "", strings.Repeat("token ", 1000)+digest+" ", "")},

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"crypto"
 	"crypto/ed25519"
 	"crypto/x509"
@@ -25,7 +26,7 @@ func keygenCommand() *cobra.Command {
 reviewers by another way than the evidence. NAME is assay unless you give one.`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			name := strings.TrimSuffix(append(args, "assay")[0], ".key")
+			name := cmp.Or(strings.TrimSuffix(strings.Join(args, ""), ".key"), "assay")
 			if err := writeKeyPair(name); err != nil {
 				return err
 			}
@@ -65,6 +66,8 @@ func parsePrivateKey(data []byte) (crypto.Signer, error) {
 		return nil, errors.New("it is a public key; sealing takes the private one")
 	case strings.Contains(block.Type, "ENCRYPTED") || block.Headers["DEK-Info"] != "":
 		return nil, errors.New("it is encrypted; give it decrypted, as in --key <(openssl pkey -in FILE)")
+	case strings.HasPrefix(block.Type, "OPENSSH"):
+		return nil, errors.New("it is in OpenSSH's own format, and sealing takes PKCS #8; assay keygen makes such a key")
 	case block.Type == "EC PRIVATE KEY":
 		if parsed, err := x509.ParseECPrivateKey(block.Bytes); err == nil {
 			key = parsed

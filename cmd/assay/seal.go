@@ -1,7 +1,9 @@
 package main
 
 import (
+	"bytes"
 	"context"
+	"crypto"
 	"errors"
 	"fmt"
 	"io"
@@ -67,7 +69,7 @@ func (s *sealing) run(ctx context.Context, out io.Writer) error {
 	}
 	sayLeftOut(append(listing.LeftOut, sealed.LeftOut...))
 	if len(core.NewReview(sealed.Report).Groups) > 0 {
-		terminal.Say(os.Stderr, "warning: a reviewer of the sealed folder will read this:")
+		terminal.Say(os.Stderr, "a reviewer of the sealed folder will read this:")
 		if err := core.Write(os.Stderr, "text", sealed.Report, core.Style{Colour: terminal.HasColour(os.Stderr)}); err != nil {
 			return err
 		}
@@ -93,11 +95,14 @@ func listFolder(path string) (*disk.Listing, error) {
 
 func (s *sealing) options(folder *disk.Listing) (opts core.SealOptions, err error) {
 	if s.key != "" {
-		if opts.Key, err = load("key", s.key, parsePrivateKey); err != nil {
+		opts.Key, err = load("key", s.key, func(key []byte) (crypto.Signer, error) {
+			if name := folder.FileWith(key); name != "" && bytes.Contains(key, []byte("PRIVATE")) {
+				return nil, errors.New("it lies in the folder as " + name + ", and would be published with it; move it out")
+			}
+			return parsePrivateKey(key)
+		})
+		if err != nil {
 			return opts, err
-		}
-		if folder.Holds(s.key) {
-			return opts, errors.New("the private key " + s.key + " lies in the folder, and would be published with it; move it out")
 		}
 	}
 	if s.originals != "" {

@@ -80,11 +80,13 @@ func (b *Binder) confirm(c *binding) bool {
 	if len(twins) == 0 || digest.OfNothing(c.Digest) {
 		return false
 	}
-	if c.Firm = false; c.Subject {
+	// Where a file of its name is here with other bytes, two subjects may have been swapped.
+	if namesakes, _ := b.namesakes(c.path); c.Subject && len(namesakes) == 0 {
+		c.Firm = false
 		b.match(c, twins[0])
 		return true
 	}
-	c.Status, c.Cause, c.Target = report.Explained, report.Renamed, twins[0]
+	c.Status, c.Cause, c.Target, c.Firm = report.Explained, report.Renamed, twins[0], false
 	c.Message = c.Name + " is here under another name: " + twins[0].Path
 	return true
 }

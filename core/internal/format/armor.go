@@ -42,10 +42,9 @@ func readDetached(src *Source, doc *Document) bool {
 	return true
 }
 
-// isClearsigned leaves out the documents that may merely quote such a text.
 func isClearsigned(src *Source) bool {
-	return strings.HasPrefix(src.Text, clearsignedStart) ||
-		!resemblesMarkdown(src) && !namedJSON(src) && src.Extension() != ".log" && strings.Contains(src.Text, "\n"+clearsignedStart)
+	before, _, found := strings.Cut(src.Text, clearsignedStart)
+	return found && strings.TrimSpace(before[strings.LastIndexByte(before, '\n')+1:]) == ""
 }
 
 // examineClearsigned reads the signed part, each line of it in its place.
@@ -55,7 +54,7 @@ func (d *Document) examineClearsigned(src *Source) {
 	lines, state := text.Lines(src.Text), outside
 	for i, line := range lines {
 		lines[i] = ""
-		switch bare := strings.TrimRight(line, " \t"); {
+		switch bare := strings.TrimSpace(line); {
 		case state == outside && bare == clearsignedStart:
 			state, frame.Signatures = inHeaders, append(frame.Signatures, unsupported("pgp", "gpg --verify", src.FirstLine+i))
 		case state == inHeaders && bare == "":
@@ -66,7 +65,7 @@ func (d *Document) examineClearsigned(src *Source) {
 			lines[i] = strings.TrimPrefix(line, "- ")
 		case state == inSignature && bare == signatureEnd:
 			state = outside
-		case state == outside && bare != "", state != inText && digest.Contains(line) && strings.ContainsAny(bare, " \t"):
+		case state != inText && digest.Contains(line) && (state == outside || strings.ContainsAny(bare, " \t")):
 			frame.MarkUnread(src.FirstLine+i, "this line stands outside the signed part, so it was not read")
 		}
 	}

@@ -25,6 +25,10 @@ func ParseKey(encoded string) (crypto.PublicKey, error) {
 		return nil, errors.New("it is a private key; give the public one, and keep this one secret")
 	case strings.Contains(string(rest), "-----BEGIN"):
 		return nil, errors.New("it holds several keys; give each on its own")
+	case block.Type == "CERTIFICATE":
+		if certificate, err := x509.ParseCertificate(block.Bytes); err == nil {
+			block.Bytes = certificate.RawSubjectPublicKeyInfo
+		}
 	case block.Type == "RSA PUBLIC KEY":
 		return x509.ParsePKCS1PublicKey(block.Bytes)
 	}

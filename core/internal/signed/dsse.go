@@ -2,7 +2,6 @@ package signed
 
 import (
 	"crypto"
-	"strings"
 
 	"github.com/assay-verify/assay/core/internal/intoto"
 	"github.com/assay-verify/assay/core/internal/report"
@@ -10,13 +9,9 @@ import (
 )
 
 func isEnvelope(record tree.Node) bool {
-	if !record.Get("payload").Exists() {
-		return record.Get("payloadType").Text() == intoto.PayloadType
-	}
-	// Other protocols have a payload and its type too, or a payload and signatures.
-	signatures, kind := record.Get("signatures"), record.Get("payloadType")
-	return kind.Exists() && signatures.Exists() || kind.Text() == intoto.PayloadType ||
-		strings.Contains(signatures.Raw(), `"sig"`) && record.Get("payload").Kind() == tree.String
+	// Other protocols have a payload and its type too.
+	return record.Get("payloadType").Text() == intoto.PayloadType ||
+		record.Get("payload").Kind() == tree.String && first(record.Get("signatures")).Get("sig").Exists()
 }
 
 func (r *reader) readEnvelope(record tree.Node) {
@@ -28,13 +23,18 @@ func (r *reader) readEnvelope(record tree.Node) {
 	r.keepOnly(record, "payloadType", "payload", "signatures")
 	statement := r.statementIn(envelope, record.Get("payload").Line())
 	if statement.isReceipt() {
-		r.file.IsReceipt = true
+		r.readReceipt(record)
 		return
 	}
 	signatures, message, isTrusted := make([]report.Signature, len(envelope.Signatures)), envelope.Message(), false
 	for i, s := range envelope.Signatures {
 		r.keepOnly(s.At, "sig", "keyid", "cert", "certificate", "intermediates", "timestamps", "extension", "ext")
-		signatures[i], _ = r.judge(signing{message, s.Bytes, carriedKey(s.At, statement), s.At.Get("keyid").Text()})
+		carried := certifiedKey(s.At)
+		// A seal states its maker's key, and others may have signed it too.
+		if maker := statement.sealKey(); maker != nil && (len(signatures) == 1 || message.SignedBy(maker, s.Bytes)) {
+			carried = maker
+		}
+		signatures[i], _ = r.judge(signing{message, s.Bytes, carried, s.At.Get("keyid").Text()})
 		signatures[i].Kind, signatures[i].Line = kindDSSE, s.At.Line()
 		isTrusted = isTrusted || signatures[i].Status == report.Trusted
 	}
@@ -49,8 +49,8 @@ func (r *reader) readEnvelope(record tree.Node) {
 	r.claim(statement, isTrusted)
 }
 
-// carriedKey gives the key of a certificate beside the signature, or that which a seal states.
-func carriedKey(signature tree.Node, s statement) crypto.PublicKey {
+// certifiedKey gives the key of a certificate beside the signature, or nil.
+func certifiedKey(signature tree.Node) crypto.PublicKey {
 	for _, key := range []string{"cert", "certificate"} {
 		data, isEncoded := intoto.Base64(signature.Get(key))
 		if !isEncoded {
@@ -60,6 +60,10 @@ func carriedKey(signature tree.Node, s statement) crypto.PublicKey {
 			return carried
 		}
 	}
+	return nil
+}
+
+func (s statement) sealKey() crypto.PublicKey {
 	if s.predicateType() == intoto.SealType {
 		return keyIn([]byte(s.root.Get("predicate", "public_key").Text()))
 	}

@@ -26,6 +26,8 @@ type reader struct {
 	file   *evidence.File
 	src    *format.Source
 	groups int
+	// unsigned holds the lines of the records that are read, and that no signature here is for.
+	unsigned []int
 }
 
 // A kind is one kind of record.
@@ -39,6 +41,8 @@ const (
 	kindDSSE     = "dsse"
 	kindSigstore = "sigstore"
 	kindModel    = "model-signing"
+	// KindUnknown is that of a file which only its name makes a signature.
+	KindUnknown = "unknown"
 )
 
 var kinds = []kind{
@@ -54,6 +58,8 @@ func kindOf(record tree.Node) *kind {
 	return nil
 }
 
+const besideSigned = "this stands beside signed records, and no signature on the evidence covers it"
+
 // Read reports whether a text is of signed records, and then replaces what the search for claims made of it.
 func (v *Verifier) Read(file *evidence.File, src *format.Source) bool {
 	records := recordsOf(src)
@@ -65,7 +71,7 @@ func (v *Verifier) Read(file *evidence.File, src *format.Source) bool {
 	for _, record := range records {
 		switch k := kindOf(record.Root); {
 		case k == nil:
-			file.MarkUnread(record.Line, "this stands beside signed records and is none, so no signature covers it")
+			file.MarkUnread(record.Line, besideSigned)
 		case record.Err != nil && k.name == "":
 			file.MarkUnread(record.Err.Line, record.Err.Reason+", so claims may have been missed")
 		case record.Err != nil:
@@ -73,6 +79,11 @@ func (v *Verifier) Read(file *evidence.File, src *format.Source) bool {
 		default:
 			file.NoteRepeatedKey(record.Root, 0)
 			k.read(r, record.Root)
+		}
+	}
+	if len(file.Signatures) > 0 {
+		for _, line := range r.unsigned {
+			file.MarkUnread(line, besideSigned)
 		}
 	}
 	return true
@@ -97,6 +108,10 @@ func recordsOf(src *format.Source) []format.Record {
 	return records
 }
 
+func (r *reader) readReceipt(record tree.Node) {
+	r.file.IsReceipt, r.unsigned = true, append(r.unsigned, record.Line())
+}
+
 func (r *reader) add(s report.Signature) { r.file.Signatures = append(r.file.Signatures, s) }
 
 // keepOnly marks the members of a record that its format does not have: a reader would take them for signed.
@@ -108,14 +123,14 @@ func (r *reader) keepOnly(record tree.Node, keys ...string) {
 	}
 }
 
-var signatureEndings = []string{".sig", ".minisig", ".p7s", ".sigstore", ".sigstore.json", ".intoto.jsonl"}
+var signatureEndings = []string{".sig", ".minisig", ".p7s", ".gpg", ".sigstore", ".sigstore.json", ".intoto.jsonl"}
 
 // MarkUnrecognised gives each file that is named as a signature, and in which none was found, an unsupported one.
 func MarkUnrecognised(files []*evidence.File) {
 	for _, f := range files {
 		isNamed := slices.ContainsFunc(signatureEndings, func(ending string) bool { return strings.HasSuffix(f.Path, ending) })
 		if isNamed && len(f.Signatures) == 0 && len(f.Claims) == 0 && !f.IsReceipt {
-			f.Signatures = []report.Signature{{Kind: "unknown", Status: report.Unsupported,
+			f.Signatures = []report.Signature{{Kind: KindUnknown, Status: report.Unsupported,
 				Message: "it is named as a signature, but is damaged or of a kind that assay does not read; check it with the tool that made it"}}
 		}
 	}

@@ -24,28 +24,28 @@ var (
 )
 
 func isSigstoreBundle(record tree.Node) bool {
-	return strings.HasPrefix(record.Get("mediaType").Text(), sigstoreType) || record.Get("verificationMaterial").Exists()
+	return strings.HasPrefix(record.Get("mediaType").Text(), sigstoreType) || record.Get("verificationMaterial").Kind() == tree.Object
 }
 
 func (r *reader) readSigstore(record tree.Node) {
 	r.keepOnly(record, "mediaType", "verificationMaterial", "messageSignature", "dsseEnvelope")
-	var signed statement
+	var inside statement
 	if envelope, err := intoto.Open(record.Get("dsseEnvelope")); err == nil {
-		signed = r.statementIn(envelope, record.Get("dsseEnvelope", "payload").Line())
+		inside = r.statementIn(envelope, record.Get("dsseEnvelope", "payload").Line())
 	}
-	if signed.isReceipt() {
-		r.file.IsReceipt = true
+	if inside.isReceipt() {
+		r.readReceipt(record)
 		return
 	}
 	s := r.sigstoreBundle(record)
 	s.Kind, s.Line = kindSigstore, record.Line()
-	if strings.HasPrefix(signed.predicateType(), modelTypes) {
-		if s.Kind = kindModel; signed.predicateType() != modelType && s.Status == report.Invalid {
+	if strings.HasPrefix(inside.predicateType(), modelTypes) {
+		if s.Kind = kindModel; inside.predicateType() != modelType && s.Status == report.Invalid {
 			s.Status, s.Message = report.Unsupported, "it is a model signature from before version 1, which assay does not verify; sign the model again"
 		}
 	}
 	r.add(s)
-	r.claim(signed, s.Status == report.Trusted)
+	r.claim(inside, s.Status == report.Trusted)
 
 	stated := record.Get("messageSignature", "messageDigest")
 	if sum, ok := intoto.Base64(stated.Get("digest")); ok {
@@ -114,7 +114,7 @@ func (v *Verifier) sigstoreBundle(record tree.Node) report.Signature {
 		return report.Signature{Status: report.Unsupported, Message: answer.Undecided}
 	case answer.Broken != "":
 		return report.Signature{Status: report.Invalid, Message: answer.Broken}
-	case bareKey != "":
+	case bareKey != "": // the key has decided who signed
 	case s.Status == report.Trusted || slices.Contains(v.policy.Identities, identity):
 		s = report.Signature{Status: report.Trusted, Signer: identity.String()}
 	default:

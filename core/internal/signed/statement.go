@@ -30,7 +30,10 @@ func (s statement) predicateType() string  { return s.root.Get("predicateType").
 func (s statement) isReceipt() bool        { return strings.HasPrefix(s.predicateType(), intoto.ReceiptTypes) }
 func (s statement) lineOf(n tree.Node) int { return cmp.Or(s.line, n.Line()) }
 
-func (r *reader) readUnsigned(record tree.Node) { r.claim(statement{root: record}, false) }
+func (r *reader) readUnsigned(record tree.Node) {
+	r.unsigned = append(r.unsigned, record.Line())
+	r.claim(statement{root: record}, false)
+}
 
 func (r *reader) statementIn(envelope intoto.Envelope, line int) statement {
 	if !strings.HasPrefix(envelope.Type, "application/vnd.in-toto") {
@@ -56,9 +59,9 @@ func (r *reader) claim(s statement, isTrusted bool) {
 	if !s.root.Exists() || s.isReceipt() {
 		return
 	}
-	evidence.Update(r.file, func(*faults) {})
+	evidence.Update(r.file, func(*faults) {}) // so that the check can say that it held
 	r.groups++
-	first := len(r.file.Claims)
+	earlier := len(r.file.Claims)
 	if s.predicateType() == modelType {
 		r.claimModel(s)
 	} else {
@@ -66,7 +69,7 @@ func (r *reader) claim(s statement, isTrusted bool) {
 			r.claimSubject(s, subject)
 		}
 	}
-	for i := first; i < len(r.file.Claims); i++ {
+	for i := earlier; i < len(r.file.Claims); i++ {
 		r.file.Claims[i].Attested = isTrusted
 	}
 }
@@ -81,7 +84,7 @@ func (r *reader) claimSubject(s statement, subject tree.Node) {
 	}
 	for entry := range subject.Get("digest").Children() {
 		if c, ok := r.claimOf(s.lineOf(entry), name, entry.Key(), entry.Text()); ok {
-			c.Subject = true
+			c.Subject = s.predicateType() != intoto.SealType // a seal is of a folder, names and all
 			r.file.Add(c)
 		}
 	}

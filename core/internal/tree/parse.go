@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 
@@ -71,6 +72,7 @@ func (t *tree) scan(decoder *jsontext.Decoder, maxDepth int) *SyntaxError {
 		case keyStart == keyEnd && open >= 0 && t.values[open].kind == Object:
 			keyStart, keyEnd = start, end
 		default:
+			t.makeRoom(end)
 			t.values = append(t.values, value{keyStart, keyEnd, start, end, open, int32(len(t.values) + 1), kind})
 			keyStart, keyEnd = 0, 0
 			if kind >= Array {
@@ -83,6 +85,14 @@ func (t *tree) scan(decoder *jsontext.Decoder, maxDepth int) *SyntaxError {
 		if open < 0 {
 			return nil
 		}
+	}
+}
+
+// makeRoom sizes a large tree once, by how dense it has been so far: growing by steps would take twice the memory.
+func (t *tree) makeRoom(offset uint32) {
+	const large = 1 << 18
+	if n := len(t.values); n >= large && n == cap(t.values) {
+		t.values = slices.Grow(t.values, int(int64(n)*int64(len(t.source)-int(offset))/int64(offset))+n/16)
 	}
 }
 

@@ -105,11 +105,11 @@ func (j *judge) vouchers() string {
 	}
 	unchecked := map[string]bool{}
 	for _, s := range j.report.Signatures {
-		unchecked[s.Source] = s.Status == report.Unsupported
+		unchecked[s.Source] = s.Status == report.Unsupported || s.Status == report.Invalid
 	}
 	switch roots := j.roots(); {
 	case slices.ContainsFunc(roots, func(root string) bool { return unchecked[root] }):
-		vouchers = append(vouchers, phrase.List(roots, mostNamed)+", with no signature that could be checked")
+		vouchers = append(vouchers, phrase.List(roots, mostNamed)+", with no signature that is shown to hold")
 	case len(roots) > mostNamed:
 		vouchers = append(vouchers, phrase.Number(len(roots))+" documents, none of which is signed")
 	case len(roots) > 0:

@@ -5,6 +5,7 @@ import (
 
 	"github.com/assay-verify/assay/core/internal/policy"
 	"github.com/assay-verify/assay/core/internal/report"
+	"github.com/assay-verify/assay/core/internal/signed"
 )
 
 // weighSignatures covers each file that carries a valid signature, whoever made it.
@@ -17,7 +18,7 @@ func (j *judge) weighSignatures() {
 				j.standings[f].covered = true
 				s.Allowed = f.TrustedBy == f || j.reserve(policy.UnknownSigner, f.Path)
 			case report.Unsupported:
-				s.Allowed = s.Allowed || j.reserve(policy.Unread, f.Path)
+				s.Allowed = s.Allowed || s.Kind == signed.KindUnknown && f.TrustedBy != nil || j.reserve(policy.Unread, f.Path)
 			case report.Invalid:
 				j.standings[f].trouble = report.FileChanged
 			}
@@ -36,6 +37,10 @@ func (j *judge) isSigned() (bool, string) {
 	}
 	if j.Policy.HasUnusableKey() {
 		return false, "a signature is required, and a key that you gave fits none: it is damaged, or on a curve that assay does not know"
+	}
+	if i := slices.IndexFunc(j.report.Signatures, func(s report.Signature) bool { return s.Status == report.Unsupported }); i >= 0 {
+		s := j.report.Signatures[i]
+		return false, "a trusted signature is required, and that in " + s.Source + " could not be checked: " + s.Message
 	}
 	return false, "a signature is required, and nothing here is signed by a signer whom you trust"
 }

@@ -10,6 +10,9 @@ import { eachPiece } from "./stream.js";
 /** The core asks for several files at once, and each is held whole. */
 const FITS_IN_MEMORY = 32 * MiB;
 
+/** Below this, the kernel is done before WebCrypto has heard of the bytes. */
+const WORTH_A_CALL = 32 << 10;
+
 export class Hashes {
   /** @param {(() => Sha256) | undefined} newHash the kernel, where it works */
   constructor(newHash) {
@@ -26,7 +29,7 @@ export class Hashes {
    * @returns {Promise<Uint8Array | undefined>}
    */
   async ofBytes(bytes) {
-    if (suitsWebCrypto(bytes.length)) return new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
+    if (suitsWebCrypto(bytes.length) && (bytes.length >= WORTH_A_CALL || !this.newHash)) return new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
     const hash = this.newHash?.();
     hash?.update(bytes);
     return hash?.digest();

@@ -3,6 +3,7 @@
 package disk
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -129,6 +130,19 @@ func (l *Listing) Holds(path string) bool {
 		}
 	}
 	return false
+}
+
+// FileWith gives the path of a file of the bundle that has this content, or "".
+func (l *Listing) FileWith(content []byte) string {
+	for i, f := range l.Input.Files {
+		if f.Size != int64(len(content)) {
+			continue
+		}
+		if data, err := os.ReadFile(l.paths[i]); err == nil && bytes.Equal(data, content) {
+			return f.Path
+		}
+	}
+	return ""
 }
 
 // Contains reports whether another listing's folder is this one's, or lies in it.

@@ -38,6 +38,18 @@ type File struct {
 	Private string `json:"private_sha256" jsonschema:"pattern=^[0-9a-f]{64}$"`
 	// The SHA-256 of the published copy.
 	Public string `json:"public_sha256" jsonschema:"pattern=^[0-9a-f]{64}$"`
+	// The same in other algorithms, where a claim in the folder uses them.
+	Others []Digests `json:"other_algorithms,omitempty"`
+}
+
+// Digests are a file's before and after.
+type Digests struct {
+	// The hash function, such as sha512.
+	Algorithm string `json:"algorithm"`
+	// The digest of the original.
+	Private string `json:"private_digest"`
+	// The digest of the published copy.
+	Public string `json:"public_digest"`
 }
 
 // Summary says how much was scrubbed.
