@@ -4,10 +4,11 @@
 TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/assay
 ADDR ?= 127.0.0.1:8080
 BENCH ?= .
+FUZZTIME ?= 3m
 WASM := GOOS=js GOARCH=wasm
 
 .DEFAULT_GOAL := build
-.PHONY: run build site test bench lint lint-go lint-web format clean
+.PHONY: run build site test bench fuzz lint lint-go lint-web format clean
 
 include .ci/tools.mk
 include .ci/aws/tools.mk
@@ -24,13 +25,21 @@ site:
 	go run ./web/internal/buildsite web/dist
 
 # Some tests build and run programs, which Go's test cache cannot see change.
-test: build lint lint-template chromium aws-tools
+test: build lint lint-template chromium aws-tools fixture-tools
 	AXE_CORE=$(NODE_HOME)/node_modules/axe-core/axe.min.js go test -count=1 ./...
 
 # One package at a time, so that nothing else runs beside a measurement.
 bench: bench-tools node-tools chromium aws-tools
 	HASH_WASM=$(NODE_HOME)/node_modules/hash-wasm/dist/sha256.umd.min.js \
 		go test -p 1 -run '^$$' -bench '$(value BENCH)' -benchtime 1x -timeout 30m ./cmd/assay ./web ./lambda/...
+
+# Each target in turn. What fails is saved under testdata/fuzz, and is a test from then on.
+fuzz:
+	for package in $$(grep -rl '^func Fuzz' core | xargs -n1 dirname | sort -u); do \
+		for target in $$(go test -list '^Fuzz' ./$$package | grep ^Fuzz); do \
+			go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) ./$$package || exit; \
+		done; \
+	done
 
 lint: lint-go lint-web
 

@@ -1,6 +1,6 @@
 # The linters and the browser that `make test` needs.
 
-.PHONY: golangci-lint node-tools chromium bench-tools
+.PHONY: golangci-lint node-tools chromium fixture-tools bench-tools
 
 GOLANGCI_LINT_VERSION := 2.12.2
 GOLANGCI_LINT_HOME := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT_VERSION)
@@ -32,6 +32,13 @@ $(NODE_HOME)/installed:
 # Without a browser the page's tests skip and say so; with CI=true they fail.
 chromium:
 	@command -v "$${CHROMIUM:-chromium}" >/dev/null || .ci/apt-install chromium || [ "$$CI" != true ]
+
+# The tools that make the tests' lists and archives, each as PROGRAM:PACKAGE. Tests skip without them, except in CI.
+FIXTURE_TOOLS := openssl:openssl rhash:rhash hashdeep:hashdeep zip:zip 7z:p7zip-full bsdtar:libarchive-tools git:git python3:python3
+
+fixture-tools:
+	@missing=$$(for tool in $(FIXTURE_TOOLS); do command -v $${tool%:*} >/dev/null || echo $${tool#*:}; done); \
+		[ -z "$$missing" ] || .ci/apt-install $$missing || [ "$$CI" != true ]
 
 # The peers of `make bench`, and GNU time for the peak of memory.
 bench-tools:

@@ -2,7 +2,9 @@ package main
 
 import (
 	"archive/tar"
+	"archive/zip"
 	"bytes"
+	"compress/gzip"
 	"crypto/ecdsa"
 	"crypto/sha256"
 	"crypto/x509"
@@ -11,6 +13,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math/rand/v2"
 	"net/http"
 	"os"
 	"os/exec"
@@ -18,14 +21,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"time"
 
-	"archive/zip"
-	"compress/gzip"
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
 	"github.com/google/uuid"
-	"math/rand/v2"
-	"testing/fstest"
 
 	"github.com/assay-verify/assay/core"
 	"github.com/assay-verify/assay/lambda/internal/api"
@@ -93,6 +93,8 @@ func TestService(t *testing.T) {
 			d.wantReport(t, d.post(t, name, archive).ID, want)
 		}
 	})
+
+	t.Run("each limit is named", d.wantEachLimitNamed)
 
 	t.Run("an upload of several ranges", func(t *testing.T) {
 		large := evidence(20 << 20)

@@ -57,14 +57,16 @@ func readCSV(src *Source, doc *Document) bool {
 	var builder tree.Builder
 	builder.Array("")
 	var header []string
+	var doubtful [][2]int // column and line
+	hasDigests := map[int]bool{}
 	for inBody := false; ; {
 		row, err := reader.Read()
 		if errors.Is(err, io.EOF) {
-			return walkBuilt(&builder, src, doc)
+			break
 		} else if err != nil {
 			return false
 		}
-		if inBody = inBody || slices.ContainsFunc(row, hasHexRun) && filled(header) > 1 || slices.ContainsFunc(row, digest.Contains); !inBody {
+		if inBody = inBody || len(row) == len(header) && slices.ContainsFunc(header, namesDigests) && filled(header) > 1 || slices.ContainsFunc(row, digest.Contains); !inBody {
 			if filled(row) > filled(header) {
 				header = row
 			}
@@ -77,18 +79,30 @@ func readCSV(src *Source, doc *Document) bool {
 		}
 		for i, cell := range row {
 			line, _ := reader.FieldPos(i)
-			if isDamagedDigest(cell) && namesDigests(cellAt(header, i)) || strings.Contains(cell, "\n") && digest.Contains(cell) && len(row) != len(header) {
-				doc.MarkUnread(line, "this row has a damaged digest or a stray quote, so a claim may have been missed")
+			if isDigestValue(cell) {
+				hasDigests[i] = true
+			} else if isDamagedDigest(cell) && namesDigests(cellAt(header, i)) {
+				doubtful = append(doubtful, [2]int{i, line})
+			} else if strings.Contains(cell, "\n") && digest.Contains(cell) && len(row) != len(header) {
+				doc.MarkUnread(line, "this row has a stray quote, so claims may have been missed")
 			}
 			builder.String(strings.TrimSpace(cellAt(header, i)), strings.TrimSpace(cell), line)
 		}
 		builder.Close()
 	}
+	for _, place := range doubtful {
+		if hasDigests[place[0]] {
+			doc.MarkUnread(place[1], "this row has no digest where the others have one")
+		}
+	}
+	return walkBuilt(&builder, src, doc)
 }
 
-// isDamagedDigest is false of one that was shortened on purpose.
+// isDamagedDigest is false of a word such as "pending", and of a digest that was shortened on purpose.
 func isDamagedDigest(cell string) bool {
-	return len(cell) > 40 && len(cell) < 140 && hasHexRun(cell) && !digest.Contains(cell) && !strings.ContainsAny(cell, ".…/")
+	cell = strings.TrimRight(strings.TrimSpace(cell), ".…")
+	isWord := !strings.ContainsFunc(cell, func(r rune) bool { return r < ' ' || r > '~' })
+	return !isWord || len(cell) > 32 && hasHexRun(cell) && !digest.Contains(cell)
 }
 
 // separatorAt picks the separator that stands nearest to the digest at offset.

@@ -30,12 +30,15 @@ func Is(head []byte) bool {
 	if isZeroTerminated(head) {
 		return true
 	}
-	control := 0
-	for _, c := range head {
+	control, zeros := 0, 0
+	for i, c := range head {
 		switch {
 		case c >= ' ', '\b' <= c && c <= '\r', c == 0x1b: // logs hold backspaces and colour codes
 		case c == 0:
-			return false
+			// A stray one does not make a list binary. Binary formats have them in their first bytes, or many.
+			if zeros++; i < 16 || zeros > 2 {
+				return false
+			}
 		default:
 			control++
 		}

@@ -29,7 +29,8 @@ export class Hashes {
    * @returns {Promise<Uint8Array | undefined>}
    */
   async ofBytes(bytes) {
-    if (suitsWebCrypto(bytes.length) && (bytes.length >= WORTH_A_CALL || !this.newHash)) return new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
+    if (suitsWebCrypto(bytes.length) && (bytes.length >= WORTH_A_CALL || !this.newHash))
+      return new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
     const hash = this.newHash?.();
     hash?.update(bytes);
     return hash?.digest();

@@ -1,0 +1,76 @@
+// Package overlimit has one archive past each limit, for the tests of each front door.
+package overlimit
+
+import (
+	"archive/tar"
+	"archive/zip"
+	"bytes"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/klauspost/compress/zstd"
+)
+
+// Policy lowers the two limits whose defaults take long to reach.
+const Policy = `{"schema": "assay.policy/v1", "limits": {"files": 1000, "document_bytes": 2000000}}`
+
+// Case is an archive past a limit.
+type Case struct {
+	Name, Flag string
+	Data       []byte
+	// Refused says that there is no verdict. Otherwise a document is unread, and that alone withholds a pass.
+	Refused bool
+}
+
+// Cases makes the archives.
+func Cases() []Case {
+	many := map[string]string{}
+	for i := range 1001 {
+		many[strconv.Itoa(i)] = ""
+	}
+	return []Case{
+		{"many.zip", "--max-files", listedZip(many), true},
+		{"bomb.zip", "--max-unpack-bytes", zipBomb(), true},
+		{"bomb.tar.zst", "--max-unpack-bytes", tarBomb(), true},
+		{"deep.zip", "--max-nesting", listedZip(map[string]string{"a.json": strings.Repeat("[", 900_000) + strings.Repeat("]", 900_000)}), false},
+		{"large.zip", "--max-document-bytes", listedZip(map[string]string{"a.json": "[" + strings.Repeat("0,", 2_000_000) + "0]"}), false},
+	}
+}
+
+// Writing to memory cannot fail, so no error below is looked at.
+
+func listedZip(files map[string]string) []byte {
+	var out, list bytes.Buffer
+	archive := zip.NewWriter(&out)
+	add := func(name, content string) {
+		w, _ := archive.Create(name)
+		_, _ = io.WriteString(w, content)
+	}
+	for name, content := range files {
+		add(name, content)
+		fmt.Fprintf(&list, "%x  %s\n", sha256.Sum256([]byte(content)), name)
+	}
+	add("SHA256SUMS", list.String())
+	_ = archive.Close()
+	return out.Bytes()
+}
+
+func zipBomb() []byte {
+	var out bytes.Buffer
+	archive := zip.NewWriter(&out)
+	_, _ = archive.CreateRaw(&zip.FileHeader{Name: "a", Method: zip.Deflate, UncompressedSize64: 1 << 40})
+	_ = archive.Close()
+	return out.Bytes()
+}
+
+// tarBomb really holds its 64 GiB, as one frame of zeros many times over.
+func tarBomb() []byte {
+	const frame, frames = 16 << 20, 4096
+	var header bytes.Buffer
+	_ = tar.NewWriter(&header).WriteHeader(&tar.Header{Name: "a", Size: frame * frames, Format: tar.FormatGNU})
+	encoder, _ := zstd.NewWriter(nil)
+	return append(encoder.EncodeAll(header.Bytes(), nil), bytes.Repeat(encoder.EncodeAll(make([]byte, frame), nil), frames)...)
+}
