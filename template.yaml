@@ -9,6 +9,11 @@ Parameters:
     Description: The name of the bucket to create for uploads and reports.
     AllowedPattern: "^[a-z0-9][a-z0-9-]{1,61}[a-z0-9]$"
     ConstraintDescription: must be 3 to 63 lower-case letters, digits and hyphens
+  FanOutBytes:
+    Type: Number
+    Description: A folder of more bytes than this is hashed by many functions at once.
+    Default: 34359738368
+    MinValue: 1048576
 
 Globals:
   Function:
@@ -51,6 +56,10 @@ Resources:
           - Status: Enabled
             AbortIncompleteMultipartUpload:
               DaysAfterInitiation: 7
+          - Status: Enabled
+            Prefix: work/
+            ExpirationInDays: 3
+            NoncurrentVersionExpiration: { NoncurrentDays: 1 }
       NotificationConfiguration:
         QueueConfigurations:
           - Event: s3:ObjectCreated:*
@@ -173,6 +182,11 @@ Resources:
       Timeout: 900
       # Lambda gives one processor for each 1,769 MB.
       MemorySize: 3008
+      Environment:
+        Variables:
+          # The machine names this function, so a reference to it would be a cycle.
+          ASSAY_STATE_MACHINE: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${BucketName}
+          ASSAY_FAN_OUT_BYTES: !Ref FanOutBytes
       Events:
         Upload:
           Type: SQS
@@ -214,6 +228,12 @@ Resources:
                 - !Sub arn:${AWS::Partition}:s3:::${BucketName}/reports/*
                 - !Sub arn:${AWS::Partition}:s3:::${BucketName}/receipts/*
             - Effect: Allow
+              Action: [s3:GetObject, s3:PutObject]
+              Resource: !Sub arn:${AWS::Partition}:s3:::${BucketName}/work/*
+            - Effect: Allow
+              Action: [states:StartExecution]
+              Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${BucketName}
+            - Effect: Allow
               Action: [sqs:ChangeMessageVisibility]
               Resource: !GetAtt Uploads.Arn
             - Effect: Allow
@@ -223,7 +243,7 @@ Resources:
               Action: [dynamodb:GetItem]
               Resource: !GetAtt Results.Arn
             - Effect: Allow
-              Action: [dynamodb:PutItem]
+              Action: [dynamodb:PutItem, dynamodb:UpdateItem]
               Resource: !GetAtt Results.Arn
               Condition:
                 ForAllValues:StringNotLike:
@@ -237,6 +257,94 @@ Resources:
               Condition:
                 StringEquals:
                   events:source: assay
+
+  FanOut:
+    Type: AWS::Serverless::StateMachine
+    Properties:
+      Name: !Ref BucketName
+      DefinitionSubstitutions:
+        Worker: !GetAtt Worker.Arn
+      Policies:
+        - Version: "2012-10-17"
+          Statement:
+            - Effect: Allow
+              Action: [lambda:InvokeFunction]
+              Resource: !GetAtt Worker.Arn
+            # A Distributed Map runs each batch as an execution of the machine itself.
+            - Effect: Allow
+              Action: [states:StartExecution]
+              Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${BucketName}
+            - Effect: Allow
+              Action: [states:DescribeExecution, states:StopExecution]
+              Resource:
+                - !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:execution:${BucketName}:*
+                - !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:execution:${BucketName}/*
+      Definition:
+        Comment: Hashes a large bundle in batches, and judges it once.
+        StartAt: Plan
+        States:
+          Plan:
+            Type: Task
+            Resource: ${Worker}
+            Parameters: { step: plan, result.$: $.result }
+            TimeoutSeconds: 930
+            Retry:
+              - { ErrorEquals: [States.ALL], IntervalSeconds: 15, BackoffRate: 3, MaxAttempts: 5, JitterStrategy: FULL }
+            Catch:
+              - { ErrorEquals: [States.ALL], ResultPath: $.error, Next: Abandon }
+            Next: Batches
+          Batches:
+            Type: Map
+            ItemsPath: $.batches
+            ItemSelector: { result.$: $.result, batch.$: $$.Map.Item.Value }
+            # So that a few large bundles leave the account room for the rest.
+            MaxConcurrency: 100
+            ItemProcessor:
+              ProcessorConfig: { Mode: DISTRIBUTED, ExecutionType: STANDARD }
+              StartAt: Hash
+              States:
+                Hash:
+                  Type: Task
+                  Resource: ${Worker}
+                  Parameters: { step: hash, result.$: $.result, batch.$: $.batch }
+                  TimeoutSeconds: 930
+                  Retry:
+                    - { ErrorEquals: [States.ALL], IntervalSeconds: 15, BackoffRate: 3, MaxAttempts: 5, JitterStrategy: FULL }
+                  Next: IsDone
+                IsDone:
+                  Type: Choice
+                  Choices:
+                    - { Variable: $.done, BooleanEquals: true, Next: Hashed }
+                  Default: Hash
+                Hashed:
+                  Type: Succeed
+                  OutputPath: $.batch
+            ResultPath: $.batches
+            Catch:
+              - { ErrorEquals: [States.ALL], ResultPath: $.error, Next: Abandon }
+            Next: Judge
+          Judge:
+            Type: Task
+            Resource: ${Worker}
+            Parameters: { step: judge, result.$: $.result }
+            TimeoutSeconds: 930
+            Retry:
+              - { ErrorEquals: [States.ALL], IntervalSeconds: 15, BackoffRate: 3, MaxAttempts: 5, JitterStrategy: FULL }
+            Catch:
+              - { ErrorEquals: [States.ALL], ResultPath: $.error, Next: Abandon }
+            End: true
+          Abandon:
+            Type: Task
+            Resource: ${Worker}
+            Parameters: { step: abandon, result.$: $.result }
+            TimeoutSeconds: 930
+            Retry:
+              - { ErrorEquals: [States.ALL], IntervalSeconds: 15, BackoffRate: 3, MaxAttempts: 5, JitterStrategy: FULL }
+            Next: Failed
+          Failed:
+            Type: Fail
+            Error: Abandoned
+            Cause: A step failed each time that it was tried. The worker's log has the cause.
 
   Routes:
     Type: AWS::Serverless::Function

@@ -25,7 +25,7 @@ type form struct{ label, name, text string }
 
 var described = files{"a (1).json": "{}\n", "sub/café.log": "log\n"}
 
-func forms(t testing.TB) []form {
+func forms() []form {
 	var all []form
 	for _, member := range must(txtar.ParseFile("testdata/forms.txtar")).Files {
 		label, name, _ := strings.Cut(member.Name, "/")
@@ -67,7 +67,7 @@ var savings = map[string]func(string) string{
 }
 
 func TestEveryFormInEveryEncodingPassesAndCatchesAChange(t *testing.T) {
-	for _, f := range forms(t) {
+	for _, f := range forms() {
 		for saving, save := range savings {
 			bundle := maps.Clone(described)
 			bundle[f.name] = save(f.text)

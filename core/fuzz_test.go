@@ -24,7 +24,7 @@ import (
 
 // FuzzDocument reaches every reader of text, every check and every renderer.
 func FuzzDocument(f *testing.F) {
-	for _, form := range forms(f) {
+	for _, form := range forms() {
 		f.Add(form.name, form.text)
 	}
 	for _, path := range slices.Concat(must(filepath.Glob("testdata/claims/*.txtar")), must(filepath.Glob("testdata/checks/*/*.txtar"))) {

@@ -5,7 +5,7 @@
 AWS_ENV := $(TOOLS)/aws
 AWS_ENV_SPEC := .ci/aws/environment.yml
 # Each stamp is named for what was installed, since a fresh clone's files are all new.
-AWS_ENV_STAMP := $(AWS_ENV)/installed-$(firstword $(shell cksum $(AWS_ENV_SPEC)))
+AWS_ENV_STAMP := $(AWS_ENV)/installed-$(firstword $(shell cat $(AWS_ENV_SPEC) .ci/aws/package-lock.json | cksum))
 AWS_GO_STAMP := $(TOOLS)/bin/.aws-$(firstword $(shell cksum .ci/aws/go.mod))
 
 aws-tools: $(AWS_GO_STAMP) $(AWS_ENV_STAMP)
@@ -18,7 +18,9 @@ $(AWS_GO_STAMP):
 # Without micromamba the checks that need these skip and say so; with CI=true they fail.
 $(AWS_ENV_STAMP):
 	@if command -v micromamba >/dev/null; then \
-		rm -rf $(AWS_ENV) && micromamba create -q -y -p $(AWS_ENV) -f $(AWS_ENV_SPEC) && touch $@; \
+		rm -rf $(AWS_ENV) && micromamba create -q -y -p $(AWS_ENV) -f $(AWS_ENV_SPEC) \
+		&& cp .ci/aws/package.json .ci/aws/package-lock.json $(AWS_ENV) \
+		&& (cd $(AWS_ENV) && PATH="$(AWS_ENV)/bin:$$PATH" npm ci --no-audit --no-fund) && touch $@; \
 	else \
 		echo "moto and cfn-lint are installed with micromamba, which is not on PATH." >&2; \
 		echo "Install it (brew install micromamba, or see Installation in the Mamba manual) and run make again." >&2; \

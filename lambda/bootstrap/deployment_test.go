@@ -20,6 +20,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/eventbridge"
 	"github.com/aws/aws-sdk-go-v2/service/eventbridge/types"
 	"github.com/aws/aws-sdk-go-v2/service/kms"
+	"github.com/aws/aws-sdk-go-v2/service/sfn"
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
 
 	"github.com/assay-verify/assay/lambda/internal/awstest"
@@ -38,6 +39,7 @@ type deployment struct {
 	*awstest.Stack
 	bootstrap, assay, token string
 	routesURL, workerURL    string
+	machine                 string
 	roles                   []*awstest.Role
 	queues                  *sqs.Client
 	queueURL, announcedAt   *string
@@ -75,11 +77,15 @@ func deploy(t testing.TB) *deployment {
 	_, targetErr := bus.PutTargets(t.Context(), &eventbridge.PutTargetsInput{Rule: aws.String("all"),
 		Targets: []types.Target{{Id: aws.String("queue"), Arn: aws.String("arn:aws:sqs:us-east-1:123456789012:announced")}}})
 	key, keyErr := kms.NewFromConfig(d.Moto).CreateKey(t.Context(), &kms.CreateKeyInput{KeySpec: "ECC_NIST_P256", KeyUsage: "SIGN_VERIFY"})
-	must(t, errors.Join(ruleErr, targetErr, keyErr))
+	machine, machineErr := sfn.NewFromConfig(d.Moto).CreateStateMachine(t.Context(), &sfn.CreateStateMachineInput{
+		Name: aws.String("fan-out"), Definition: aws.String(awstest.MachineOf(t, template)), RoleArn: aws.String("arn:aws:iam::123456789012:role/fan-out")})
+	must(t, errors.Join(ruleErr, targetErr, keyErr, machineErr))
+	d.machine = *machine.StateMachineArn
 
 	d.bootstrap = build(t, ".")
 	env := []string{"ASSAY_BUCKET=" + awstest.Bucket, "ASSAY_TABLE=" + awstest.Table,
-		"ASSAY_KEY=" + *key.KeyMetadata.KeyId, "ASSAY_QUEUE=" + *d.queueURL, "ASSAY_DEAD_LETTERS=" + deadLetters}
+		"ASSAY_KEY=" + *key.KeyMetadata.KeyId, "ASSAY_QUEUE=" + *d.queueURL, "ASSAY_DEAD_LETTERS=" + deadLetters,
+		"ASSAY_STATE_MACHINE=" + d.machine, fmt.Sprint("ASSAY_FAN_OUT_BYTES=", fanOutBytes)}
 	d.roles = []*awstest.Role{awstest.RoleOf(t, template, "Routes"), awstest.RoleOf(t, template, "Worker")}
 	d.routesURL, d.workerURL = d.StartFunction(t, d.bootstrap, d.roles[0], env...), d.StartFunction(t, d.bootstrap, d.roles[1], env...)
 	d.token = strings.TrimSpace(d.command(t, "token", "add", "tests", "--table", awstest.Table))

@@ -1,18 +1,25 @@
 // Command bootstrap is the service as an AWS Lambda function. It answers API
-// Gateway, the queues and the schedule, and is configured by its environment:
+// Gateway, the queues, the schedule and the state machine, and is configured by its environment:
 //
 //	ASSAY_BUCKET        the bucket of uploads, reports, receipts and the policy
 //	ASSAY_TABLE         the table of results and tokens
 //	ASSAY_KEY           the KMS key that signs receipts
 //	ASSAY_QUEUE         the URL of the queue of jobs
 //	ASSAY_DEAD_LETTERS  the ARN of its dead-letter queue
+//
+// The worker also has:
+//
+//	ASSAY_STATE_MACHINE  the ARN of the state machine for large bundles
+//	ASSAY_FAN_OUT_BYTES  the size past which a bundle goes there
 package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
+	"strconv"
 
 	"github.com/aws/aws-lambda-go/lambda"
 	"github.com/aws/aws-sdk-go-v2/config"
@@ -49,6 +56,12 @@ func newHandler(ctx context.Context, log *slog.Logger) (*awsevent.Handler, error
 	jobs := &job.Runner{
 		Bucket: bucket, Records: table, Policy: bucket.Policy, Log: log,
 		Key: awsstore.Key(cfg, os.Getenv("ASSAY_KEY")), Enqueue: awsstore.Queue(cfg, os.Getenv("ASSAY_QUEUE")), Announce: awsstore.Bus(cfg),
+	}
+	if machine := os.Getenv("ASSAY_STATE_MACHINE"); machine != "" {
+		jobs.FanOut = &job.FanOut{Start: awsstore.Machine(cfg, machine), Count: table.Count}
+		if jobs.FanOut.Bytes, err = strconv.ParseInt(os.Getenv("ASSAY_FAN_OUT_BYTES"), 10, 64); err != nil || jobs.FanOut.Bytes < 1 {
+			return nil, errors.New("ASSAY_FAN_OUT_BYTES is not a positive number")
+		}
 	}
 	service := &api.Service{Jobs: jobs, Admits: func(ctx context.Context, token string) (bool, error) { return access.Admits(ctx, table, token) }}
 	return &awsevent.Handler{Routes: service.Handler(), Jobs: jobs, Bucket: os.Getenv("ASSAY_BUCKET"), DeadLetters: os.Getenv("ASSAY_DEAD_LETTERS"),

@@ -95,6 +95,7 @@ func TestService(t *testing.T) {
 	})
 
 	t.Run("each limit is named", d.wantEachLimitNamed)
+	t.Run("a large folder goes to the state machine", d.wantFanOut)
 
 	t.Run("an upload of several ranges", func(t *testing.T) {
 		large := evidence(20 << 20)

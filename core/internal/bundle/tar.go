@@ -151,11 +151,12 @@ func (t *tarArchive) drain(stream *tarStream) error {
 func onlyZeros(r io.Reader) (bool, error) {
 	for padding := make([]byte, 32<<10); ; {
 		n, err := r.Read(padding)
-		if bytes.Count(padding[:n], []byte{0}) < n {
+		switch {
+		case bytes.Count(padding[:n], []byte{0}) < n:
 			return false, nil
-		} else if errors.Is(err, io.EOF) {
+		case errors.Is(err, io.EOF):
 			return true, nil
-		} else if err != nil {
+		case err != nil:
 			return false, err
 		}
 	}

@@ -79,11 +79,12 @@ func readCSV(src *Source, doc *Document) bool {
 		}
 		for i, cell := range row {
 			line, _ := reader.FieldPos(i)
-			if isDigestValue(cell) {
+			switch {
+			case isDigestValue(cell):
 				hasDigests[i] = true
-			} else if isDamagedDigest(cell) && namesDigests(cellAt(header, i)) {
+			case isDamagedDigest(cell) && namesDigests(cellAt(header, i)):
 				doubtful = append(doubtful, [2]int{i, line})
-			} else if strings.Contains(cell, "\n") && digest.Contains(cell) && len(row) != len(header) {
+			case strings.Contains(cell, "\n") && digest.Contains(cell) && len(row) != len(header):
 				doc.MarkUnread(line, "this row has a stray quote, so claims may have been missed")
 			}
 			builder.String(strings.TrimSpace(cellAt(header, i)), strings.TrimSpace(cell), line)

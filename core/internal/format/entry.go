@@ -92,7 +92,7 @@ func (e entry) undressed() entry {
 		name = name[:i]
 	}
 	name = strings.TrimPrefix(strings.TrimSpace(name), "- ")
-	if n := len(name); n > 2 && name[0] == name[n-1] && strings.Contains("\"'`", name[:1]) {
+	if n := len(name); n > 2 && name[0] == name[n-1] && strings.ContainsAny(name[:1], "\"'`") {
 		name = name[1 : n-1]
 	}
 	if name != e.name && hasExtension(name) {

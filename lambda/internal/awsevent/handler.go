@@ -1,5 +1,6 @@
 // Package awsevent turns Lambda's events into the service's own terms: API
-// Gateway's into HTTP requests, and SQS's and the schedule's into jobs.
+// Gateway's into HTTP requests, and those of SQS, the schedule and the
+// state machine into jobs.
 package awsevent
 
 import (
@@ -20,6 +21,7 @@ const timeToAnswer = 2 * time.Second
 type Event struct {
 	events.APIGatewayV2HTTPRequest
 	events.SQSEvent
+	Step
 	// Sweep is the input that the template's schedule sends.
 	Sweep bool `json:"sweep"`
 }
@@ -48,9 +50,11 @@ func (h *Handler) Handle(ctx context.Context, event *Event) (any, error) {
 		return h.serveRequest(ctx, &event.APIGatewayV2HTTPRequest), nil
 	case len(event.Records) > 0 && event.Records[0].EventSource == "aws:sqs":
 		return h.consume(ctx, event.Records), nil
+	case event.Name != "" && h.Jobs.FanOut != nil:
+		return h.take(ctx, event.Step)
 	case event.Sweep:
 		return nil, h.Jobs.Sweep(ctx, time.Now())
 	default:
-		return nil, errors.New("the event is not an API Gateway request of payload version 2.0, a batch from SQS, or the sweep")
+		return nil, errors.New("the event is not an API Gateway request of payload version 2.0, a batch from SQS, a step of the state machine, or the sweep")
 	}
 }

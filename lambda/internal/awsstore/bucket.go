@@ -1,4 +1,4 @@
-// Package awsstore gives the service an S3 bucket, a KMS key, an SQS queue and an EventBridge bus.
+// Package awsstore gives the service an S3 bucket, a KMS key, an SQS queue, a state machine and an EventBridge bus.
 package awsstore
 
 import (

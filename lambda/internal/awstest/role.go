@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net/http"
 	"net/http/httptest"
+	"net/http/httputil"
 	"net/url"
 	"os"
 	"slices"
@@ -16,7 +17,6 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"go.yaml.in/yaml/v3"
-	"net/http/httputil"
 )
 
 // Role holds a function to the actions and resources that the template allows it. Conditions are not judged.
@@ -96,7 +96,7 @@ func needOf(request *http.Request) (action, resource string) {
 		if json.Unmarshal(body, &input) == nil && input.IndexName != "" {
 			resource = "index/" + input.IndexName
 		}
-		services := map[string]string{"DynamoDB_20120810": "dynamodb:", "TrentService": "kms:", "AmazonSQS": "sqs:", "AWSEvents": "events:"}
+		services := map[string]string{"DynamoDB_20120810": "dynamodb:", "TrentService": "kms:", "AmazonSQS": "sqs:", "AWSEvents": "events:", "AWSStepFunctions": "states:"}
 		// A transaction needs the rights of what it holds.
 		return services[api] + strings.Replace(operation, "TransactWriteItems", "PutItem", 1), resource
 	}

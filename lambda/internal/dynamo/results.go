@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
@@ -58,6 +59,18 @@ func (t *Table) Advance(ctx context.Context, r result.Result, from result.State)
 		return r, fmt.Errorf("store result %s: %w", r.ID, err)
 	}
 	return r, nil
+}
+
+// Count adds to the progress of a result, unless it is final.
+func (t *Table) Count(ctx context.Context, id string, hashed int64) error {
+	_, err := t.client.UpdateItem(ctx, &dynamodb.UpdateItemInput{TableName: &t.name, Key: item{"id": text(id)},
+		UpdateExpression: aws.String("ADD bytes_hashed :more"), ConditionExpression: aws.String("#state = :running"),
+		ExpressionAttributeNames:  map[string]string{"#state": "state"},
+		ExpressionAttributeValues: item{":running": text(string(result.Running)), ":more": &types.AttributeValueMemberN{Value: strconv.FormatInt(hashed, 10)}}})
+	if err != nil && !isConditionFailed(err) {
+		return fmt.Errorf("count the progress of %s: %w", id, err)
+	}
+	return nil
 }
 
 // Get implements job.Records.

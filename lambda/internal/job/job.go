@@ -8,6 +8,7 @@ package job
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto"
 	"errors"
@@ -32,7 +33,9 @@ type Runner struct {
 	Enqueue func(ctx context.Context, id string) error
 	// Announce tells others of a final result. It is called at least once for each.
 	Announce func(context.Context, result.Result) error
-	Log      *slog.Logger
+	// FanOut is nil where a job has all the time that it needs.
+	FanOut *FanOut
+	Log    *slog.Logger
 }
 
 // timeToFinish is kept back from a job's deadline, to record that it ran out of time.
@@ -46,8 +49,27 @@ func (r *Runner) Begin(ctx context.Context, u Upload) (id string, err error) {
 	return record.ID, err
 }
 
-// Resume brings a running result to its end.
+// Resume brings a running result to its end, or hands it to the state machine.
 func (r *Runner) Resume(ctx context.Context, id string) error {
+	return r.finish(ctx, id, func(ctx context.Context, record result.Result) ([]Object, error) {
+		objects, err := r.objectsOf(ctx, uploadOf(record))
+		if err == nil && r.FanOut.takes(uploadOf(record), objects) {
+			err = cmp.Or(r.FanOut.Start(ctx, id), errFannedOut)
+		}
+		return objects, err
+	})
+}
+
+// sooner keeps some time back from a deadline.
+func sooner(ctx context.Context, by time.Duration) (context.Context, context.CancelFunc) {
+	if deadline, ok := ctx.Deadline(); ok {
+		return context.WithDeadline(ctx, deadline.Add(-by))
+	}
+	return context.WithCancel(ctx)
+}
+
+// finish verifies the objects that find gives, unless the result has ended.
+func (r *Runner) finish(ctx context.Context, id string, find func(context.Context, result.Result) ([]Object, error)) error {
 	record, err := r.Records.Get(ctx, id)
 	switch {
 	case err != nil || record.State == result.Waiting:
@@ -55,17 +77,19 @@ func (r *Runner) Resume(ctx context.Context, id string) error {
 	case record.Final(): // the try that finished it may have died before this
 		return r.Announce(ctx, record)
 	}
-	reading := ctx
-	if deadline, ok := ctx.Deadline(); ok {
-		var cancel context.CancelFunc
-		reading, cancel = context.WithDeadline(ctx, deadline.Add(-timeToFinish))
-		defer cancel()
+	reading, cancel := sooner(ctx, timeToFinish)
+	defer cancel()
+	var report *core.Report
+	objects, err := find(reading, record)
+	if errors.Is(err, errFannedOut) {
+		return nil
+	} else if err == nil {
+		report, err = r.verifyObjects(reading, uploadOf(record), objects)
 	}
-	report, err := r.verifyStored(reading, Upload{record.Source, record.Version, record.ETag})
 	if err != nil && errors.Is(reading.Err(), context.DeadlineExceeded) {
 		return r.end(ctx, record, result.Error, "the bundle could not be verified in the time that one job has; split it, or verify it with the command")
 	}
-	if record, err = r.conclude(ctx, record, record.State, report, err); err != nil {
+	if record, err = r.conclude(ctx, record, record.State, report, blame(record, err)); err != nil {
 		return err
 	}
 	return r.Announce(ctx, record)

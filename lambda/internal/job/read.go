@@ -6,12 +6,14 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"golang.org/x/sync/semaphore"
 
 	"github.com/assay-verify/assay/core"
 	"github.com/assay-verify/assay/lambda/internal/readahead"
+	"github.com/assay-verify/assay/lambda/internal/result"
 )
 
 // folderWorkers read a folder's objects at once, since each request waits far longer than it works.
@@ -29,25 +31,39 @@ func (r *Runner) verify(ctx context.Context, in core.Input, workers int) (*core.
 	return verified.Report, nil
 }
 
-func (r *Runner) verifyStored(ctx context.Context, u Upload) (report *core.Report, err error) {
-	object, err := r.Bucket.Stat(ctx, u)
-	switch {
-	case err != nil:
-	case object.Irregular:
-		err = refuseIrregular(object)
-	case isFolderMarker(u.Key):
-		report, err = r.verifyFolder(ctx, object)
-	default:
-		report, err = r.verifyObject(ctx, object)
+func uploadOf(record result.Result) Upload { return Upload{record.Source, record.Version, record.ETag} }
+
+func folderOf(marker Upload) string { return strings.TrimSuffix(marker.Key, FolderMarker) + "/" }
+
+// objectsOf gives the upload itself, or the folder that it marks. That is taken as it stood
+// when the marker arrived, so that a retry or a late event sees the same files.
+func (r *Runner) objectsOf(ctx context.Context, u Upload) ([]Object, error) {
+	upload, err := r.Bucket.Stat(ctx, u)
+	objects := []Object{upload}
+	if err == nil && !upload.Irregular && isFolderMarker(u.Key) {
+		objects, err = r.Bucket.List(ctx, folderOf(u), upload.Modified)
+		objects = slices.DeleteFunc(objects, func(o Object) bool { return o.Key == u.Key || o.Size == 0 && strings.HasSuffix(o.Key, "/") })
 	}
-	if errors.Is(err, ErrGone) {
-		return nil, &core.Refusal{Path: u.Key, Reason: ErrGone.Error()}
+	if err != nil {
+		return nil, err
 	}
-	return report, unnamed(err)
+	for _, object := range objects {
+		if object.Irregular {
+			return nil, &core.Refusal{Path: object.Key, Reason: "it is a link, a special file, or a folder that cannot be listed; send the bundle with assay submit"}
+		}
+		if isFolderMarker(u.Key) && !fs.ValidPath(strings.TrimPrefix(object.Key, folderOf(u))) {
+			return nil, &core.Refusal{Path: object.Key, Reason: "no folder could hold a file of this name, so the bundle is ambiguous; remove the object"}
+		}
+	}
+	return objects, nil
 }
 
-func refuseIrregular(object Object) error {
-	return &core.Refusal{Path: object.Key, Reason: "it is a link, a special file, or a folder that cannot be listed; send the bundle with assay submit"}
+// blame makes a refusal of an upload that is gone.
+func blame(record result.Result, err error) error {
+	if errors.Is(err, ErrGone) {
+		return &core.Refusal{Path: record.Source, Reason: ErrGone.Error()}
+	}
+	return unnamed(err)
 }
 
 // unnamed drops the name of the file inside the bundle from a fault. It goes to the log, and names are evidence.
@@ -62,18 +78,25 @@ type readFault struct{ error }
 
 func (f readFault) Unwrap() error { return f.error }
 
-func (r *Runner) open(ctx context.Context, object Object) *readahead.Reader {
-	return readahead.New(ctx, object.Size, func(ctx context.Context, p []byte, off int64) error {
+func (r *Runner) fetcher(object Object) readahead.Fetch {
+	return func(ctx context.Context, p []byte, off int64) error {
 		if err := r.Bucket.ReadRange(ctx, object.Upload, p, off); err != nil {
 			return readFault{err}
 		}
 		return nil
-	})
+	}
 }
 
-func (r *Runner) verifyObject(ctx context.Context, object Object) (*core.Report, error) {
-	content := r.open(ctx, object)
-	file := core.File{Path: path.Base(object.Key), Size: object.Size, Open: func() (core.Content, error) { return keptOpen{content}, nil }}
+func (r *Runner) open(ctx context.Context, object Object) *readahead.Reader {
+	return readahead.New(ctx, object.Size, r.fetcher(object))
+}
+
+func (r *Runner) verifyObjects(ctx context.Context, u Upload, objects []Object) (*core.Report, error) {
+	if isFolderMarker(u.Key) {
+		return r.verifyFolder(ctx, folderOf(u), objects)
+	}
+	content := r.open(ctx, objects[0])
+	file := objects[0].offer(path.Base(u.Key), func() (core.Content, error) { return keptOpen{content}, nil })
 	report, err := r.verify(ctx, core.Input{Files: []core.File{file}, Loose: true}, 0)
 	// A broken connection can look like an archive that was cut short, and must never be recorded as one.
 	if fault := content.Close(); fault != nil {
@@ -82,48 +105,62 @@ func (r *Runner) verifyObject(ctx context.Context, object Object) (*core.Report,
 	return report, err
 }
 
+func (o Object) offer(name string, open func() (core.Content, error)) core.File {
+	file := core.File{Path: name, Size: o.Size, Open: open}
+	if len(o.SHA256) == 32 {
+		file.SHA256 = func() ([32]byte, error) { return [32]byte(o.SHA256), nil }
+	}
+	return file
+}
+
 // keptOpen lets the core's second read use the blocks that its first one fetched.
 type keptOpen struct{ io.ReaderAt }
 
 func (keptOpen) Close() error { return nil }
 
-// verifyFolder takes the folder as it stood when its marker arrived, so that a retry or a late event sees the same files.
-func (r *Runner) verifyFolder(ctx context.Context, marker Object) (*core.Report, error) {
-	prefix := strings.TrimSuffix(marker.Key, FolderMarker) + "/"
-	objects, err := r.Bucket.List(ctx, prefix, marker.Modified)
-	if err != nil {
-		return nil, err
-	}
+func (r *Runner) verifyFolder(ctx context.Context, prefix string, objects []Object) (*core.Report, error) {
 	memory := semaphore.NewWeighted(readahead.MostHeld)
 	var in core.Input
 	for _, object := range objects {
-		name := strings.TrimPrefix(object.Key, prefix)
-		if object.Key == marker.Key || object.Size == 0 && strings.HasSuffix(object.Key, "/") {
-			continue
-		}
-		if object.Irregular {
-			return nil, refuseIrregular(object)
-		}
-		if !fs.ValidPath(name) {
-			return nil, &core.Refusal{Path: object.Key, Reason: "no folder could hold a file of this name, so the bundle is ambiguous; remove the object"}
-		}
-		in.Files = append(in.Files, core.File{Path: name, Size: object.Size, Open: func() (core.Content, error) {
-			held := min(object.Size, readahead.MostHeld)
-			if err := memory.Acquire(ctx, held); err != nil {
-				return nil, err
-			}
-			return budgeted{r.open(ctx, object), func() { memory.Release(held) }}, nil
-		}})
+		in.Files = append(in.Files, object.offer(strings.TrimPrefix(object.Key, prefix), func() (core.Content, error) {
+			return &folderFile{ctx: ctx, size: object.Size, fetch: r.fetcher(object), memory: memory}, nil
+		}))
 	}
 	return r.verify(ctx, in, folderWorkers)
 }
 
-type budgeted struct {
-	*readahead.Reader
-	release func()
+// A folderFile takes memory for reading ahead only once more than its first bytes are wanted, which of one that is hashed already they rarely are.
+type folderFile struct {
+	ctx    context.Context
+	size   int64
+	fetch  readahead.Fetch
+	memory *semaphore.Weighted
+	ahead  *readahead.Reader
 }
 
-func (b budgeted) Close() error {
-	defer b.release()
-	return b.Reader.Close()
+func (f *folderFile) held() int64 { return min(f.size, readahead.MostHeld) }
+
+func (f *folderFile) ReadAt(p []byte, off int64) (int, error) {
+	const head = 4096
+	if off == 0 && len(p) <= int(min(head, f.size)) {
+		if err := f.fetch(f.ctx, p, 0); err != nil {
+			return 0, err
+		}
+		return len(p), nil
+	}
+	if f.ahead == nil {
+		if err := f.memory.Acquire(f.ctx, f.held()); err != nil {
+			return 0, err
+		}
+		f.ahead = readahead.New(f.ctx, f.size, f.fetch)
+	}
+	return f.ahead.ReadAt(p, off)
+}
+
+func (f *folderFile) Close() error {
+	if f.ahead == nil {
+		return nil
+	}
+	defer f.memory.Release(f.held())
+	return f.ahead.Close()
 }

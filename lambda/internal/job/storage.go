@@ -21,10 +21,10 @@ var (
 
 // Upload is one version of one object.
 type Upload struct {
-	Key     string
-	Version string
+	Key     string `json:"key"`
+	Version string `json:"version,omitempty"`
 	// ETag stands in for Version where the bucket keeps no versions.
-	ETag string
+	ETag string `json:"etag,omitempty"`
 }
 
 // Identity is part of the stored format: changing it gives old uploads a second result.
@@ -35,10 +35,12 @@ func (u Upload) Identity() string {
 // Object is an upload, and what the storage knows of it.
 type Object struct {
 	Upload
-	Size     int64
-	Modified time.Time
+	Size     int64     `json:"bytes"`
+	Modified time.Time `json:"-"`
+	// SHA256 is set once a batch has hashed it.
+	SHA256 []byte `json:"sha256,omitempty"`
 	// Irregular marks what a disk can hold and a bucket cannot, such as a link or a folder that cannot be listed.
-	Irregular bool
+	Irregular bool `json:"-"`
 }
 
 // Part is one piece of an upload, and where to PUT it.

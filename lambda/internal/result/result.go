@@ -56,6 +56,10 @@ type Result struct {
 	Bytes int64 `json:"bytes,omitempty"`
 	// The storage's own ID for an upload in several parts.
 	Transfer string `json:"transfer,omitempty"`
+	// For a bundle that is hashed by many functions, how many bytes they have to hash.
+	BytesToHash int64 `json:"bytes_to_hash,omitempty"`
+	// How many of those they have hashed. A step that crashes may leave its share uncounted.
+	BytesHashed int64 `json:"bytes_hashed,omitempty"`
 	// When the service first saw the bundle.
 	Created time.Time `json:"created"`
 	// When the result became final.

@@ -1,0 +1,58 @@
+package job
+
+import (
+	"context"
+	"encoding"
+	"errors"
+	"io"
+
+	sha256 "github.com/minio/sha256-simd"
+)
+
+// HashBatch goes on with a batch for one invocation, and reports whether it is done.
+// What it has hashed is kept even where it fails.
+func (r *Runner) HashBatch(ctx context.Context, id string, n int) (isDone bool, err error) {
+	batch, err := r.loadWork(ctx, batchKey(id, n))
+	if err != nil {
+		return false, err
+	}
+	reading, cancel := sooner(ctx, timeToSave)
+	defer cancel()
+	var hashed int64
+	for batch.Done < len(batch.Objects) && hashed < r.FanOut.Bytes && err == nil {
+		var more int64
+		more, err = r.hashNext(reading, &batch, r.FanOut.Bytes-hashed)
+		hashed += more
+	}
+	if hashed > 0 && errors.Is(reading.Err(), context.DeadlineExceeded) {
+		err = nil
+	}
+	if saveErr := r.saveWork(ctx, batchKey(id, n), batch); saveErr != nil {
+		return false, saveErr
+	}
+	return batch.Done == len(batch.Objects), errors.Join(unnamed(err), r.FanOut.Count(ctx, id, hashed))
+}
+
+// hashNext hashes up to most bytes of the batch's first unfinished object.
+func (r *Runner) hashNext(ctx context.Context, batch *work, most int64) (int64, error) {
+	object, digest := &batch.Objects[batch.Done], sha256.New()
+	if batch.Offset > 0 {
+		if err := digest.(encoding.BinaryUnmarshaler).UnmarshalBinary(batch.State); err != nil {
+			return 0, err
+		}
+	}
+	content := r.open(ctx, *object)
+	hashed, err := io.CopyBuffer(digest, io.NewSectionReader(content, batch.Offset, min(most, object.Size-batch.Offset)), make([]byte, 1<<20))
+	_ = content.Close() // it only repeats the read's error
+	switch batch.Offset += hashed; {
+	case errors.Is(err, ErrGone): // judging will miss it too, and refuse the bundle
+	case batch.Offset == object.Size:
+		object.SHA256 = digest.Sum(nil)
+	default:
+		var stateErr error
+		batch.State, stateErr = digest.(encoding.BinaryMarshaler).MarshalBinary()
+		return hashed, errors.Join(err, stateErr)
+	}
+	batch.Done, batch.Offset, batch.State = batch.Done+1, 0, nil
+	return hashed, nil
+}
