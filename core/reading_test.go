@@ -43,7 +43,7 @@ func TestBadArchivesAreRefusedWithTheirCause(t *testing.T) {
 		limits            core.Limits
 	}{
 		{name: "cut.zip", data: zipped[:len(zipped)-30], cause: "cut short"},
-		{name: "flipped.zip", data: flip(zipped, 60), cause: "damaged (in SHA256SUMS"},
+		{name: "flipped.zip", data: flip(zipped, 60), cause: "does not read (in SHA256SUMS"},
 		{name: "text.zip", data: "<html>Not found</html>", cause: "neither a zip nor a tar"},
 		{name: "cut.tar", data: tarred[:2000], cause: "cut short"},
 		{name: "cut-between-entries.tar", data: tarred[:1024], cause: "cut short"},

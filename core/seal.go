@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/assay-verify/assay/core/internal/evidence"
 	"github.com/assay-verify/assay/core/internal/intoto"
@@ -92,8 +93,8 @@ func listing(digests map[string]string) []byte {
 	var list []byte
 	for _, path := range slices.Sorted(maps.Keys(digests)) {
 		name := path
-		if name == "-" { // sha256sum would read its standard input
-			name = "./-"
+		if name == "-" || strings.TrimSpace(name) == "" { // the standard input, or no name at all
+			name = "./" + name
 		}
 		list = append(list, evidence.ListingLine(digests[path], name)...)
 	}

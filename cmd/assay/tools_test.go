@@ -64,7 +64,7 @@ func reportOn(t *testing.T, path string) *core.Report {
 
 func TestListsOfRealTools(t *testing.T) {
 	for _, command := range []string{
-		"sha256sum", "sha256sum -b", "sha256sum --tag", "sha256sum -z", "sha512sum", "sha384sum", "sha224sum", "sha1sum", "md5sum", "cksum -a sha256",
+		"sha256sum", "sha256sum -b", "sha256sum --tag", "sha256sum -z", "sha256sum --tag -z", "rhash --md5 --sha256", "sha512sum", "sha384sum", "sha224sum", "sha1sum", "md5sum", "cksum -a sha256",
 		"openssl dgst -sha256", "openssl dgst -sha512 -r", "rhash --sha256", "rhash --sha256 --bsd", "rhash --sha256 --simple --uppercase", "hashdeep -l", "hashdeep -c sha256", "sha256deep -l",
 	} {
 		t.Run(command, func(t *testing.T) {

@@ -27,6 +27,9 @@ type archive struct {
 	fault atomic.Pointer[hostError]
 }
 
+// longestName is as long as a path gets on any system that people use.
+const longestName = 4096
+
 var archiveEndings = []string{".zip", ".tar", ".tgz", ".tzst", ".txz", ".tbz2", ".tar.gz", ".tar.zst", ".tar.xz", ".tar.bz2"}
 
 // openArchive gives a nil container where the file is no archive.
@@ -102,7 +105,7 @@ func (a *archive) damaged(err error) error {
 	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
 		cause = "it is cut short"
 	}
-	return a.refuse("the archive is damaged (%s); get a fresh copy", cause)
+	return a.refuse("the archive is damaged, or packed in a way that assay does not read (%s); get a fresh copy, or unpack it and verify the folder", cause)
 }
 
 // memberReader blames the archive for errors in one of its members.
@@ -146,13 +149,14 @@ func (g *gate) admit(name string, size int64) (string, error) {
 	if !InGit(clean) {
 		g.files++
 	}
-	const longestName = 4096
 	switch {
 	case g.files > g.archive.limits.Files:
 		return "", tooManyFiles(g.archive.limits)
 	case len(name) > longestName:
 		return "", g.archive.refuse("the entry %s has a name of more than %d bytes, which no system can unpack", phrase.Clip(name, 60), longestName)
-	case path.IsAbs(clean) || clean == "." || slices.Contains(strings.Split(name, "/"), ".."):
+	case path.IsAbs(clean):
+		return "", g.archive.refuse("the entry %s has an absolute path, and so climbs out of the archive; pack the folder from inside", name)
+	case clean == "." || slices.Contains(strings.Split(name, "/"), ".."):
 		return "", g.archive.refuse("the entry %s climbs out of the archive, so it is ambiguous; pack the folder from inside", name)
 	case g.seen[clean]:
 		return "", g.archive.refuse("the archive has two entries named %s, so it is ambiguous; pack it anew", clean)

@@ -126,12 +126,11 @@ func unicodeName(entry *zip.File) string {
 }
 
 func readSymlink(m Member) (string, error) {
-	const longestTarget = 4096
 	content, err := m.Open()
 	if err != nil {
 		return "", err
 	}
-	target, err := io.ReadAll(io.LimitReader(content, longestTarget))
+	target, err := io.ReadAll(io.LimitReader(content, longestName))
 	return symlinkTarget(m.Path, string(target)), errors.Join(err, content.Close())
 }
 

@@ -16,7 +16,9 @@ import (
 // resemblesCSV knows a table under another name by the header above its first digest.
 func resemblesCSV(head *Source) bool {
 	if head.Extension() == ".csv" || head.Extension() == ".tsv" {
-		return true
+		first, _, _ := strings.Cut(head.Text, "\n")
+		isBareList := digest.Named(head.Name).Weak() && digest.Contains(first) // only its name says that these are digests
+		return !isBareList
 	}
 	start := firstDigestIn(head.Text)
 	if start < 0 || resemblesMarkdown(head) || head.Extension() == ".log" {
@@ -43,8 +45,7 @@ func firstDigestIn(document string) int {
 	return -1
 }
 
-// readCSV reads each row as a record whose keys are the header's cells. The
-// header is the first of the widest rows above the first digest, which passes over titles.
+// readCSV reads each row as a record whose keys are the header's cells.
 func readCSV(src *Source, doc *Document) bool {
 	firstDigest := firstDigestIn(src.Text)
 	if firstDigest < 0 {
@@ -56,38 +57,38 @@ func readCSV(src *Source, doc *Document) bool {
 
 	var builder tree.Builder
 	builder.Array("")
-	var header []string
+	var table csvHeader
 	var doubtful [][2]int // column and line
 	hasDigests := map[int]bool{}
-	for inBody := false; ; {
+	for {
 		row, err := reader.Read()
 		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
 			return false
 		}
-		if inBody = inBody || len(row) == len(header) && slices.ContainsFunc(header, namesDigests) && filled(header) > 1 || slices.ContainsFunc(row, digest.Contains); !inBody {
-			if filled(row) > filled(header) {
-				header = row
-			}
+		if table.takes(row) {
 			continue
 		}
-		if filled(header) < 2 {
+		if table.filled < 2 {
 			builder.Array("")
 		} else {
 			builder.Object("")
 		}
 		for i, cell := range row {
 			line, _ := reader.FieldPos(i)
+			if formula, ok := strings.CutPrefix(cell, `="`); ok { // how a spreadsheet is kept from making a number of it
+				cell = strings.TrimSuffix(formula, `"`)
+			}
 			switch {
 			case isDigestValue(cell):
 				hasDigests[i] = true
-			case isDamagedDigest(cell) && namesDigests(cellAt(header, i)):
+			case isDamagedDigest(cell) && namesDigests(cellAt(table.labels, i)):
 				doubtful = append(doubtful, [2]int{i, line})
-			case strings.Contains(cell, "\n") && digest.Contains(cell) && len(row) != len(header):
+			case strings.Contains(cell, "\n") && digest.Contains(cell) && len(row) != len(table.labels):
 				doc.MarkUnread(line, "this row has a stray quote, so claims may have been missed")
 			}
-			builder.String(strings.TrimSpace(cellAt(header, i)), strings.TrimSpace(cell), line)
+			builder.String(cellAt(table.labels, i), strings.TrimSpace(cell), line)
 		}
 		builder.Close()
 	}
@@ -97,6 +98,25 @@ func readCSV(src *Source, doc *Document) bool {
 		}
 	}
 	return walkBuilt(&builder, src, doc)
+}
+
+// A csvHeader is the first of the widest rows above the body, which passes over titles.
+type csvHeader struct {
+	labels              []string
+	filled              int
+	namesDigests, isSet bool
+}
+
+// takes reports whether a row stands above the body.
+func (h *csvHeader) takes(row []string) bool {
+	fitsHeader := h.namesDigests && h.filled > 1 && len(row) == len(h.labels)
+	if h.isSet = h.isSet || fitsHeader || slices.ContainsFunc(row, digest.Contains); h.isSet {
+		return false
+	}
+	if n := filled(row); n > h.filled {
+		h.labels, h.filled, h.namesDigests = labelsOf(row), n, slices.ContainsFunc(row, namesDigests)
+	}
+	return true
 }
 
 // isDamagedDigest is false of a word such as "pending", and of a digest that was shortened on purpose.

@@ -67,10 +67,11 @@ func parseDigestFirst(line string) (e entry, ok bool) {
 	if end < 0 {
 		end = len(line)
 	}
-	if e.hex, e.label, ok = cutDigest(strings.TrimSuffix(line[:end], ":")); !ok || strings.TrimSpace(line[end:]) == "" {
+	if e.hex, e.label, ok = cutDigest(strings.TrimSuffix(line[:end], ":")); !ok || len(line) <= end+1 {
 		return e, ok
 	}
-	if e.name = line[end+1:]; e.name == "" {
+	if e.name = line[end+1:]; strings.TrimSpace(e.name) == "" {
+		e.name = ""
 		return e, true
 	}
 	if line[end] == ' ' && (e.name[0] == ' ' || e.name[0] == '*') {
@@ -123,7 +124,7 @@ func parseColumns(line string) (entry, bool) {
 		return e, false
 	}
 	e.name, e.label = strings.TrimSpace(e.name), digest.Named(tag)
-	return e, e.label != "" && tag == strings.ToUpper(tag) && !strings.HasSuffix(tag, ":") && (isFileKey(e.name) || isWindowsPath(e.name) || e.isCut())
+	return e, e.label != "" && digestWords.HasAll(words.Of(tag)) && !strings.HasSuffix(tag, ":") && (isFileKey(e.name) || isWindowsPath(e.name) || e.isCut())
 }
 
 func isWindowsPath(name string) bool { return len(name) > 3 && (name[1:3] == `:\` || name[:2] == `\\`) }
@@ -144,6 +145,9 @@ func parseNameFirst(line string) (e entry, ok bool) {
 		return entry{}, false
 	}
 	e.name = strings.TrimSuffix(strings.TrimRight(line[:start], " \t:=,;|"), " -")
+	for i := strings.LastIndexByte(e.name, ' '); i > 0 && digest.Is(e.name[i+1:]); i = strings.LastIndexByte(e.name, ' ') {
+		e.name = strings.TrimRight(e.name[:i], " ") // rhash puts the strongest of several digests last
+	}
 	if i := strings.LastIndexAny(e.name, " \t"); i > 0 && !hasExtension(e.name) && digest.Named(e.name[i:]) != "" && e.label == "" {
 		e.name, e.label = strings.TrimRight(e.name[:i], " \t:"), digest.Named(e.name[i:]) // a.txt SHA256: DIGEST
 		return e, isFileKey(e.name)

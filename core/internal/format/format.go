@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/assay-verify/assay/core/internal/claim"
+	"github.com/assay-verify/assay/core/internal/digest"
 	"github.com/assay-verify/assay/core/internal/policy"
 	"github.com/assay-verify/assay/core/internal/report"
 	"github.com/assay-verify/assay/core/internal/text"
@@ -75,9 +76,9 @@ var formats = []format{
 	{resemblesYAML, readYAML},
 	{resemblesTOML, readTOML},
 	{resemblesCSV, readCSV},
+	{resemblesSettings, readProse},
 	{resemblesList, readList},
 	{resemblesMarkdown, readProse},
-	{resemblesSettings, readProse},
 }
 
 // BearsClaims reports whether a text file that starts with head is of a kind
@@ -103,10 +104,25 @@ func (d *Document) examinePlain(src *Source) {
 	if !slices.ContainsFunc(formats, func(f format) bool { return f.resembles(&head) && f.read(src, d) }) {
 		readProse(src, d)
 	}
+	if listsDependencies(src.Name) {
+		for i := range d.Claims {
+			d.Claims[i].Demotion = cmp.Or(d.Claims[i].Demotion, claim.Elsewhere)
+		}
+	}
+}
+
+// ExamineBinary notes a checksum list that cannot be read as text, such as one in two encodings.
+func (d *Document) ExamineBinary(name string, head []byte) {
+	if namedList(&Source{Name: name}) && digest.Contains(strings.ReplaceAll(string(head[:min(len(head), text.HeadSize)]), "\x00", " ")) {
+		d.MarkUnread(0, "it is named as a checksum list, and is not text in one encoding")
+	}
 }
 
 // ExaminePiece reads the next piece of a text file that is of no claim-bearing kind.
 func (d *Document) ExaminePiece(src *Source) { readProse(src, d) }
+
+// longestLabel bounds what is repeated for each row or alias, such as the header of a column.
+const longestLabel = 256
 
 // longestName is as long as a path gets on any system that people use.
 const longestName = 4096

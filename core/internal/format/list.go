@@ -29,7 +29,7 @@ func namedList(src *Source) bool {
 	if sidecarOf(src) != "" {
 		return true
 	}
-	return (extension == "" || extension == ".txt") &&
+	return slices.Contains([]string{"", ".txt", ".csv"}, extension) &&
 		(listWords.HasAny(words.Of(src.Name)) || strings.HasSuffix(strings.TrimSuffix(strings.ToLower(src.Name), extension), "sums"))
 }
 
@@ -53,15 +53,15 @@ func resemblesList(head *Source) bool {
 	if !digest.Contains(head.Text) || slices.Contains([]string{".md", ".log", ".csv", ".tsv", ".yaml", ".yml", ".toml"}, head.Extension()) {
 		return false
 	}
-	entries, others, lines := 0, 0, text.Lines(head.Text)
+	entries, others, isSure, lines := 0, 0, false, text.Lines(head.Text)
 	for i := 0; i < len(lines); i++ {
-		if e, taken := entryAt(lines, i); taken > 0 && e.unmistakable() {
-			entries, i = entries+1, i+taken-1
+		if e, taken := entryAt(lines, i); taken > 0 && (e.byTool || e.unmistakable()) {
+			entries, isSure, i = entries+1, isSure || e.unmistakable(), i+taken-1
 		} else if !isComment(lines[i]) {
 			others++
 		}
 	}
-	return entries > 0 && entries >= others
+	return isSure && entries >= others
 }
 
 const notAnEntry = "this line of a checksum list is neither an entry nor a comment"
@@ -70,14 +70,21 @@ func readList(src *Source, doc *Document) bool {
 	var found Document
 	group, label, sidecar, lines := found.newGroup(), listLabel(src), sidecarOf(src), text.Lines(src.Text)
 	var titled digest.Algorithm
+	// commit.sha and image.digest stand beside no file.
+	isOfCommits, demotion := label == "" && commitWords.HasAny(words.Of(src.Name)) && !hasExtension(sidecar), ""
+	if !hasExtension(sidecar) && demotionIn(words.Of(sidecar)) == ofImage {
+		demotion = ofImage
+	}
 	for i := 0; i < len(lines); i++ {
 		switch e, taken := entryAt(lines, i); {
 		case taken > 0 && !isComment(lines[i]) && (e.name != "" || sidecar != ""):
 			if e.label.Computed() && !e.label.Fits(e.hex) {
 				found.MarkUnread(src.FirstLine+i, notAnEntry)
-			} else {
+			} else if !isOfCommits || !digest.SHA1.Fits(e.hex) || hasExtension(e.name) {
 				e.name, e.label = cmp.Or(e.name, sidecar), cmp.Or(e.label, label, titled)
-				found.Add(e.claim(src.FirstLine+i, group, claim.Listed))
+				c := e.claim(src.FirstLine+i, group, claim.Listed)
+				c.Demotion = demotion
+				found.Add(c)
 			}
 			i += taken - 1
 		case len(found.Claims) == 0 && (isComment(lines[i]) || isTitle(lines[i])):
@@ -89,20 +96,29 @@ func readList(src *Source, doc *Document) bool {
 	if len(found.Claims) == 0 && len(found.Unread) == 0 {
 		return false
 	}
-	// Where no line is an entry, it may be a document of another kind under such a name.
-	if len(found.Claims) == 0 && digest.Contains(src.Text) {
-		readProse(src, doc)
-		doc.Unread = append(doc.Unread, slices.DeleteFunc(found.Unread, func(u report.Unread) bool {
-			line := lines[u.Line-src.FirstLine]
-			return digest.Contains(line) && slices.ContainsFunc(doc.Claims, func(c claim.Claim) bool { return c.Line == u.Line && c.Name != "" }) || !hasHexRun(line)
-		})...)
-		return true
+	if len(found.Claims) == 0 && (label == "" || digest.Contains(src.Text)) {
+		return readListAsProse(src, doc, found.Unread, lines)
 	}
 	if i := slices.IndexFunc(found.Claims, func(c claim.Claim) bool { return !c.Algorithm.Computed() }); i >= 0 {
 		found.MarkUnread(found.Claims[i].Line, "it lists "+string(found.Claims[i].Algorithm)+" digests, which assay does not compute")
 	}
 	takeSizes(found.Claims)
 	*doc = found
+	return true
+}
+
+// readListAsProse reads a document of another kind under a list's name. A digest that gets no name there stays unread.
+func readListAsProse(src *Source, doc *Document, unread []report.Unread, lines []string) bool {
+	readProse(src, doc)
+	isNamed := map[int]bool{}
+	for _, c := range doc.Claims {
+		isNamed[c.Line] = isNamed[c.Line] || c.Name != ""
+	}
+	for _, u := range unread {
+		if !isNamed[u.Line] && hasHexRun(lines[u.Line-src.FirstLine]) {
+			doc.MarkUnread(u.Line, u.Message)
+		}
+	}
 	return true
 }
 
@@ -148,10 +164,11 @@ func isTitle(line string) bool {
 	return !hasHexRun(line) || !hasHexRun(first) && commitWords.HasAny(words.Of(line))
 }
 
+// hasHexRun is false of a long decimal.
 func hasHexRun(line string) bool {
 	const run = 16
 	for i := range len(line) {
-		if digest.HexPrefix(line[i:min(len(line), i+run)]) == run {
+		if piece := line[i:min(len(line), i+run)]; digest.HexPrefix(piece) == run && strings.Trim(piece, "0123456789") != "" {
 			return true
 		}
 	}

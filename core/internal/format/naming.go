@@ -24,6 +24,10 @@ func (w *walker) name(c *claim.Claim, node tree.Node, s *scope) {
 		if s.isFileKey(key) {
 			c.Tie = claim.Stated
 		}
+		// "a.txt.sha256" is the digest of a.txt, unless a file has that very name.
+		if file := sidecarOf(&Source{Name: key}); hasExtension(file) {
+			c.Name, c.Verbatim = file, key
+		}
 		return
 	}
 
@@ -34,7 +38,7 @@ func (w *walker) name(c *claim.Claim, node tree.Node, s *scope) {
 	joined := strings.Join(stem, "")
 	c.Base, c.Group = record.base, w.group(listOf(record), key)
 	c.Size, c.SizeUnsure = record.size(joined)
-	c.Recomputed, c.PublishedAs = recompute(record.fields[joined], c), publishedAs(node, stem, s)
+	c.Recomputed, c.PublishedAs = w.recompute(record.fields[joined], c), publishedAs(node, stem, s)
 	demotion := demotionIn(stem)
 	if name, paired := record.stemName(joined); paired && !selfWords.HasAll(stem) {
 		c.Name, c.Tie = name, claim.Stated
@@ -67,7 +71,7 @@ func (w *walker) name(c *claim.Claim, node tree.Node, s *scope) {
 
 // nameAfterRecord ties a digest to the file that its record is about, as closely as its key allows.
 func nameAfterRecord(c *claim.Claim, record *scope, terms, stem []string) {
-	isOnly := len(record.digests) <= 1
+	isOnly := record.hasOneSubject()
 	name, tie := record.ownName()
 	if paired, ok := record.stemName(strings.Join(stem, "")); ok && len(stem) > 0 {
 		name, tie = paired, claim.Stated
@@ -96,14 +100,18 @@ func listOf(record *scope) tree.Node {
 }
 
 // recompute gives the key of the subtree if the claim is its digest, in one of Python's encodings.
-func recompute(subtree tree.Node, c *claim.Claim) string {
+func (w *walker) recompute(subtree tree.Node, c *claim.Claim) string {
 	if subtree.Kind() < tree.Array || c.Algorithm != digest.SHA256 {
 		return ""
 	}
-	for _, style := range []pyjson.Style{{}, {Compact: true}, {Unicode: true}, {Compact: true, Unicode: true}} {
-		if sum := sha256.Sum256(style.Append(nil, subtree)); strings.EqualFold(hex.EncodeToString(sum[:]), c.Digest) {
-			return subtree.Key()
+	if w.subtrees[subtree] == nil {
+		for _, style := range []pyjson.Style{{}, {Compact: true}, {Unicode: true}, {Compact: true, Unicode: true}} {
+			sum := sha256.Sum256(style.Append(nil, subtree))
+			w.subtrees[subtree] = append(w.subtrees[subtree], hex.EncodeToString(sum[:]))
 		}
+	}
+	if slices.Contains(w.subtrees[subtree], strings.ToLower(c.Digest)) {
+		return subtree.Key()
 	}
 	return ""
 }

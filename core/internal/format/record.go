@@ -15,7 +15,9 @@ import (
 type record struct {
 	// claims holds, by line, what the run of such lines that ends before the line end says.
 	claims map[int][]claim.Claim
-	end    int
+	// named holds the groups with a claim on a file, whose fellows are on files too.
+	named map[int]bool
+	end   int
 }
 
 type pair struct {
@@ -58,7 +60,9 @@ func (p *prose) readRecord(i int) int {
 	} else {
 		claims = p.parseInline(i)
 	}
-	if !slices.ContainsFunc(claims, func(c claim.Claim) bool { return c.Tie > claim.Hinted || hasExtension(c.Name) }) {
+	if !slices.ContainsFunc(claims, func(c claim.Claim) bool {
+		return c.Tie > claim.Hinted || hasExtension(c.Name) || p.record.named[c.Group]
+	}) {
 		return 0
 	}
 	p.doc.Claims = append(p.doc.Claims, claims...)
@@ -102,9 +106,9 @@ func (p *prose) parseRun(i int) record {
 		seen[next.key], previous = true, next
 		builder.String(next.key, next.value, end-first+1)
 	}
-	run := record{claims: map[int][]claim.Claim{}, end: end}
+	run := record{claims: map[int][]claim.Claim{}, named: map[int]bool{}, end: end}
 	for _, c := range p.claimsOf(&builder, first) {
-		run.claims[c.Line] = append(run.claims[c.Line], c)
+		run.claims[c.Line], run.named[c.Group] = append(run.claims[c.Line], c), run.named[c.Group] || c.Tie >= claim.Stated
 	}
 	return run
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/assay-verify/assay/core/internal/claim"
 	"github.com/assay-verify/assay/core/internal/digest"
@@ -23,6 +24,7 @@ type scope struct {
 	fields    map[string]tree.Node // by their keys' terms, joined
 	files     []tree.Node          // the strings that look like a file's name
 	digests   []tree.Node          // the strings that are a digest
+	labels    []string             // the first other strings of a row, which are no numbers
 	fileKeys  int                  // how many keys are a file's name
 	dotted    map[string]bool      // the "log" of a key such as "log.path"
 	demotion  string
@@ -56,7 +58,7 @@ func (s *scope) survey() *scope {
 		s.surveyMember(member)
 	}
 	s.algorithm = cmp.Or(digest.Named(s.text("", "algorithm", "alg", "algo", "hashalgorithm", "hashalgo",
-		"digestalgorithm", "checksumalgorithm", "hashtype", "checksumtype", "hashfunction")), s.algorithm)
+		"digestalgorithm", "checksumalgorithm", "hashtype", "checksumtype", "hashfunction", "type")), s.algorithm)
 
 	s.innerBase = s.base
 	if own := strings.ReplaceAll(s.fields["path"].Text(), `\`, "/"); hasExtension(own) && strings.Contains(own, "/") {
@@ -87,6 +89,8 @@ func (s *scope) surveyMember(member tree.Node) {
 		s.digests = append(s.digests, member)
 	} else if hasExtension(value) && !strings.Contains(value, ". ") {
 		s.files = append(s.files, member)
+	} else if key == "" && len(s.labels) < 2 && strings.ContainsFunc(value, unicode.IsLetter) {
+		s.labels = append(s.labels, value)
 	}
 	if s.isFileKey(key) {
 		s.fileKeys++
@@ -135,17 +139,40 @@ func (s *scope) ownName() (string, claim.Tie) {
 	if name := s.fields["file"].Get("path").Text(); name != "" {
 		return name, claim.Stated
 	}
+	for _, inner := range []tree.Node{s.fields["file"].Get("name"), s.fields["location"].Get("uri"), s.fields["location"].Get("path")} {
+		if hasExtension(inner.Text()) {
+			return inner.Text(), claim.Likely
+		}
+	}
 	if key := s.node.Key(); isFileKey(key) {
 		return key, claim.Stated
 	}
 	// Makefile is a path, but most things that have a name are no files.
-	if name := s.text("", nameKeys[:slices.Index(nameKeys, "artifact")]...); name != "" {
+	if name := s.text("", pathKeys...); name != "" {
 		return name, claim.Stated
 	}
-	if len(s.files) == 1 && len(s.digests) <= 1 && s.text("", "name", "id") == "" {
+	if len(s.files) == 1 && s.hasOneSubject() && s.text("", "name", "id") == "" {
 		return s.files[0].Text(), claim.Likely
 	}
+	// A hint becomes a claim once a fellow record's file has its digest.
+	if len(s.files) == 1 {
+		return s.files[0].Text(), claim.Hinted
+	}
+	if s.node.Kind() == tree.Array && len(s.labels) == 1 && s.hasOneSubject() {
+		return s.labels[0], claim.Hinted
+	}
 	return cmp.Or(s.text("", nameKeys...), s.node.Key()), claim.Hinted
+}
+
+// hasOneSubject reports whether the scope's digests can all be of one thing: no two are of one algorithm.
+func (s *scope) hasOneSubject() bool {
+	seen := map[int]bool{}
+	return !slices.ContainsFunc(s.digests, func(d tree.Node) bool {
+		hex, _, _ := cutDigest(d.Text())
+		isSecond := seen[len(hex)]
+		seen[len(hex)] = true
+		return isSecond
+	})
 }
 
 // stemName is the file that another key with the same stem names, as "log" does for "log_sha256".
@@ -154,7 +181,7 @@ func (s *scope) stemName(stem string) (string, bool) {
 		return name, true
 	}
 	for _, key := range nameKeys {
-		if name := s.text(stem, key); hasExtension(name) || name != "" && strings.HasSuffix(key, "path") {
+		if name := cmp.Or(s.text(stem, key), s.text(key, stem)); hasExtension(name) || name != "" && strings.HasSuffix(key, "path") {
 			return name, true
 		}
 	}
@@ -186,5 +213,5 @@ func (s *scope) wrapsDigest() bool {
 	if s.node.Key() == "" { // one of "checksums": [{"algorithm": ..., "value": ...}]
 		return s.parent.node.Kind() == tree.Array && s.parent.node.Key() != "" && s.parent.survey().wrapsDigest()
 	}
-	return digestWords.HasAll(words.Of(s.node.Key())) && (s.node.Kind() == tree.Object || len(s.digests) <= 1)
+	return digestWords.HasAll(wrapperWords.RemoveFrom(words.Of(s.node.Key()))) && (s.node.Kind() == tree.Object || s.hasOneSubject())
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/assay-verify/assay/core/internal/digest"
+	"github.com/assay-verify/assay/core/internal/phrase"
 	"github.com/assay-verify/assay/core/internal/tree"
 	"github.com/assay-verify/assay/core/internal/words"
 )
@@ -26,7 +27,7 @@ func (p *prose) readTable(i int) int {
 		end++
 	}
 
-	header := cellsOf(p.lines[rule-1])
+	header := labelsOf(cellsOf(p.lines[rule-1]))
 	isProperties := len(header) == 2 && !digestWords.HasAny(words.Of(header[1]))
 	var builder tree.Builder
 	if isProperties {
@@ -42,13 +43,20 @@ func (p *prose) readTable(i int) int {
 		}
 		builder.Object("")
 		for column, cell := range cells {
-			builder.String(plainValue(cellAt(header, column)), cellValue(cell), p.lineNumber(row))
+			builder.String(cellAt(header, column), cellValue(cell), p.lineNumber(row))
 		}
 		builder.Close()
 	}
 	root, _ := builder.Finish(p.src.Limits.Nesting + 2) // two levels cannot be too deep
 	p.walker(p.doc).walk(root)
 	return end - i
+}
+
+func labelsOf(header []string) []string {
+	for i, cell := range header {
+		header[i] = phrase.Clip(plainValue(cell), longestLabel)
+	}
+	return header
 }
 
 func isTableRule(line string) bool {

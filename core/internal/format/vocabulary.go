@@ -1,6 +1,7 @@
 package format
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -14,7 +15,9 @@ var (
 	// digestWords say that a value is a digest, and nothing about what of.
 	digestWords = words.SetOf(`hash hashes digest digests checksum checksums sum sums hex hexdigest integrity
 		sha shasum sha2 sha1 sha224 sha256 sha384 sha512 md5 sha1sum sha256sum sha512sum md5sum sha256s sha256sums
-		224 256 384 512 blake2 blake2b blake2s blake3 b3 b2 b3sum b2sum sha3 filehash`)
+		224 256 384 512 blake2 blake2b blake2s blake3 b3 b2 b3sum b2sum sha3 filehash oid`)
+	// wrapperWords name an object that only holds more about the record around it.
+	wrapperWords = words.SetOf(`metadata meta lfs info attributes properties stat`)
 	// selfWords qualify a digest and still mean the bytes of the record's own file.
 	selfWords = words.SetOf(`file files artifact artifacts artefact content contents expected actual observed current final
 		public published sanitized sanitised redacted scrubbed committed retained recorded computed stored value`)
@@ -33,11 +36,11 @@ var (
 
 // The keys, their words joined, that give a record's file name, best first, and its size.
 var (
-	nameKeys = []string{"path", "relativepath", "relpath", "filepath", "file", "filename", "localpath",
-		"artifactpath", "artifact", "location", "name"}
+	pathKeys = []string{"path", "relativepath", "relpath", "filepath", "file", "filename", "rfilename", "localpath", "artifactpath"}
+	nameKeys = append(slices.Clip(pathKeys), "artifact", "location", "name")
 	sizeKeys = []string{"bytes", "sizebytes", "bytesize", "bytecount", "nbytes", "numbytes", "filesize", "sizeinbytes", "contentlength", "size", "length"}
 	// elsewhereKeys say that the record is about a file that lives somewhere else.
-	elsewhereKeys = []string{"repository", "repo", "repoid", "url", "uri", "downloadurl", "sourceurl", "sourcerepository", "revision", "resolved"}
+	elsewhereKeys = []string{"repository", "repo", "repoid", "url", "urls", "uri", "downloadurl", "sourceurl", "sourcerepository", "revision", "resolved"}
 	// partKeys declare that only some of the file was hashed.
 	partKeys = []string{"offset", "byteoffset", "range", "byterange", "subset"}
 	// commitKeys date a digest, so that the file here may be a later version.
@@ -98,7 +101,7 @@ func hasExtension(s string) bool {
 // isFileKey reports whether a key is a file's name, as in a map keyed by name.
 func isFileKey(key string) bool {
 	if strings.ContainsAny(key, `/\`) && !strings.Contains(key, " ") {
-		return true
+		return hasExtension(key) || !strings.HasPrefix(key, "checksum/") // an annotation of Kubernetes
 	}
 	// model.sha256 is a dotted key, but a.bin.sha256 is a sidecar.
 	stem, extension, _ := strings.Cut(key, ".")
@@ -118,10 +121,18 @@ func cutDigest(value string) (hex string, label digest.Algorithm, ok bool) {
 	if i < 0 {
 		return hex, "", true
 	}
-	const longestLabel = len("blake2b-256: ")
+	const longestPrefix = len("blake2b-256: ")
 	label = digest.Named(value[:i])
-	return hex, label, label != "" && i < longestLabel && !strings.Contains(strings.TrimRight(value[:i], ":= "), " ")
+	return hex, label, label != "" && i < longestPrefix && !strings.Contains(strings.TrimRight(value[:i], ":= "), " ")
 }
 
 // needsLabel reports whether so many hex digits are more often an ID or a commit than a digest.
 func needsLabel(hex string) bool { return digest.ByLength(len(hex)).Weak() }
+
+// listsDependencies reports whether a file is one that pins what a project downloads.
+func listsDependencies(name string) bool {
+	stem := strings.TrimSuffix(name, path.Ext(name))
+	return slices.Contains([]string{"poetry.lock", "uv.lock", "pdm.lock", "Pipfile.lock", "Cargo.lock", "Gemfile.lock", "composer.lock", "yarn.lock", "pixi.lock"}, name) ||
+		slices.Contains([]string{"package-lock", "pnpm-lock", "conda-lock", "pylock", "Dockerfile", "Containerfile", "WORKSPACE"}, stem) ||
+		strings.HasPrefix(name, "requirements") && path.Ext(name) == ".txt"
+}

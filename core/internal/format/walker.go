@@ -18,6 +18,8 @@ type walker struct {
 	doc    *Document
 	limits policy.Limits
 	groups map[column]int
+	// subtrees holds the digests of those that were recomputed.
+	subtrees map[tree.Node][]string
 	// nested counts the strings, one inside another, that the tree was found in.
 	nested int
 }
@@ -29,7 +31,7 @@ type column struct {
 }
 
 func newWalker(doc *Document, limits policy.Limits) *walker {
-	return &walker{doc: doc, limits: limits, groups: map[column]int{}}
+	return &walker{doc: doc, limits: limits, groups: map[column]int{}, subtrees: map[tree.Node][]string{}}
 }
 
 func (w *walker) walk(root tree.Node) {
@@ -37,6 +39,7 @@ func (w *walker) walk(root tree.Node) {
 		w.visitString(root, &scope{})
 	}
 	w.visit(&scope{node: root})
+	clear(w.subtrees)
 	// The records of JSON Lines have no list around them, and stay together from line to line.
 	maps.DeleteFunc(w.groups, func(c column, _ int) bool { return c.list.Exists() })
 }
@@ -67,8 +70,13 @@ func (w *walker) visitKey(member tree.Node) {
 	}
 	c := claim.Claim{Line: member.Line(), Algorithm: digest.Resolve(label, len(value)), Digest: value,
 		Size: claim.NoSize, Group: w.group(member.Parent(), "")}
-	if hasExtension(member.Text()) {
-		c.Name, c.Tie = member.Text(), claim.Likely
+	name := member.Text()
+	for first := range member.Children() { // the paths that have this content
+		name = first.Text()
+		break
+	}
+	if hasExtension(name) && member.Kind() != tree.Object {
+		c.Name, c.Tie = name, claim.Likely
 	}
 	w.doc.Add(c)
 }
@@ -104,7 +112,7 @@ func mayHoldDigest(s string) bool {
 
 // visitBase64 reads a digest as S3 or Subresource Integrity write it. Much else is base64, so it takes a label and a file's name.
 func (w *walker) visitBase64(node tree.Node, s *scope) {
-	label, value, isLabelled := strings.Cut(node.Text(), "-")
+	label, value, isLabelled := strings.Cut(strings.Replace(node.Text(), ":", "-", 1), "-")
 	if !isLabelled {
 		label, value = node.Key(), label
 	}

@@ -51,8 +51,8 @@ func buildYAML(builder *tree.Builder, key string, node *yaml.Node) {
 		}
 		builder.Close()
 	case yaml.AliasNode:
-		// Only scalars are expanded: a larger anchor is read where it stands, and could be a bomb.
-		if node.Alias.Kind == yaml.ScalarNode {
+		// Only a name or a digest is expanded: a larger anchor is read where it stands, and could be a bomb.
+		if node.Alias.Kind == yaml.ScalarNode && len(node.Alias.Value) <= longestLabel {
 			builder.String(key, node.Alias.Value, node.Line)
 		}
 	default:

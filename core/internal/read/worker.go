@@ -51,6 +51,8 @@ func (w *worker) read(ctx context.Context, m bundle.Member) (file *evidence.File
 	var examine examiner
 	if file.IsText && !isLitter {
 		examine = w.examinerFor(file, path.Base(m.Path), head)
+	} else if !isLitter {
+		file.ExamineBinary(path.Base(m.Path), head)
 	}
 	if examine == nil && m.SHA256 != nil {
 		file.SHA256, err = w.digestOf(m)

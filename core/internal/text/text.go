@@ -73,7 +73,8 @@ func isZeroTerminated(data []byte) bool {
 		return false
 	}
 	sum, name, _ := strings.Cut(string(first), " ")
-	return digest.Is(sum) && len(name) > 1 && (name[0] == ' ' || name[0] == '*') && !strings.Contains(name, "\n")
+	_, tagged, _ := strings.Cut(name, ") = ")
+	return !bytes.Contains(first, []byte("\n")) && (digest.Is(tagged) || digest.Is(sum) && len(name) > 1 && (name[0] == ' ' || name[0] == '*'))
 }
 
 var zerosToLines = strings.NewReplacer("\x00", "\n\\", `\`, `\\`, "\n", `\n`, "\r", `\r`)
