@@ -8,7 +8,7 @@ FUZZTIME ?= 3m
 WASM := GOOS=js GOARCH=wasm
 
 .DEFAULT_GOAL := build
-.PHONY: run build site test bench fuzz lint lint-go lint-web format clean
+.PHONY: run build site dist test bench fuzz lint lint-go lint-web format clean
 
 include .ci/tools.mk
 include .ci/aws/tools.mk
@@ -23,6 +23,11 @@ build: site
 site:
 	rm -rf web/dist/*
 	go run ./web/internal/buildsite web/dist
+
+# The archives of a release. KEY=FILE signs their seal.
+dist: site
+	rm -rf dist
+	go run ./internal/release -key "$(KEY)" dist
 
 # Some tests build and run programs, which Go's test cache cannot see change.
 test: build lint lint-template chromium aws-tools fixture-tools
@@ -50,7 +55,7 @@ lint-go: golangci-lint
 	$(WASM) $(GOLANGCI_LINT) run ./core/... ./wasm/...
 
 lint-web: node-tools
-	cd web && $(NODE_BIN)/biome ci --colors=off --error-on-warnings .
+	cd web && $(NODE_BIN)/biome ci --colors=off --error-on-warnings . ../.ci/aws/run-machine.mjs
 	cd web && $(NODE_BIN)/tsc -p tsconfig.json && $(NODE_BIN)/tsc -p tsconfig.worker.json
 
 format: golangci-lint node-tools
@@ -58,4 +63,4 @@ format: golangci-lint node-tools
 	cd web && $(NODE_BIN)/biome check --write .
 
 clean:
-	rm -rf bin web/dist/*
+	rm -rf bin dist web/dist/*

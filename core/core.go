@@ -50,6 +50,8 @@ type (
 	Voucher = render.Voucher
 	// Receipt is a service's word that it verified a bundle.
 	Receipt = intoto.Receipt
+	// Baseline is an earlier report, whose problems are put up with.
+	Baseline = render.Baseline
 	// Style shapes the forms of a report that are for people.
 	Style = render.Style
 )
@@ -85,6 +87,7 @@ var writers = map[string]func(io.Writer, *Report, Style) error{
 	"text":     render.Text,
 	"markdown": render.Markdown,
 	"html":     render.HTML,
+	"sarif":    render.SARIF,
 	"json":     func(w io.Writer, r *Report, _ Style) error { return WriteJSON(w, r) },
 }
 
@@ -101,6 +104,15 @@ func WriteJSON(w io.Writer, r *Report) error { return report.Encode(w, r) }
 
 // ParseReport reads a report from its JSON form.
 func ParseReport(data []byte) (*Report, error) { return report.Decode(data) }
+
+// ParseBaseline reads a report from its JSON form, to judge later ones by.
+func ParseBaseline(data []byte) (*Baseline, error) { return render.NewBaseline(data) }
+
+// Reservations lists what a policy can allow.
+func Reservations() []string { return slices.Clone(policy.Allowable) }
+
+// NewFile offers a file that is in memory.
+func NewFile(path string, content []byte) File { return bundle.InMemory(path, content) }
 
 // TarGlue gives the pieces that make a tar of some files, for sending them: one goes before each file, and one after the last.
 func TarGlue(files []File) ([][]byte, error) { return bundle.TarGlue(files) }

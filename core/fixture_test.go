@@ -15,19 +15,12 @@ import (
 // files is a bundle in memory: the content by path.
 type files map[string]string
 
-type content struct{ *bytes.Reader }
-
-func (content) Close() error { return nil }
-
 func (f files) paths() []string { return slices.Sorted(maps.Keys(f)) }
 
 func (f files) input() core.Input {
 	var in core.Input
 	for _, path := range f.paths() {
-		data := []byte(f[path])
-		in.Files = append(in.Files, core.File{Path: path, Size: int64(len(data)), Open: func() (core.Content, error) {
-			return content{bytes.NewReader(data)}, nil
-		}})
+		in.Files = append(in.Files, core.NewFile(path, []byte(f[path])))
 	}
 	return in
 }

@@ -1,7 +1,6 @@
 package core
 
 import (
-	"bytes"
 	"context"
 	"crypto"
 	"crypto/sha256"
@@ -101,10 +100,6 @@ func listing(digests map[string]string) []byte {
 	return list
 }
 
-type inMemory struct{ *bytes.Reader }
-
-func (inMemory) Close() error { return nil }
-
 // withSeal gives the folder as it will be. What was hashed once is not hashed again.
 func withSeal(in Input, digests map[string]string, seal map[string][]byte) Input {
 	for i, f := range in.Files {
@@ -113,7 +108,7 @@ func withSeal(in Input, digests map[string]string, seal map[string][]byte) Input
 		}
 	}
 	for name, data := range seal {
-		in.Files = append(in.Files, File{Path: name, Size: int64(len(data)), Open: func() (Content, error) { return inMemory{bytes.NewReader(data)}, nil }})
+		in.Files = append(in.Files, NewFile(name, data))
 	}
 	return in
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/assay-verify/assay/core"
 	"github.com/assay-verify/assay/core/internal/pyjson"
 	"github.com/assay-verify/assay/core/internal/tree"
-	"github.com/assay-verify/assay/internal/sigstoretest"
+	"github.com/assay-verify/assay/internal/testkit/sigstoretest"
 )
 
 func TestSigstore(t *testing.T) {

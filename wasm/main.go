@@ -14,11 +14,12 @@ import (
 )
 
 var handlers = map[string]func(request js.Value) (reply any, err error){
-	"verify": verify,
-	"write":  write,
-	"view":   view,
-	"open":   open,
-	"glue":   glue,
+	"verify":  verify,
+	"compare": compare,
+	"write":   write,
+	"view":    view,
+	"open":    open,
+	"glue":    glue,
 }
 
 func main() {

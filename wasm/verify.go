@@ -27,16 +27,12 @@ type job struct {
 	Trust trust   `json:"trust"`
 }
 
-func verify(request js.Value) (any, error) {
-	latest = nil
+func jobOf(request js.Value) (core.Input, core.Options, error) {
 	var j job
 	if err := json.Unmarshal([]byte(request.Get("job").String()), &j); err != nil {
-		return nil, fmt.Errorf("reading the request: %w", err)
+		return core.Input{}, core.Options{}, fmt.Errorf("reading the request: %w", err)
 	}
 	policy, err := j.Trust.policy()
-	if err != nil {
-		return nil, err
-	}
 	host := request.Get("host")
 	opts := core.Options{
 		Policy:   policy,
@@ -47,7 +43,16 @@ func verify(request js.Value) (any, error) {
 	if host.Get("newHash").Truthy() {
 		opts.NewSHA256 = func() hash.Hash { return newKernelHash(host) }
 	}
-	if latest, err = core.Verify(context.Background(), core.Input{Files: hostFiles(host, j.Files), Loose: j.Loose}, opts); err != nil {
+	return core.Input{Files: hostFiles(host, j.Files), Loose: j.Loose}, opts, err
+}
+
+func verify(request js.Value) (any, error) {
+	latest = nil
+	in, opts, err := jobOf(request)
+	if err == nil {
+		latest, err = core.Verify(context.Background(), in, opts)
+	}
+	if err != nil {
 		return nil, err
 	}
 	return asJSON(answerOf(latest))

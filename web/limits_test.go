@@ -5,7 +5,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/assay-verify/assay/internal/overlimit"
+	"github.com/assay-verify/assay/internal/testkit/overlimit"
 )
 
 func TestEachLimitIsNamedInThePage(t *testing.T) {

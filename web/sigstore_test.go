@@ -13,8 +13,8 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/assay-verify/assay/internal/sigstoretest"
-	"github.com/assay-verify/assay/internal/suite"
+	"github.com/assay-verify/assay/internal/testkit/sigstoretest"
+	"github.com/assay-verify/assay/internal/testkit/suite"
 )
 
 func (p *tab) trustIdentity(identity, issuer string) {

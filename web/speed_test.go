@@ -22,7 +22,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/klauspost/compress/flate"
 
-	"github.com/assay-verify/assay/internal/bench"
+	"github.com/assay-verify/assay/internal/testkit/bench"
 )
 
 // The peers, as scripts of a worker or a page that are given files.

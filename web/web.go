@@ -45,7 +45,7 @@ var mediaTypes = map[string]string{
 }
 
 var errNoPage = errors.New("this assay was built without its page, as `go build` and `go install` do; " +
-	"run `make build` in a clone of the repository and use bin/assay")
+	"take a release archive, or run `make build` in a clone of the repository and use bin/assay")
 
 // Handler serves the embedded page. It fails in a program that was built without it.
 func Handler() (http.Handler, error) {

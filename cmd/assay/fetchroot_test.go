@@ -15,7 +15,7 @@ import (
 	"github.com/sigstore/sigstore/pkg/signature"
 	"github.com/theupdateframework/go-tuf/v2/metadata"
 
-	"github.com/assay-verify/assay/internal/sigstoretest"
+	"github.com/assay-verify/assay/internal/testkit/sigstoretest"
 )
 
 func must[T any](value T, err error) T {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/assay-verify/assay/internal/bench"
+	"github.com/assay-verify/assay/internal/testkit/bench"
 )
 
 // cost gives the seconds and the peak of memory of verifying a folder, in the best of three runs.

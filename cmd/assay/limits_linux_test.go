@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/assay-verify/assay/internal/overlimit"
+	"github.com/assay-verify/assay/internal/testkit/overlimit"
 )
 
 func TestEachLimitIsNamedWithinACapOnMemoryAndProcessorTime(t *testing.T) {

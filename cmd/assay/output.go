@@ -16,9 +16,10 @@ import (
 
 // outputFlags say in which forms a report is written, and where.
 type outputFlags struct {
-	format string
-	files  []string // each as FORMAT=FILE
-	all    bool
+	format   string
+	files    []string // each as FORMAT=FILE
+	baseline string
+	style    core.Style
 }
 
 func formatNames() string { return strings.Join(core.Forms(), ", ") }
@@ -26,7 +27,8 @@ func formatNames() string { return strings.Join(core.Forms(), ", ") }
 func (f *outputFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.format, "format", "text", "print the report in this `FORMAT`: "+formatNames())
 	flags.StringArrayVar(&f.files, "output", nil, "also write the report, as `FORMAT=FILE`")
-	flags.BoolVar(&f.all, "all", false, "list everything in text and Markdown, instead of folding repeats")
+	flags.BoolVar(&f.style.All, "all", false, "list everything in text and Markdown, instead of folding repeats")
+	flags.StringVar(&f.baseline, "baseline", "", "let only the problems that a saved `REPORT` does not have decide the exit code")
 }
 
 func (f *outputFlags) check() error {
@@ -53,6 +55,9 @@ func (f *outputFlags) list(paths []string) (*disk.Listing, error) {
 		return nil, err
 	}
 	listing, err := disk.List(paths)
+	if err == nil && f.baseline != "" {
+		f.style.Baseline, err = load("baseline", f.baseline, core.ParseBaseline)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -65,11 +70,35 @@ func (f *outputFlags) list(paths []string) (*disk.Listing, error) {
 }
 
 // conclude writes the report, and ends the command with its verdict.
-func (f *outputFlags) conclude(report *core.Report) error {
+func (f *outputFlags) conclude(report *core.Report, listing *disk.Listing) error {
+	f.style.Root, f.style.InArchive = listing.FromWorkingFolder(report)
 	if err := f.write(os.Stdout, report); err != nil {
 		return err
 	}
-	return exitFor(report.Verdict)
+	if f.style.Baseline == nil {
+		return exitFor(report.Verdict)
+	}
+	verdict, problems := f.style.Baseline.Judge(report)
+	f.sayNew(problems)
+	return exitFor(verdict)
+}
+
+func (f *outputFlags) sayNew(problems []string) {
+	const most = 20
+	switch n := len(problems); {
+	case n == 0:
+		terminal.Say(os.Stderr, "no problem is new since the baseline")
+	case n == 1:
+		terminal.Say(os.Stderr, "1 problem is new since the baseline:")
+	case n > most && !f.style.All:
+		terminal.Say(os.Stderr, fmt.Sprintf("%d problems are new since the baseline; --all lists more than these:", n))
+		problems = problems[:most]
+	default:
+		terminal.Say(os.Stderr, fmt.Sprintf("%d problems are new since the baseline:", n))
+	}
+	for _, problem := range problems {
+		fmt.Fprintln(os.Stderr, "  "+core.Visible(problem))
+	}
 }
 
 // write prints last, so that no verdict shows where a file could not be written.
@@ -78,13 +107,15 @@ func (f *outputFlags) write(stdout *os.File, report *core.Report) error {
 		format, path, _ := strings.Cut(output, "=")
 		file, err := os.Create(path)
 		if err == nil {
-			err = errors.Join(core.Write(file, format, report, core.Style{All: f.all}), file.Close())
+			err = errors.Join(core.Write(file, format, report, f.style), file.Close())
 		}
 		if err != nil {
 			return fmt.Errorf("%s cannot be written: %w", path, disk.Cause(err))
 		}
 	}
-	if err := core.Write(stdout, f.format, report, core.Style{Colour: terminal.HasColour(stdout), All: f.all}); err != nil {
+	printed := f.style
+	printed.Colour = terminal.HasColour(stdout)
+	if err := core.Write(stdout, f.format, report, printed); err != nil {
 		return fmt.Errorf("the report cannot be printed: %w", disk.Cause(err))
 	}
 	return nil

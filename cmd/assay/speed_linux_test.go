@@ -14,7 +14,7 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 
-	"github.com/assay-verify/assay/internal/bench"
+	"github.com/assay-verify/assay/internal/testkit/bench"
 )
 
 // output runs a program in a folder. It must exit with status 0.

@@ -55,7 +55,7 @@ The exit codes are those of verify, and 4 for "try again later".`,
 			if err != nil {
 				return err
 			}
-			return s.output.conclude(report)
+			return s.output.conclude(report, listing)
 		},
 	}
 	cmd.Flags().StringVar(&s.client.URL, "api", "", "the service's `URL`")

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/assay-verify/assay/internal/suite"
+	"github.com/assay-verify/assay/internal/testkit/suite"
 )
 
 const suites = "../../../shared/suites"

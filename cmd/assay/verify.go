@@ -50,7 +50,7 @@ The exit code is the verdict:
 			if err != nil {
 				return err
 			}
-			return output.conclude(report)
+			return output.conclude(report, listing)
 		},
 	}
 	output.register(cmd.Flags())

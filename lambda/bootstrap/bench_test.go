@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"github.com/assay-verify/assay/core"
-	"github.com/assay-verify/assay/internal/bench"
+	"github.com/assay-verify/assay/internal/testkit/bench"
 	"github.com/assay-verify/assay/lambda/internal/awstest"
 )
 

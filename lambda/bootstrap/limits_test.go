@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/assay-verify/assay/core"
-	"github.com/assay-verify/assay/internal/overlimit"
+	"github.com/assay-verify/assay/internal/testkit/overlimit"
 	"github.com/assay-verify/assay/lambda/internal/awsstore"
 	"github.com/assay-verify/assay/lambda/internal/result"
 )

@@ -21,9 +21,10 @@ export type Bundle = { entries: Entry[]; loose: boolean; trust: Trust };
 
 export type Form = "json" | "markdown" | "html";
 
-/** What can be asked, and what comes back. To verify takes all that was offered since the last time. */
+/** What can be asked, and what comes back. To verify or compare takes all that was offered since the last time. */
 export type Questions = {
   verify: { request: { loose: boolean; trust: Trust }; reply: Answer };
+  compare: { request: { loose: boolean; trust: Trust }; reply: Comparison };
   write: { request: { form: Form }; reply: Blob };
   open: { request: { report: string }; reply: Answer };
   /** Gives the files that were verified last as a tar. */
@@ -55,6 +56,9 @@ export type Answer = {
   leftOut: string[];
   isArchive: boolean;
 };
+
+/** Mirrors the reply in wasm/compare.go. */
+export type Comparison = { sections: { title: string; lines: string[]; more: number }[]; notes: string[] };
 
 /** Mirrors core.Review, the source of every word about the verdict. */
 export type Review = {

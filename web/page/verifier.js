@@ -1,8 +1,11 @@
-/** @import { Answer, Bundle, Progress, Questions, Reply, Request } from "./protocol.js" */
+/** @import { Answer, Bundle, Comparison, Entry, Progress, Questions, Reply, Request, Trust } from "./protocol.js" */
 
 const FILES_PER_MESSAGE = 50;
 
-/** @typedef {{ answer: Answer, ask: Connection["ask"] }} Result the answer, and the way to ask more about it */
+/**
+ * The answer, and the ways to ask more about it.
+ * @typedef {{ answer: Answer, ask: Connection["ask"], compare: (earlier: Bundle) => Promise<Comparison> }} Result
+ */
 
 /** The page's end of the worker. The core starts to load as soon as this is made. */
 export class Verifier {
@@ -17,21 +20,21 @@ export class Verifier {
    */
   async verify({ entries, loose, trust }, signal, onProgress) {
     signal.throwIfAborted();
+    // The files of a comparison under way must not mix with these.
+    if (this.#idle?.isComparing) {
+      this.#idle.close(new Error("Another bundle was given."));
+      this.#idle = undefined;
+    }
     const connection = this.#idle ?? new Connection();
     this.#idle = undefined;
     connection.onProgress = onProgress;
     const abort = () => connection.close(signal.reason);
     signal.addEventListener("abort", abort);
     try {
-      // Sending a file makes the browser look it up on disk while the page waits, so
-      // they go in parts, between which the page can paint and respond.
-      for (let at = 0; at < entries.length && !signal.aborted; at += FILES_PER_MESSAGE) {
-        connection.post({ type: "offer", entries: entries.slice(at, at + FILES_PER_MESSAGE) });
-        await nextTask();
-      }
+      await connection.offer(entries);
       const answer = await connection.ask("verify", { loose, trust });
       this.#idle = connection;
-      return { answer, ask: connection.ask.bind(connection) };
+      return connection.resultOf(answer, trust);
     } catch (error) {
       // A worker that has failed is not trusted with another bundle.
       connection.close(error);
@@ -48,14 +51,19 @@ export class Verifier {
    */
   async open(report) {
     this.#idle ??= new Connection();
-    const ask = this.#idle.ask.bind(this.#idle);
-    return { answer: await ask("open", { report }), ask };
+    const connection = this.#idle;
+    return connection.resultOf(await connection.ask("open", { report }), {
+      keys: [],
+      identities: [],
+      expect: [],
+    });
   }
 }
 
 class Connection {
   /** @type {(progress: Progress) => void} */
   onProgress = () => {};
+  isComparing = false;
   #worker = new Worker(new URL("worker/worker.js", import.meta.url), { type: "module" });
   /** @type {Map<number, { resolve: (value: never) => void, reject: (error: unknown) => void }>} */
   #asked = new Map();
@@ -77,9 +85,34 @@ class Connection {
     };
   }
 
-  /** @param {Request} request */
-  post(request) {
-    this.#worker.postMessage(request);
+  /**
+   * Sending a file makes the browser look it up on disk while the page waits, so
+   * they go in parts, between which the page can paint and respond.
+   * @param {Entry[]} entries
+   */
+  async offer(entries) {
+    for (let at = 0; at < entries.length && !this.#closedBy; at += FILES_PER_MESSAGE) {
+      /** @type {Request} */
+      const request = { type: "offer", entries: entries.slice(at, at + FILES_PER_MESSAGE) };
+      this.#worker.postMessage(request);
+      await nextTask();
+    }
+  }
+
+  /**
+   * @param {Answer} answer
+   * @param {Trust} trust an earlier version is judged by the same, but for the expected digests
+   * @returns {Result}
+   */
+  resultOf(answer, trust) {
+    const compare = async (/** @type {Bundle} */ { entries, loose }) => {
+      this.isComparing = true;
+      await this.offer(entries);
+      return this.ask("compare", { loose, trust: { ...trust, expect: [] } }).finally(() => {
+        this.isComparing = false;
+      });
+    };
+    return { answer, ask: this.ask.bind(this), compare };
   }
 
   /**

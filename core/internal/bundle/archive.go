@@ -68,6 +68,9 @@ func (a *archive) recognise() (container, error) {
 }
 
 func (a *archive) ReadAt(p []byte, offset int64) (int, error) {
+	if offset < 0 || offset > a.file.Size {
+		return 0, errors.New("it points outside of itself")
+	}
 	n, err := a.content.ReadAt(p, offset)
 	a.progress.add(int64(n))
 	if err != nil && (!errors.Is(err, io.EOF) || offset+int64(n) < a.file.Size) {

@@ -1,6 +1,9 @@
 package bundle
 
-import "io"
+import (
+	"bytes"
+	"io"
+)
 
 // Input is the files under test, as a host offers them.
 type Input struct {
@@ -36,6 +39,15 @@ type Content interface {
 	io.ReaderAt
 	io.Closer
 }
+
+// InMemory offers some bytes as a file.
+func InMemory(path string, content []byte) File {
+	return File{Path: path, Size: int64(len(content)), Open: func() (Content, error) { return inMemory{bytes.NewReader(content)}, nil }}
+}
+
+type inMemory struct{ *bytes.Reader }
+
+func (inMemory) Close() error { return nil }
 
 // Refusal says that a bundle cannot be verified as it is: it is a damaged or
 // ambiguous archive, or past a limit. Trying again will not help.

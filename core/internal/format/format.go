@@ -26,6 +26,8 @@ type Document struct {
 	Signatures []report.Signature
 	// Repeated holds keys that stand twice in one object, where the document is typed or signed.
 	Repeated []RepeatedKey
+	// IsJSON says that it was read as JSON, well-formed or not.
+	IsJSON bool
 	// Pointer is the SHA-256 of the content that a Git LFS pointer stands in for.
 	Pointer string
 
@@ -46,8 +48,6 @@ type Source struct {
 	Text string
 	// FirstLine is the line on which Text starts.
 	FirstLine int
-	// IsJSON is set once the text has been read as JSON, well-formed or not.
-	IsJSON bool
 	// Root is set once the text has been read as one JSON value.
 	Root   tree.Node
 	Limits policy.Limits

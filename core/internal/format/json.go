@@ -60,7 +60,7 @@ func (s *Source) Records() iter.Seq[Record] {
 }
 
 func readJSON(src *Source, doc *Document) bool {
-	var found Document
+	found := Document{IsJSON: true}
 	walker, isFirst := newWalker(&found, src.Limits), true
 	for r := range src.Records() {
 		if r.Err != nil && !namedJSON(src) && (src.Extension() == ".log" || !isFirst && r.text[0] != '{') {
@@ -80,7 +80,7 @@ func readJSON(src *Source, doc *Document) bool {
 			break
 		}
 	}
-	*doc, src.IsJSON = found, true
+	*doc = found
 	return true
 }
 

@@ -68,6 +68,9 @@ func (p *prose) walker(doc *Document) *walker {
 }
 
 func (p *prose) readEntry(i int) int {
+	if resemblesSettings(p.src) && strings.Contains(p.lines[i], "=") { // it stands with the other settings
+		return 0
+	}
 	// The digest of certutil and of Format-List is on the second line.
 	for first := max(i-1, 0); first <= i; first++ {
 		if e, taken := entryAt(p.lines, first); first+e.below == i && taken > 0 && e.unmistakable() {

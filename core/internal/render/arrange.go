@@ -48,7 +48,7 @@ func Arrange(r *report.Report) Review {
 		if c.Target == "" && strings.ContainsAny(c.Name, `/\`) { // many documents may name one path from a base that is not here
 			subject = c.Name
 		}
-		item := Item{File: c.Source, Line: c.Line, Message: c.Message, About: c.Target, Subject: subject}
+		item := Item{File: c.Source, Line: c.Line, Message: c.Message, About: c.Target, Subject: subject, digest: c.Digest, namesake: c.Namesake}
 		if c.Status == report.Changed {
 			a.add(string(c.Status), LevelFailure, subject, item)
 		} else if name := c.Reservation(); name != "" {

@@ -57,4 +57,7 @@ type Item struct {
 	About string `json:"about,omitempty"`
 	// Subject is the same for the items of a group that repeat one another, and may be empty.
 	Subject string `json:"subject,omitempty"`
+
+	// digest is that of a claim, and namesake the file that may be its own.
+	digest, namesake string
 }

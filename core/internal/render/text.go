@@ -17,6 +17,12 @@ type Style struct {
 	Colour bool
 	// All lists every occasion, where otherwise repeats are folded to fit a screen.
 	All bool
+	// Root is the way from the working folder to the bundle, with which SARIF's paths start.
+	// InArchive says that it leads to an archive.
+	Root      string
+	InArchive bool
+	// Baseline, if set, has SARIF tell new results from old ones.
+	Baseline *Baseline
 }
 
 // A screen is about this many lines of this many characters.

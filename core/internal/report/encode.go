@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
+
+	"github.com/assay-verify/assay/core/internal/text"
 )
 
 // Encode writes the report in its one JSON form, the bytes that verifiers compare.
@@ -19,7 +21,7 @@ func Encode(w io.Writer, r *Report) error {
 // Decode reads a stored report.
 func Decode(data []byte) (*Report, error) {
 	r := new(Report)
-	if err := json.Unmarshal(data, r); err != nil {
+	if err := json.Unmarshal([]byte(text.Decode(data)), r); err != nil {
 		return nil, fmt.Errorf("it is not a report of assay's: %w", err)
 	}
 	if r.Schema != Schema {

@@ -159,6 +159,8 @@ type Claim struct {
 	Cause Cause `json:"cause" jsonschema:"enum=,enum=line-endings,enum=final-newline,enum=bom,enum=json-formatting,enum=compressed,enum=renamed,enum=appended,enum=lfs-pointer,enum=namesake-differs"`
 	// For an absent claim, the path in the bundle at which the file is expected.
 	Wanted string `json:"wanted,omitempty"`
+	// For the cause namesake-differs, the file that has other bytes.
+	Namesake string `json:"namesake,omitempty"`
 	// For a redacted claim, the file that links the digest to the target.
 	Receipt string `json:"receipt,omitempty"`
 	// Whether the policy allows the reservation that the claim raises.

@@ -62,11 +62,14 @@ const besideSigned = "this stands beside signed records, and no signature on the
 
 // Read reports whether a text is of signed records, and then replaces what the search for claims made of it.
 func (v *Verifier) Read(file *evidence.File, src *format.Source) bool {
+	if !file.IsJSON {
+		return false
+	}
 	records := recordsOf(src)
 	if !slices.ContainsFunc(records, func(r format.Record) bool { return kindOf(r.Root) != nil }) {
 		return false
 	}
-	file.Document = format.Document{}
+	file.Document = format.Document{IsJSON: true}
 	r := &reader{Verifier: v, file: file, src: src}
 	for _, record := range records {
 		switch k := kindOf(record.Root); {
@@ -95,7 +98,7 @@ func recordsOf(src *format.Source) []format.Record {
 		return []format.Record{{Root: src.Root, Line: src.Root.Line()}}
 	}
 	hasClue := func(clue string) bool { return strings.Contains(src.Text, clue) }
-	if !src.IsJSON || !slices.ContainsFunc([]string{`"payloadType"`, sigstoreType, intoto.StatementType}, hasClue) {
+	if !slices.ContainsFunc([]string{`"payloadType"`, sigstoreType, intoto.StatementType}, hasClue) {
 		return nil
 	}
 	if !src.Root.Exists() {

@@ -96,6 +96,9 @@ func (j *judge) weighClaims() {
 		if c.Status == report.Absent && c.Cause == "" && c.Wanted != "" {
 			out.Wanted = c.Place()
 		}
+		if c.Cause == report.NamesakeDiffers {
+			out.Namesake = c.Wanted
+		}
 		subject := c.Wanted
 		if c.Target != nil {
 			subject, out.Target = c.Target.Path, c.Target.Path

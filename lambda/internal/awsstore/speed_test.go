@@ -1,12 +1,19 @@
 package awsstore_test
 
 import (
+	"archive/tar"
 	"bytes"
 	"context"
+	"crypto"
+	"crypto/ecdsa"
+	"crypto/elliptic"
+	"crypto/rand"
+	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -14,20 +21,14 @@ import (
 	"testing"
 	"time"
 
-	"archive/tar"
-	"crypto"
-	"crypto/ecdsa"
-	"crypto/elliptic"
-	"crypto/rand"
-	"crypto/sha256"
+	"github.com/aws/aws-sdk-go-v2/aws"
+
 	"github.com/assay-verify/assay/core"
-	"github.com/assay-verify/assay/internal/bench"
+	"github.com/assay-verify/assay/internal/testkit/bench"
 	"github.com/assay-verify/assay/lambda/internal/awsstore"
 	"github.com/assay-verify/assay/lambda/internal/job"
 	"github.com/assay-verify/assay/lambda/internal/local"
 	"github.com/assay-verify/assay/lambda/internal/result"
-	"github.com/aws/aws-sdk-go-v2/aws"
-	"log/slog"
 )
 
 const connectionBytesPerSecond = 85e6

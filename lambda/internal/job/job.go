@@ -109,8 +109,7 @@ func (r *Runner) Abandon(ctx context.Context, id string) error {
 func (r *Runner) VerifyFile(ctx context.Context, name string, data []byte, clientDigest string) (result.Result, error) {
 	record := result.New(result.Running, name)
 	record.ClientReportDigest = clientDigest
-	file := core.File{Path: name, Size: int64(len(data)), Open: func() (core.Content, error) { return keptOpen{bytes.NewReader(data)}, nil }}
-	report, err := r.verify(ctx, core.Input{Files: []core.File{file}, Loose: true}, 0)
+	report, err := r.verify(ctx, core.Input{Files: []core.File{core.NewFile(name, data)}, Loose: true}, 0)
 	if record, err = r.conclude(ctx, record, "", report, err); err != nil {
 		return record, err
 	}

@@ -27,6 +27,7 @@ func formats() []format {
 	all := []format{
 		{name: "report.v1", title: "assay report", value: core.Report{}},
 		{name: "policy.v1", title: "assay policy", value: core.Policy{}, closed: true},
+		{name: "diff.v1", title: "assay difference", value: core.Difference{}},
 		{name: "receipt.v1", title: "assay receipt", value: core.Receipt{}},
 	}
 	for _, f := range core.Formats() {

@@ -3,8 +3,6 @@
 package main
 
 import (
-	"archive/zip"
-	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -16,6 +14,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/assay-verify/assay/internal/pack"
 	"github.com/assay-verify/assay/web/internal/kernel"
 )
 
@@ -62,14 +61,10 @@ func packSamples(site string) error {
 			}
 			continue
 		}
-		var packed bytes.Buffer
-		archive := zip.NewWriter(&packed)
-		files := os.DirFS(filepath.Join("web/samples", sample.Name()))
-		if err := errors.Join(archive.AddFS(files), archive.Close()); err != nil {
+		files, readErr := pack.Read(filepath.Join("web/samples", sample.Name()), "")
+		packed, err := files.Zip()
+		if err = errors.Join(readErr, err, write(filepath.Join(site, "samples", sample.Name()+".zip"), packed)); err != nil {
 			return fmt.Errorf("packing the sample %s: %w", sample.Name(), err)
-		}
-		if err := write(filepath.Join(site, "samples", sample.Name()+".zip"), packed.Bytes()); err != nil {
-			return err
 		}
 	}
 	return nil

@@ -61,3 +61,16 @@ export function byId(id, type) {
   if (!(element instanceof type)) throw new TypeError(`#${id} is no ${type.name}`);
   return element;
 }
+
+/**
+ * @param {HTMLInputElement} input
+ * @param {(files: File[]) => void} listener
+ */
+export function onPick(input, listener) {
+  input.addEventListener("change", () => {
+    const files = [...(input.files ?? [])];
+    // Otherwise picking the same files again, after mending them, would go unheard.
+    input.value = "";
+    if (files.length > 0) listener(files);
+  });
+}

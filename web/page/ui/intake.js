@@ -2,15 +2,15 @@
 
 /** @import { Given } from "../given.js" */
 import { fromDrop, fromFiles, fromFolder, fromSample, fromText, fromTrust } from "../gather.js";
-import { byId } from "./dom.js";
+import { byId, onPick } from "./dom.js";
 
 /** @param {(adding: Given[] | Promise<Given[]>) => void} listener */
 export function onGiven(listener) {
-  onPick("files", (files) => listener(fromFiles(files)));
-  onPick("folder", (files) => listener(fromFolder(files)));
-  onPick("key", (files) => listener(fromTrust("key", files)));
-  onPick("policy", (files) => listener(fromTrust("policy", files)));
-  onPick("root", (files) => listener(fromTrust("root", files)));
+  onPick(byId("files", HTMLInputElement), (files) => listener(fromFiles(files)));
+  onPick(byId("folder", HTMLInputElement), (files) => listener(fromFolder(files)));
+  onPick(byId("key", HTMLInputElement), (files) => listener(fromTrust("key", files)));
+  onPick(byId("policy", HTMLInputElement), (files) => listener(fromTrust("policy", files)));
+  onPick(byId("root", HTMLInputElement), (files) => listener(fromTrust("root", files)));
   onIdentity((name, text) => listener([{ kind: "identity", name, text }]));
   onDrop((transfer) => listener(fromDrop(transfer)));
   onPaste((text) => listener(fromText(text)));
@@ -42,20 +42,6 @@ function onPaste(listener) {
     const text = clipboardData?.getData("text/plain") ?? "";
     if (text.trim() !== "" && !(target instanceof Element && target.closest("input, textarea")))
       listener(text);
-  });
-}
-
-/**
- * @param {string} id
- * @param {(files: File[]) => void} listener
- */
-function onPick(id, listener) {
-  const input = byId(id, HTMLInputElement);
-  input.addEventListener("change", () => {
-    const files = [...(input.files ?? [])];
-    // Otherwise picking the same files again, after mending them, would go unheard.
-    input.value = "";
-    if (files.length > 0) listener(files);
   });
 }
 

@@ -1,5 +1,6 @@
 /** @import { Answer } from "../protocol.js" */
 /** @import { Result } from "../verifier.js" */
+import { compareView } from "./compare.js";
 import { coverageView } from "./coverage.js";
 import { el, section } from "./dom.js";
 import { filesView } from "./files.js";
@@ -32,6 +33,7 @@ export function reportView(name, result, record) {
       section("map", "What vouches for what", mapView(answer.map, open)),
     others.length > 0 && section("notes", "Good to know", ...others),
     answer.bundle.files > 1 && section("tree", "Files", filesView(answer, open)),
+    compareView(result),
     record.id !== "recorded" && record,
     answer.leftOut.length > 0 && leftOutView(answer.leftOut),
     el(

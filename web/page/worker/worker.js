@@ -40,7 +40,9 @@ function tell(progress) {
 
 /** @param {Question} question */
 async function answer(question) {
-  if (question.type === "verify") verified = offered.splice(0);
+  const isJob = question.type === "verify" || question.type === "compare";
+  const entries = isJob ? offered.splice(0) : [];
+  if (question.type === "verify") verified = entries;
   const core = await starting;
   const hashes = await loading;
   if (question.type === "pack") {
@@ -48,14 +50,10 @@ async function answer(question) {
     const glue = /** @type {BlobPart[]} */ (await core({ type: "glue", job: jobFor(sent, hashes, {}) }));
     return new Blob(glue.flatMap((piece, i) => [piece, sent[i]?.file ?? ""]));
   }
-  const files = verified.map(({ file }) => file);
+  const files = entries.map(({ file }) => file);
   const value = await core(
-    question.type === "verify"
-      ? {
-          type: "verify",
-          job: jobFor(verified, hashes, question),
-          host: hostFor(files, hashes, tell),
-        }
+    isJob
+      ? { type: question.type, job: jobFor(entries, hashes, question), host: hostFor(files, hashes, tell) }
       : question,
   );
   return typeof value === "string" ? JSON.parse(value) : new Blob([value].flat());

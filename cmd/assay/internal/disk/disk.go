@@ -3,7 +3,6 @@
 package disk
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -114,42 +113,6 @@ func (l *Listing) offer() error {
 	workers.Wait()
 	return cmp.Or(failures...)
 }
-
-// Holds reports whether the file at path is one of the bundle.
-func (l *Listing) Holds(path string) bool {
-	info, err := os.Stat(path)
-	if err != nil {
-		return false
-	}
-	for i, f := range l.Input.Files {
-		if f.Size != info.Size() {
-			continue
-		}
-		if listed, err := os.Stat(l.paths[i]); err == nil && os.SameFile(info, listed) {
-			return true
-		}
-	}
-	return false
-}
-
-// FileWith gives the path of a file of the bundle that has this content, or "".
-func (l *Listing) FileWith(content []byte) string {
-	for i, f := range l.Input.Files {
-		if f.Size != int64(len(content)) {
-			continue
-		}
-		if data, err := os.ReadFile(l.paths[i]); err == nil && bytes.Equal(data, content) {
-			return f.Path
-		}
-	}
-	return ""
-}
-
-// Contains reports whether another listing's folder is this one's, or lies in it.
-func (l *Listing) Contains(other *Listing) bool { return isInside(other.given[0], l.given[0]) }
-
-// PathOf gives where a file of the bundle is, or would be.
-func (l *Listing) PathOf(name string) string { return filepath.Join(l.root, filepath.FromSlash(name)) }
 
 func (l *Listing) walk(folder string) error {
 	entries, err := os.ReadDir(folder)

@@ -1,16 +1,15 @@
 package bench
 
 import (
+	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"testing"
-
-	"crypto/sha256"
-	"math/rand/v2"
 )
 
 // The sizes of inputs.

@@ -1,0 +1,105 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/assay-verify/assay/cmd/assay/internal/disk"
+	"github.com/assay-verify/assay/cmd/assay/internal/terminal"
+	"github.com/assay-verify/assay/core"
+)
+
+func diffCommand() *cobra.Command {
+	var policy policyFlags
+	var format string
+	var all bool
+	cmd := &cobra.Command{
+		Use:   "diff OLD NEW",
+		Short: "Tell what differs between two bundles or saved reports",
+		Long: `Tell which files were added, removed or changed, which figures moved in JSON documents,
+and which claims, signatures and findings have another status.
+
+Each side is a folder, an archive, a file, or a report saved with --format json.
+The exit code is 0 if nothing differs, 1 if something does, and 2 on trouble.`,
+		Example: "  assay diff results-v1/ results-v2.zip",
+		Args:    cobra.ExactArgs(2),
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			if format != "text" && format != "json" {
+				return fmt.Errorf("--format %s: the formats of a difference are text and json", format)
+			}
+			difference, err := compare(cmd.Context(), paths, &policy)
+			if err == nil {
+				err = writeDifference(cmd.OutOrStdout(), difference, format, all)
+			}
+			if err == nil && len(difference.Changes) > 0 {
+				return exitCode(exitFail)
+			}
+			return err
+		},
+	}
+	cmd.Flags().StringVar(&format, "format", "text", "print the difference as `text` or json")
+	cmd.Flags().BoolVar(&all, "all", false, "list every change in text, not the first 20 of each kind")
+	policy.register(cmd.Flags())
+	cmd.Flags().SortFlags = false
+	return cmd
+}
+
+func compare(ctx context.Context, paths []string, flags *policyFlags) (core.Difference, error) {
+	policy, err := flags.load()
+	if err != nil {
+		return core.Difference{}, err
+	}
+	listings := make([]*disk.Listing, len(paths))
+	for i, path := range paths {
+		if listings[i], err = disk.List([]string{path}); err != nil {
+			return core.Difference{}, err
+		}
+	}
+	results := make([]*core.Result, len(paths))
+	for i, listing := range listings {
+		// Two files that are given by themselves are versions of one, whatever they are called.
+		if i > 0 && listing.Input.Loose && listings[0].Input.Loose && len(results[0].Report.Files) == 1 {
+			if file, earlier := &listing.Input.Files[0], results[0].Report.Files[0].Path; filepath.Ext(file.Path) == filepath.Ext(earlier) {
+				file.Path = earlier
+			}
+		}
+		bar := terminal.NewBar(os.Stderr, "Reading")
+		results[i], err = core.Load(ctx, listing.Input, core.Options{Policy: policy, PublicRoot: cachedRoot(), Progress: bar.Update})
+		if bar.Clear(); err != nil {
+			return core.Difference{}, fmt.Errorf("%s: %w", []string{"OLD", "NEW"}[i], err)
+		}
+		sayLeftOut(append(listing.LeftOut, results[i].LeftOut...))
+	}
+	return core.Compare(ctx, results[0], results[1])
+}
+
+func writeDifference(w io.Writer, d core.Difference, format string, all bool) error {
+	if format == "json" {
+		encoder := json.NewEncoder(w)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(d)
+	}
+	most := 20
+	if all {
+		most = len(d.Changes)
+	}
+	var paragraphs []string
+	for _, s := range d.Sections(most) {
+		if s.More > 0 {
+			s.Lines = append(s.Lines, fmt.Sprintf("… and %d more, which --all lists", s.More))
+		}
+		paragraphs = append(paragraphs, s.Title+"\n  "+strings.Join(s.Lines, "\n  ")+"\n")
+	}
+	_, err := io.WriteString(w, strings.Join(paragraphs, "\n"))
+	for _, note := range d.Notes {
+		terminal.Say(os.Stderr, note)
+	}
+	return err
+}

@@ -1,0 +1,108 @@
+package core
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/assay-verify/assay/core/internal/bundle"
+	"github.com/assay-verify/assay/core/internal/diff"
+	"github.com/assay-verify/assay/core/internal/evidence"
+	"github.com/assay-verify/assay/core/internal/format"
+	"github.com/assay-verify/assay/core/internal/phrase"
+	"github.com/assay-verify/assay/core/internal/read"
+	"github.com/assay-verify/assay/core/internal/text"
+	"github.com/assay-verify/assay/core/internal/tree"
+)
+
+// Difference is all that differs between two bundles.
+type Difference = diff.Difference
+
+// Load reads the input as a saved report if it is one, and otherwise verifies it.
+func Load(ctx context.Context, in Input, opts Options) (*Result, error) {
+	if !in.Loose || len(in.Files) != 1 {
+		return Verify(ctx, in, opts)
+	}
+	saved, err := readIfReport(in.Files[0])
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", in.Files[0].Path, err)
+	} else if saved == nil {
+		return Verify(ctx, in, opts)
+	}
+	return &Result{Report: saved}, nil
+}
+
+func readIfReport(file File) (saved *Report, err error) {
+	content, err := file.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, content.Close()) }()
+	head, err := io.ReadAll(io.NewSectionReader(content, 0, min(file.Size, text.HeadSize)))
+	if root, _, _ := tree.Parse(text.Decode(head), 1, 8); err != nil || !strings.HasPrefix(root.Get("schema").Text(), "assay.report/") {
+		return nil, err
+	}
+	data, err := io.ReadAll(io.NewSectionReader(content, 0, file.Size))
+	if err != nil {
+		return nil, err
+	}
+	return ParseReport(data)
+}
+
+// Compare tells what differs between two results. For the figures it reads the changed documents again.
+func Compare(ctx context.Context, before, after *Result) (Difference, error) {
+	var changed []string
+	for _, c := range diff.Files(before.Report, after.Report) {
+		if c.Old != "" && c.New != "" {
+			changed = append(changed, c.File)
+		}
+	}
+	old, oldErr := before.documents(ctx, changed)
+	now, nowErr := after.documents(ctx, changed)
+	if err := errors.Join(oldErr, nowErr); err != nil {
+		return Difference{}, err
+	}
+	var figures []diff.Change
+	var passedOver []string
+	for _, path := range changed {
+		if old[path] != nil && now[path] != nil {
+			figures = append(figures, diff.Figures(path, old[path], now[path])...)
+		} else if strings.Contains(strings.ToLower(path), ".json") {
+			passedOver = append(passedOver, path)
+		}
+	}
+	d := diff.Reports(before.Report, after.Report, figures)
+	if len(passedOver) > 0 {
+		d.Notes = append(d.Notes, "The figures in "+phrase.List(passedOver, 3)+" were not compared: that takes the files themselves, as JSON of up to 32 MiB.")
+	}
+	return d, nil
+}
+
+// documents reads the JSON among some sorted paths of the report.
+func (r *Result) documents(ctx context.Context, paths []string) (map[string]*format.Source, error) {
+	const largest = 32 << 20
+	wanted, budget := map[*evidence.File]string{}, int64(8*largest)
+	for i, f := range r.files {
+		path := r.Report.Files[i].Path
+		if _, isAmong := slices.BinarySearch(paths, path); isAmong && f.IsJSON && f.Size <= min(largest, budget) {
+			wanted[f], budget = path, budget-f.Size
+		}
+	}
+	if len(wanted) == 0 {
+		return nil, nil
+	}
+	opened, err := bundle.Open(r.input, r.limits, 1, nil)
+	if err != nil {
+		return nil, err
+	}
+	sources, err := (&read.Reader{Bundle: opened, Limits: r.limits}).Sources(ctx, slices.Collect(maps.Keys(wanted)))
+	byPath := map[string]*format.Source{}
+	for f, path := range wanted {
+		byPath[path] = sources[f]
+	}
+	return byPath, errors.Join(err, opened.Close())
+}

@@ -1,0 +1,60 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"runtime"
+	"strings"
+	"testing"
+)
+
+// shell runs a script in a folder outside the checkout, which it finds in $CHECKOUT.
+func shell(t *testing.T, folder, script string) string {
+	t.Helper()
+	checkout, _ := os.Getwd()
+	cmd := exec.Command("sh", "-ec", script)
+	cmd.Dir, cmd.Env = folder, append(os.Environ(), "CHECKOUT="+checkout, "NAME="+nameOf(runtime.GOOS+"/"+runtime.GOARCH))
+	printed, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v\n%s", err, printed)
+	}
+	return string(printed)
+}
+
+func TestAReleaseIsReproducibleSealedAndWorks(t *testing.T) {
+	t.Chdir("../..")
+	folder := t.TempDir()
+	for _, name := range []string{"/first", "/second"} {
+		if err := release(folder+name, []string{runtime.GOOS + "/" + runtime.GOARCH}, ""); err != nil {
+			t.Fatal(err)
+		}
+	}
+	shell(t, folder, `cmp first/SHA256SUMS second/SHA256SUMS
+		tar -xzf first/$NAME.tar.gz
+		grep -q __start_assay $NAME/completions/assay.bash
+		$NAME/assay __complete verify --allow "" | grep -q line-endings
+		$NAME/assay verify first
+		$NAME/assay verify "$CHECKOUT/web/samples/honest"`)
+}
+
+func TestGoInstallFromAGitURL(t *testing.T) {
+	t.Chdir("../..")
+	if exec.Command("git", "rev-parse").Run() != nil && os.Getenv("CI") != "true" {
+		t.Skip("this is no git checkout, or git is missing")
+	}
+	// The modules come from this machine's cache into one of the test's own, which the made-up version must not outlive.
+	printed := shell(t, t.TempDir(), `export GIT_CONFIG_GLOBAL=$PWD/gitconfig
+		git config --global url."file://$PWD/source".insteadOf https://github.com/assay-verify/assay
+		git config --global safe.directory '*'
+		git init -q source
+		git --git-dir=source/.git --work-tree="$CHECKOUT" add -A
+		git -C source -c user.name=test -c user.email=test@example.com commit -qm test
+		git -C source tag v0.0.1
+		export GOPROXY=file://$(go env GOMODCACHE)/cache/download GONOPROXY=github.com/assay-verify GOSUMDB=off
+		GOMODCACHE=$PWD/modules GOBIN=$PWD CGO_ENABLED=0 go install -modcacherw -trimpath github.com/assay-verify/assay/cmd/assay@v0.0.1
+		./assay verify "$CHECKOUT/web/samples/honest"
+		./assay serve --addr none --data data || true`)
+	if !strings.Contains(printed, "built without its page") {
+		t.Errorf("it does not say that it has no page:\n%s", printed)
+	}
+}

@@ -1,0 +1,30 @@
+//go:build js && wasm
+
+package main
+
+import (
+	"context"
+	"syscall/js"
+
+	"github.com/assay-verify/assay/core"
+)
+
+// compare tells how the latest result differs from an earlier bundle or saved report.
+func compare(request js.Value) (any, error) {
+	if latest == nil {
+		return nil, errNoResult
+	}
+	in, opts, err := jobOf(request)
+	if err != nil {
+		return nil, err
+	}
+	earlier, err := core.Load(context.Background(), in, opts)
+	if err != nil {
+		return nil, err
+	}
+	difference, err := core.Compare(context.Background(), earlier, latest)
+	if err != nil {
+		return nil, err
+	}
+	return asJSON(map[string]any{"sections": difference.Sections(mostListed), "notes": difference.Notes})
+}

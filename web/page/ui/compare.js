@@ -1,0 +1,65 @@
+// Comparing the bundle on show with an earlier version of it.
+
+/** @import { Given } from "../given.js" */
+/** @import { Bundle, Comparison } from "../protocol.js" */
+/** @import { Result } from "../verifier.js" */
+import { fromFiles, fromFolder } from "../gather.js";
+import { GivenSoFar } from "../given.js";
+import { el, onPick, section } from "./dom.js";
+import { longList } from "./list.js";
+
+/** @param {Result} result */
+export function compareView({ compare }) {
+  const outcome = el("div", { id: "comparison", role: "status" });
+  const folder = el("input", { id: "earlier-folder", type: "file", webkitdirectory: "" });
+  const files = el("input", { id: "earlier-files", type: "file", multiple: "" });
+
+  /** @param {Given[] | Promise<Given[]>} picked */
+  const show = async (picked) => {
+    folder.disabled = files.disabled = true;
+    outcome.replaceChildren(el("p", { class: "quiet" }, "Comparing"));
+    try {
+      const earlier = new GivenSoFar();
+      for (const item of await picked) earlier.add(item);
+      const comparison = await compare(/** @type {Bundle} */ (earlier.bundle()));
+      outcome.replaceChildren(...comparisonViews(earlier.name(), comparison));
+    } catch (error) {
+      outcome.replaceChildren(el("p", { class: "outcome" }, /** @type {Error} */ (error).message));
+    }
+    folder.disabled = files.disabled = false;
+  };
+  onPick(folder, (picked) => show(fromFolder(picked)));
+  onPick(files, (picked) => show(fromFiles(picked)));
+
+  return section(
+    "compare",
+    "Compare with an earlier version",
+    el(
+      "div",
+      { class: "card compare" },
+      el(
+        "div",
+        { class: "pickers" },
+        el("label", { class: "button" }, "Choose its folder", folder),
+        el("label", { class: "button" }, "Choose its archive or saved report", files),
+      ),
+      outcome,
+    ),
+  );
+}
+
+/**
+ * @param {string} name
+ * @param {Comparison} comparison
+ */
+function comparisonViews(name, { sections, notes }) {
+  const words = sections.length > 0 ? "What has changed since " : "Nothing has changed since ";
+  return [
+    el("p", { class: "outcome" }, words, el("code", {}, name)),
+    ...sections.flatMap(({ title, lines, more }) => [
+      el("h3", { class: "label" }, title),
+      longList(lines, (line) => el("li", {}, el("code", {}, line)), 8, more),
+    ]),
+    ...notes.map((note) => el("p", { class: "quiet" }, note)),
+  ];
+}
