@@ -55,7 +55,8 @@ lint-go: golangci-lint
 	$(WASM) $(GOLANGCI_LINT) run ./core/... ./wasm/...
 
 lint-web: node-tools
-	cd web && $(NODE_BIN)/biome ci --colors=off --error-on-warnings . ../.ci/aws/run-machine.mjs
+	cd web && $(NODE_BIN)/biome ci --colors=off --error-on-warnings .
+	cd .ci/aws && $(NODE_BIN)/biome ci --colors=off --error-on-warnings --indent-style=space --line-width=110 run-machine.mjs
 	cd web && $(NODE_BIN)/tsc -p tsconfig.json && $(NODE_BIN)/tsc -p tsconfig.worker.json
 
 format: golangci-lint node-tools

@@ -17,10 +17,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/assay-verify/assay/lambda"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/assay-verify/assay/core"
+	"github.com/assay-verify/assay/lambda"
 	"github.com/assay-verify/assay/lambda/internal/api"
 	"github.com/assay-verify/assay/lambda/internal/job"
 	"github.com/assay-verify/assay/lambda/internal/result"

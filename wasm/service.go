@@ -4,7 +4,6 @@ package main
 
 import (
 	"encoding/json"
-
 	"syscall/js"
 
 	"github.com/assay-verify/assay/core"

@@ -2,20 +2,20 @@ package web
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"net/http"
 	"os"
 	"path"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
-	"crypto/sha256"
 	"github.com/assay-verify/assay/web/internal/kernel"
-	"math/rand/v2"
-	"sync/atomic"
 )
 
 func TestTheKernelAgreesWithGo(t *testing.T) {

@@ -9,10 +9,10 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/assay-verify/assay/lambda"
 	"github.com/chromedp/chromedp"
 
 	"github.com/assay-verify/assay/core"
+	"github.com/assay-verify/assay/lambda"
 )
 
 func TestABundleIsSentOnlyOnAClickAndOpensFromItsLink(t *testing.T) {

@@ -14,10 +14,11 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/spf13/cobra"
+
 	"github.com/assay-verify/assay/cmd/assay/internal/terminal"
 	"github.com/assay-verify/assay/lambda"
 	"github.com/assay-verify/assay/web"
-	"github.com/spf13/cobra"
 )
 
 func serveCommand() *cobra.Command {

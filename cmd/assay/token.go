@@ -7,8 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/assay-verify/assay/lambda"
 	"github.com/spf13/cobra"
+
+	"github.com/assay-verify/assay/lambda"
 )
 
 func tokenCommand() *cobra.Command {

@@ -4,14 +4,13 @@ package access
 
 import (
 	"context"
+	"crypto/rand"
 	"crypto/sha256"
 	"crypto/subtle"
 	"errors"
 	"fmt"
 	"strings"
 	"time"
-
-	"crypto/rand"
 )
 
 // Schema names the stored format of a grant.

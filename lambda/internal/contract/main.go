@@ -14,10 +14,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/assay-verify/assay/schemas"
 	"github.com/invopop/jsonschema"
 
 	"github.com/assay-verify/assay/lambda/internal/api"
+	"github.com/assay-verify/assay/schemas"
 )
 
 type object = map[string]any

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -12,8 +13,6 @@ import (
 	"path"
 	"path/filepath"
 	"time"
-
-	"crypto/rand"
 
 	"github.com/assay-verify/assay/lambda/internal/job"
 )

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/ecdsa"
 	"crypto/elliptic"
+	"crypto/rand"
 	"crypto/x509"
 	"encoding/json"
 	"encoding/pem"
@@ -13,8 +14,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-
-	"crypto/rand"
 
 	"github.com/assay-verify/assay/lambda/internal/access"
 	"github.com/assay-verify/assay/lambda/internal/result"

@@ -1,6 +1,7 @@
 package storetest
 
 import (
+	"archive/zip"
 	"bytes"
 	"context"
 	"crypto"
@@ -8,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"math/rand/v2"
 	"path/filepath"
 	"reflect"
 	"runtime"
@@ -16,11 +18,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
-	"time"
-
-	"archive/zip"
-	"math/rand/v2"
 	"testing/fstest"
+	"time"
 
 	"github.com/assay-verify/assay/core"
 	"github.com/assay-verify/assay/lambda/internal/job"

@@ -41,7 +41,7 @@ export function compareView({ compare }) {
         "div",
         { class: "pickers" },
         el("label", { class: "button" }, "Choose its folder", folder),
-        el("label", { class: "button" }, "Choose its archive or saved report", files),
+        el("label", { class: "button" }, "Choose an archive or report", files),
       ),
       outcome,
     ),
