@@ -289,6 +289,7 @@ Resources:
             Parameters: { step: plan, result.$: $.result }
             TimeoutSeconds: 930
             Retry:
+              - { ErrorEquals: [Lambda.TooManyRequestsException], IntervalSeconds: 5, MaxDelaySeconds: 300, MaxAttempts: 50, JitterStrategy: FULL }
               - { ErrorEquals: [States.ALL], IntervalSeconds: 15, BackoffRate: 3, MaxAttempts: 5, JitterStrategy: FULL }
             Catch:
               - { ErrorEquals: [States.ALL], ResultPath: $.error, Next: Abandon }
@@ -309,6 +310,7 @@ Resources:
                   Parameters: { step: hash, result.$: $.result, batch.$: $.batch }
                   TimeoutSeconds: 930
                   Retry:
+                    - { ErrorEquals: [Lambda.TooManyRequestsException], IntervalSeconds: 5, MaxDelaySeconds: 300, MaxAttempts: 50, JitterStrategy: FULL }
                     - { ErrorEquals: [States.ALL], IntervalSeconds: 15, BackoffRate: 3, MaxAttempts: 5, JitterStrategy: FULL }
                   Next: IsDone
                 IsDone:
@@ -329,6 +331,7 @@ Resources:
             Parameters: { step: judge, result.$: $.result }
             TimeoutSeconds: 930
             Retry:
+              - { ErrorEquals: [Lambda.TooManyRequestsException], IntervalSeconds: 5, MaxDelaySeconds: 300, MaxAttempts: 50, JitterStrategy: FULL }
               - { ErrorEquals: [States.ALL], IntervalSeconds: 15, BackoffRate: 3, MaxAttempts: 5, JitterStrategy: FULL }
             Catch:
               - { ErrorEquals: [States.ALL], ResultPath: $.error, Next: Abandon }
@@ -339,6 +342,7 @@ Resources:
             Parameters: { step: abandon, result.$: $.result }
             TimeoutSeconds: 930
             Retry:
+              - { ErrorEquals: [Lambda.TooManyRequestsException], IntervalSeconds: 5, MaxDelaySeconds: 300, MaxAttempts: 50, JitterStrategy: FULL }
               - { ErrorEquals: [States.ALL], IntervalSeconds: 15, BackoffRate: 3, MaxAttempts: 5, JitterStrategy: FULL }
             Next: Failed
           Failed:
@@ -447,10 +451,25 @@ Resources:
   CrashAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: The worker crashed or was cut off.
+      AlarmDescription: The worker crashed, was cut off, or failed a step of the state machine.
       Namespace: AWS/Lambda
       MetricName: Errors
       Dimensions: [{ Name: FunctionName, Value: !Ref Worker }]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref Alarms]
+
+  FanOutAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The state machine gave up on a large bundle.
+      Namespace: AWS/States
+      MetricName: ExecutionsFailed
+      Dimensions: [{ Name: StateMachineArn, Value: !Ref FanOut }]
       Statistic: Sum
       Period: 300
       EvaluationPeriods: 1

@@ -117,8 +117,8 @@ func NewFile(path string, content []byte) File { return bundle.InMemory(path, co
 // TarGlue gives the pieces that make a tar of some files, for sending them: one goes before each file, and one after the last.
 func TarGlue(files []File) ([][]byte, error) { return bundle.TarGlue(files) }
 
-// NewMap gives the trees of what vouches for what.
-func NewMap(r *Report) []*Voucher { return render.Map(r) }
+// Vouchers gives the trees of what vouches for what.
+func Vouchers(r *Report) []*Voucher { return render.Map(r) }
 
 // NewReview arranges a report for a reader.
 func NewReview(r *Report) Review { return render.Arrange(r) }

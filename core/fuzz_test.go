@@ -146,7 +146,7 @@ func FuzzPolicyAndReport(f *testing.F) {
 			t.Error("the canonical form is not its own")
 		}
 		if r, err := core.ParseReport(data); err == nil {
-			core.NewMap(r)
+			core.Vouchers(r)
 			for _, form := range core.Forms() {
 				if err := core.Write(io.Discard, form, r, core.Style{}); err != nil {
 					t.Error(err)

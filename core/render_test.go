@@ -60,7 +60,7 @@ func TestTheMapFollowsWhatVouchesForWhat(t *testing.T) {
 	bundle["extra"] = "x"
 	want := "manifest SHA256SUMS(receipt receipts.json(changed[b.log] covered[a.log]) absent[gone]), " +
 		"manifest incident.json(changed[b.log] redacted[a.log]), nothing Nothing(uncovered[extra])"
-	if got := drawn(core.NewMap(verify(t, bundle.input(), core.Options{}))); got != want {
+	if got := drawn(core.Vouchers(verify(t, bundle.input(), core.Options{}))); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }

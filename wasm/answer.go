@@ -41,7 +41,7 @@ func first[T any](list []T) []T { return append([]T{}, list[:min(len(list), most
 
 func answerOf(result *core.Result) answer {
 	report := result.Report
-	a := answer{Review: core.NewReview(report), Totals: []int{}, Summaries: first(report.Summaries), Map: first(core.NewMap(report)),
+	a := answer{Review: core.NewReview(report), Totals: []int{}, Summaries: first(report.Summaries), Map: first(core.Vouchers(report)),
 		Bundle: report.Bundle, LeftOut: first(result.LeftOut), IsArchive: result.IsArchive}
 	a.Review.Missing, a.Review.Chains = first(a.Review.Missing), first(a.Review.Chains)
 	for i, group := range a.Review.Groups {

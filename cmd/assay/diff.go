@@ -29,7 +29,7 @@ and which claims, signatures and findings have another status.
 Each side is a folder, an archive, a file, or a report saved with --format json.
 The exit code is 0 if nothing differs, 1 if something does, and 2 on trouble.`,
 		Example: "  assay diff results-v1/ results-v2.zip",
-		Args:    cobra.ExactArgs(2),
+		Args:    takes(2, "what to compare: the old version and the new"),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if format != "text" && format != "json" {
 				return fmt.Errorf("--format %s: the formats of a difference are text and json", format)

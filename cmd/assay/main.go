@@ -74,3 +74,12 @@ func rootCommand() *cobra.Command {
 	completeFlags(root)
 	return root
 }
+
+func takes(count int, what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) != count {
+			return errors.New("say " + what + "; see " + cmd.CommandPath() + " --help")
+		}
+		return nil
+	}
+}

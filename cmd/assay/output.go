@@ -41,12 +41,21 @@ func (f *outputFlags) check() error {
 		if !slices.Contains(core.Forms(), format) || path == "" {
 			return fmt.Errorf("--output %s: write FORMAT=FILE, such as json=report.json; the formats are %s", output, formatNames())
 		}
+		if isSameFile(path, f.baseline) {
+			return fmt.Errorf("--output %s: that is the baseline, and the next run would put up with all that is new; renew it without --baseline", output)
+		}
 		if taken[path] {
 			return fmt.Errorf("--output %s: another report goes to that file already", output)
 		}
 		taken[path] = true
 	}
 	return nil
+}
+
+func isSameFile(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
 // list checks the flags, and finds the bundle, none of whose files may be among those about to be written.

@@ -36,7 +36,7 @@ What a reviewer would still find goes to standard error. The digest of the seale
 bundle goes to standard output: publish it apart from the folder, for verify --expect.`,
 		Example: `  assay seal results/ --key assay.key
   assay seal public/ --originals private/`,
-		Args: cobra.ExactArgs(1),
+		Args: takes(1, "which one folder to seal"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			s.folder = args[0]
 			return s.run(cmd.Context(), cmd.OutOrStdout())

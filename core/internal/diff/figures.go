@@ -32,11 +32,11 @@ func bounded(number string) string {
 }
 
 func figuresIn(file string, src *format.Source) []item {
-	const longestPath, longestFigure = 200, 40
+	const longestPath, longestFigure = 200, 400
 	var figures []item
 	var visit func(node tree.Node, path string)
 	visit = func(node tree.Node, path string) {
-		if value := node.Text(); node.Kind() == tree.Number || len(value) <= longestFigure && isDecimal(value) {
+		if value := node.Text(); node.Kind() == tree.Number || isDecimal(value) {
 			figures = append(figures, item{file, secret.Redact(phrase.Valid(strings.TrimPrefix(path, "."))), phrase.Clip(cmp.Or(value, node.Raw()), longestFigure)})
 		}
 		index := 0
@@ -65,5 +65,5 @@ func figuresIn(file string, src *format.Source) []item {
 
 func isDecimal(s string) bool {
 	_, err := strconv.ParseFloat(s, 64)
-	return err == nil && strings.Trim(s, "-.0123456789") == ""
+	return err == nil && strings.Trim(s, "+-.0123456789e") == "" && len(s) < 32 // a digest may have no other letter
 }

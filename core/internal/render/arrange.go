@@ -48,7 +48,7 @@ func Arrange(r *report.Report) Review {
 		if c.Target == "" && strings.ContainsAny(c.Name, `/\`) { // many documents may name one path from a base that is not here
 			subject = c.Name
 		}
-		item := Item{File: c.Source, Line: c.Line, Message: c.Message, About: c.Target, Subject: subject, digest: c.Digest, namesake: c.Namesake}
+		item := Item{File: c.Source, Line: c.Line, Message: c.Message, About: c.Target, Subject: subject, identity: c.Digest + subject, atFault: cmp.Or(c.Target, c.Namesake)}
 		if c.Status == report.Changed {
 			a.add(string(c.Status), LevelFailure, subject, item)
 		} else if name := c.Reservation(); name != "" {
@@ -56,10 +56,11 @@ func Arrange(r *report.Report) Review {
 		}
 	}
 	for _, s := range r.Signatures {
-		switch item := (Item{File: s.Source, Line: s.Line, Message: s.Message}); s.Status {
+		switch item := (Item{File: s.Source, Line: s.Line, Message: s.Message, atFault: s.Source}); s.Status {
 		case report.Invalid:
 			a.add(string(s.Status), LevelFailure, phrase.Place(s.Source, s.Line), item)
 		case report.UnknownSigner:
+			item.identity, item.atFault = s.Signer, ""
 			a.add(policy.UnknownSigner, reservationLevel(s.Allowed), s.Source, item)
 		case report.Unsupported:
 			a.add(policy.Unread, reservationLevel(s.Allowed), s.Source, item)
@@ -75,10 +76,10 @@ func Arrange(r *report.Report) Review {
 			a.add(policy.Uncovered, reservationLevel(f.Allowed), f.Path, Item{File: f.Path})
 		}
 		if f.Unsigned {
-			a.add(policy.Unsigned, LevelReservation, f.Path, Item{File: f.Path})
+			a.add(policy.Unsigned, LevelReservation, f.Path, Item{File: f.Path, atFault: f.Path})
 		}
 		for _, u := range f.Unread {
-			a.add(policy.Unread, reservationLevel(u.Allowed), f.Path, Item{File: f.Path, Line: u.Line, Message: u.Message})
+			a.add(policy.Unread, reservationLevel(u.Allowed), f.Path, Item{File: f.Path, Line: u.Line, Message: u.Message, atFault: f.Path})
 		}
 	}
 	for _, f := range r.Findings {

@@ -19,8 +19,8 @@ import (
 type Baseline struct {
 	known map[problem]int
 	// own is the digest of the baseline's file, which may lie in the bundle.
-	own       string
-	wasProven bool
+	own     string
+	covered map[string]bool
 }
 
 // A problem is an item without its line, which moves.
@@ -36,7 +36,12 @@ func NewBaseline(data []byte) (*Baseline, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Baseline{known: map[problem]int{}, own: fmt.Sprintf("%x", sha256.Sum256(data)), wasProven: r.Bundle.Covered > 0}
+	b := &Baseline{known: map[problem]int{}, own: fmt.Sprintf("%x", sha256.Sum256(data)), covered: map[string]bool{}}
+	for _, f := range r.Files {
+		if f.Covered {
+			b.covered[f.Path] = true
+		}
+	}
 	identify := identifier(r)
 	for _, g := range Arrange(r).Groups {
 		for _, item := range g.Items {
@@ -49,7 +54,9 @@ func NewBaseline(data []byte) (*Baseline, error) {
 }
 
 // lineNumbers are those of another file that a message points to.
-var lineNumbers = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\.\w+):\d+`) })
+var lineNumbers = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([A-Za-z]\w*):\d+`) })
+
+func withoutLines(message string) string { return lineNumbers().ReplaceAllString(message, "$1") }
 
 func identifier(r *report.Report) func(Group, Item) problem {
 	digests := make(map[string]string, len(r.Files))
@@ -57,14 +64,7 @@ func identifier(r *report.Report) func(Group, Item) problem {
 		digests[f.Path] = f.SHA256
 	}
 	return func(g Group, item Item) problem {
-		p := problem{id: g.ID, file: item.File, what: item.digest + item.Subject, bytes: digests[cmp.Or(item.About, item.namesake)]}
-		if item.digest == "" {
-			p.what = lineNumbers().ReplaceAllString(item.Message, "$1")
-		}
-		if g.Level == LevelFailure && item.About == "" {
-			p.bytes = digests[item.File]
-		}
-		return p
+		return problem{g.ID, item.File, cmp.Or(item.identity, withoutLines(item.Message)), digests[item.atFault]}
 	}
 }
 
@@ -102,7 +102,7 @@ func (b *Baseline) Judge(r *report.Report) (report.Verdict, []string) {
 	noWarnings := false
 	for _, q := range r.Requirements {
 		noWarnings = noWarnings || q.Name == policy.NoWarnings
-		isKnown := q.Name == policy.Signed && b.known[problem{id: requirementTopic, what: lineNumbers().ReplaceAllString(q.Message, "$1")}] > 0
+		isKnown := q.Name == policy.Signed && b.known[problem{id: requirementTopic, what: withoutLines(q.Message)}] > 0
 		if !q.Met && q.Name != policy.NoWarnings && !isKnown {
 			add(report.Fail, q.Message)
 		}
@@ -118,7 +118,12 @@ func (b *Baseline) Judge(r *report.Report) (report.Verdict, []string) {
 			}
 		}
 	}
-	if r.Bundle.Covered == 0 && r.Verdict != report.Pass && b.wasProven {
+	for _, f := range r.Files {
+		if f.Status == report.FileRoot && b.covered[f.Path] {
+			add(report.Qualified, f.Path+" was vouched for, and no longer is")
+		}
+	}
+	if r.Bundle.Covered == 0 && r.Verdict != report.Pass && len(b.covered) > 0 {
 		add(report.Unproven, "nothing vouches for any file now")
 	}
 	return verdict, problems

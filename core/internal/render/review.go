@@ -58,6 +58,8 @@ type Item struct {
 	// Subject is the same for the items of a group that repeat one another, and may be empty.
 	Subject string `json:"subject,omitempty"`
 
-	// digest is that of a claim, and namesake the file that may be its own.
-	digest, namesake string
+	// identity tells the item from others of its file, where the message should not.
+	identity string
+	// atFault is the file a further edit of which makes this a new problem, or "".
+	atFault string
 }

@@ -56,7 +56,7 @@ var escapeSARIF = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{"
 // SARIF writes a report for the code scanning of a forge.
 func SARIF(w io.Writer, r *report.Report, style Style) error {
 	rules, results := []sarifRule{}, []sarifResult{}
-	groups, identify := Arrange(r).Groups, identifier(r)
+	groups, identify, seen := Arrange(r).Groups, identifier(r), map[problem]int{}
 	for i, sifted := range style.Baseline.sift(r, groups) {
 		g, fresh := groups[i], sifted.Items
 		if !slices.ContainsFunc(rules, func(rule sarifRule) bool { return rule.ID == g.ID }) {
@@ -64,7 +64,9 @@ func SARIF(w io.Writer, r *report.Report, style Style) error {
 		}
 		for _, item := range g.Items {
 			result := style.sarifResult(r, g, item)
-			result.Fingerprints = map[string]string{"assay/v1": fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", identify(g, item))))}
+			p := identify(g, item)
+			seen[p]++
+			result.Fingerprints = map[string]string{"assay/v1": fmt.Sprintf("%x:%d", sha256.Sum256(fmt.Appendf(nil, "%q", p)), seen[p])}
 			if style.Baseline != nil {
 				if result.State = "unchanged"; len(fresh) > 0 && fresh[0] == item {
 					result.State, fresh = "new", fresh[1:]

@@ -109,6 +109,9 @@ func (r *Runner) Plan(ctx context.Context, id string) (int, error) {
 	if err != nil || record.Final() {
 		return 0, err
 	}
+	if _, err := r.Policy(ctx); err != nil { // judging would fail on it, after all the hashing
+		return 0, err
+	}
 	objects, err := r.objectsOf(ctx, uploadOf(record))
 	if err != nil {
 		_, err = r.conclude(ctx, record, result.Running, nil, blame(record, err)) // judging announces it
