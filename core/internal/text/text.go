@@ -43,7 +43,13 @@ func Is(head []byte) bool {
 			control++
 		}
 	}
-	return control <= 1+len(head)/50
+	return control <= 1+len(head)/50 || startsAsList(head)
+}
+
+// startsAsList is for a short checksum list, in whose names any control character may stand.
+func startsAsList(head []byte) bool {
+	first, _, _ := bytes.Cut(bytes.TrimPrefix(head, []byte(`\`)), []byte(" "))
+	return digest.Is(string(first))
 }
 
 // Wide reports whether text that starts with head is UTF-16 or UTF-32.
