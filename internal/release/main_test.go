@@ -50,7 +50,7 @@ func TestGoInstallFromAGitURL(t *testing.T) {
 		git --git-dir=source/.git --work-tree="$CHECKOUT" add -A
 		git -C source -c user.name=test -c user.email=test@example.com commit -qm test
 		git -C source tag v0.0.1
-		export GOPROXY=file://$(go env GOMODCACHE)/cache/download GONOPROXY=github.com/assay-verify GOSUMDB=off
+		export GOPROXY=file://$(go env GOMODCACHE)/cache/download,$(go env GOPROXY) GONOPROXY=github.com/assay-verify GOSUMDB=off
 		GOMODCACHE=$PWD/modules GOBIN=$PWD CGO_ENABLED=0 go install -modcacherw -trimpath github.com/assay-verify/assay/cmd/assay@v0.0.1
 		./assay verify "$CHECKOUT/web/samples/honest"
 		./assay serve --addr none --data data || true`)
