@@ -155,7 +155,7 @@ func (s *scope) ownName() (string, claim.Tie) {
 		return s.files[0].Text(), claim.Likely
 	}
 	// A hint becomes a claim once a fellow record's file has its digest.
-	if len(s.files) == 1 {
+	if len(s.files) == 1 && s.hasOneSubject() {
 		return s.files[0].Text(), claim.Hinted
 	}
 	if s.node.Kind() == tree.Array && len(s.labels) == 1 && s.hasOneSubject() {
@@ -164,14 +164,14 @@ func (s *scope) ownName() (string, claim.Tie) {
 	return cmp.Or(s.text("", nameKeys...), s.node.Key()), claim.Hinted
 }
 
-// hasOneSubject reports whether the scope's digests can all be of one thing: no two are of one algorithm.
+// hasOneSubject reports whether the scope's digests can all be of one thing: their keys tell only algorithms, and no two the same.
 func (s *scope) hasOneSubject() bool {
 	seen := map[int]bool{}
-	return !slices.ContainsFunc(s.digests, func(d tree.Node) bool {
+	return len(s.digests) <= 1 || !slices.ContainsFunc(s.digests, func(d tree.Node) bool {
 		hex, _, _ := cutDigest(d.Text())
 		isSecond := seen[len(hex)]
 		seen[len(hex)] = true
-		return isSecond
+		return isSecond || !digestWords.HasAll(words.Of(d.Key()))
 	})
 }
 
