@@ -5,11 +5,11 @@ import (
 	"crypto"
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/assay-verify/assay/core/internal/digest"
 	"github.com/assay-verify/assay/core/internal/evidence"
 	"github.com/assay-verify/assay/core/internal/intoto"
 	"github.com/assay-verify/assay/core/internal/policy"
@@ -56,7 +56,7 @@ func Seal(ctx context.Context, in Input, opts SealOptions) (*Sealed, error) {
 		if sealed.Files[SealRecord], err = recordRedactions(ctx, &evidence.Bundle{Files: plain.files}, opts); err != nil {
 			return nil, err
 		}
-		digests[SealRecord] = hexSum(sealed.Files[SealRecord])
+		digests[SealRecord] = digest.Sum(sealed.Files[SealRecord])
 	}
 	sealed.Files[SealList] = listing(digests)
 	var reviewer Policy
@@ -65,7 +65,7 @@ func Seal(ctx context.Context, in Input, opts SealOptions) (*Sealed, error) {
 		if reviewer, err = reviewer.WithSigner(key); err != nil {
 			return nil, err
 		}
-		if sealed.Files[SealSignature], err = intoto.SignSeal(opts.Key, key, intoto.NewSubject(SealList, hexSum(sealed.Files[SealList]))); err != nil {
+		if sealed.Files[SealSignature], err = intoto.SignSeal(opts.Key, key, intoto.NewSubject(SealList, digest.Sum(sealed.Files[SealList]))); err != nil {
 			return nil, err
 		}
 	}
@@ -85,8 +85,6 @@ func (r *Result) digests() map[string]string {
 	}
 	return digests
 }
-
-func hexSum(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
 
 func listing(digests map[string]string) []byte {
 	var list []byte

@@ -43,7 +43,7 @@ func answerOf(result *core.Result) answer {
 	report := result.Report
 	a := answer{Review: core.NewReview(report), Totals: []int{}, Summaries: first(report.Summaries), Map: first(core.Vouchers(report)),
 		Bundle: report.Bundle, LeftOut: first(result.LeftOut), IsArchive: result.IsArchive}
-	a.Review.Missing, a.Review.Chains = first(a.Review.Missing), first(a.Review.Chains)
+	a.Review.Missing = first(a.Review.Missing)
 	for i, group := range a.Review.Groups {
 		a.Totals, a.Review.Groups[i].Items = append(a.Totals, len(group.Items)), first(group.Items)
 	}

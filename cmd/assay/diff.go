@@ -62,7 +62,7 @@ func compare(ctx context.Context, paths []string, flags *policyFlags) (core.Diff
 			return core.Difference{}, err
 		}
 	}
-	results := make([]*core.Result, len(paths))
+	results, publicRoot := make([]*core.Result, len(paths)), cachedRoot()
 	for i, listing := range listings {
 		// Two files that are given by themselves are versions of one, whatever they are called.
 		if i > 0 && listing.Input.Loose && listings[0].Input.Loose && len(results[0].Report.Files) == 1 {
@@ -71,7 +71,7 @@ func compare(ctx context.Context, paths []string, flags *policyFlags) (core.Diff
 			}
 		}
 		bar := terminal.NewBar(os.Stderr, "Reading")
-		results[i], err = core.Load(ctx, listing.Input, core.Options{Policy: policy, PublicRoot: cachedRoot(), Progress: bar.Update})
+		results[i], err = core.Load(ctx, listing.Input, core.Options{Policy: policy, PublicRoot: publicRoot, Progress: bar.Update})
 		if bar.Clear(); err != nil {
 			return core.Difference{}, fmt.Errorf("%s: %w", []string{"OLD", "NEW"}[i], err)
 		}

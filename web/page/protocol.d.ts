@@ -69,7 +69,6 @@ export type Review = {
   tally: string;
   coverage: Share[];
   groups: Group[];
-  chains: string[];
   missing: string[];
 };
 

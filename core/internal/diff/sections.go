@@ -38,17 +38,19 @@ func (d Difference) Sections(most int) []Section {
 
 func (c Change) words() string {
 	what := strings.Join(slices.DeleteFunc([]string{c.File, c.Subject}, func(s string) bool { return s == "" }), ": ")
-	switch value := " (" + c.Old + c.New + ")"; {
+	verb, values := "changed  ", ": "+c.Old+" → "+c.New+c.percent()
+	switch {
 	case c.Kind == kindVerdict:
 		return c.Old + " → " + c.New
-	case c.Kind == kindFile:
-		return map[[2]bool]string{{true, false}: "added    ", {false, true}: "removed  ", {}: "changed  "}[[2]bool{c.Old == "", c.New == ""}] + what
 	case c.Old == "":
-		return "added    " + what + value
+		verb, values = "added    ", " ("+c.New+")"
 	case c.New == "":
-		return "removed  " + what + value
+		verb, values = "removed  ", " ("+c.Old+")"
 	}
-	return "changed  " + what + ": " + c.Old + " → " + c.New + c.percent()
+	if c.Kind == kindFile { // its digests tell a reader nothing
+		return verb + what
+	}
+	return verb + what + values
 }
 
 func (c Change) percent() string {

@@ -145,5 +145,11 @@ func Hex(h hash.Hash) string {
 	return hex.EncodeToString(h.Sum(sum[:0]))
 }
 
+// Sum gives the SHA-256 of some bytes, in hex.
+func Sum(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
 // OfNothing reports whether a digest is that of empty input.
 func OfNothing(digest string) bool { return ofNothing[digest] }

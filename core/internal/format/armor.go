@@ -17,8 +17,10 @@ const (
 	signatureEnd     = "-----END PGP SIGNATURE-----"
 )
 
-// detached lists the signatures that stand in a file of their own, with the tool that checks each.
-var detached = []struct{ start, kind, tool string }{
+// An armor is a kind of signature that stands in a file of its own, with the tool that checks it.
+type armor struct{ start, kind, tool string }
+
+var detached = []armor{
 	{signatureStart, "pgp", "gpg --verify"},
 	{"-----BEGIN SSH SIGNATURE-----", "ssh", "ssh-keygen -Y verify"},
 	{"untrusted comment: signature from", "minisign", "minisign -V"},
@@ -29,7 +31,7 @@ func unsupported(kind, tool string, line int) report.Signature {
 }
 
 func detachedKind(head *Source) int {
-	return slices.IndexFunc(detached, func(d struct{ start, kind, tool string }) bool {
+	return slices.IndexFunc(detached, func(d armor) bool {
 		return strings.HasPrefix(strings.TrimLeft(head.Text, whitespace), d.start)
 	})
 }

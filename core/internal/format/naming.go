@@ -2,8 +2,6 @@ package format
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"slices"
 	"strings"
 
@@ -106,8 +104,7 @@ func (w *walker) recompute(subtree tree.Node, c *claim.Claim) string {
 	}
 	if w.subtrees[subtree] == nil {
 		for _, style := range []pyjson.Style{{}, {Compact: true}, {Unicode: true}, {Compact: true, Unicode: true}} {
-			sum := sha256.Sum256(style.Append(nil, subtree))
-			w.subtrees[subtree] = append(w.subtrees[subtree], hex.EncodeToString(sum[:]))
+			w.subtrees[subtree] = append(w.subtrees[subtree], digest.Sum(style.Append(nil, subtree)))
 		}
 	}
 	if slices.Contains(w.subtrees[subtree], strings.ToLower(c.Digest)) {

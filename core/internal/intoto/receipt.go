@@ -2,13 +2,13 @@ package intoto
 
 import (
 	"crypto"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"time"
 
+	"github.com/assay-verify/assay/core/internal/digest"
 	"github.com/assay-verify/assay/core/internal/text"
 	"github.com/assay-verify/assay/core/internal/tree"
 )
@@ -44,7 +44,7 @@ type Receipt struct {
 func (r Receipt) Sign(key crypto.Signer) ([]byte, error) {
 	subject := NewSubject("bundle", r.BundleDigest)
 	if r.BundleDigest == "" {
-		subject = NewSubject("result", fmt.Sprintf("%x", sha256.Sum256([]byte(r.ID))))
+		subject = NewSubject("result", digest.Sum([]byte(r.ID)))
 	}
 	return Sign(key, []Subject{subject}, ReceiptType, r)
 }

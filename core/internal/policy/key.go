@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/assay-verify/assay/core/internal/digest"
 	"github.com/assay-verify/assay/core/internal/text"
 )
 
@@ -72,8 +73,7 @@ func EncodeKey(key crypto.PublicKey) string {
 
 // KeyName is how a report calls a key: by the SHA-256 of its DER form.
 func KeyName(key crypto.PublicKey) string {
-	sum := sha256.Sum256(keyBytes(key))
-	return "key sha256:" + hex.EncodeToString(sum[:])
+	return "key sha256:" + digest.Sum(keyBytes(key))
 }
 
 // IsKeyID reports whether an ID is one that signing tools derive from the key: a SHA-256 of its DER or its PEM.

@@ -1,8 +1,6 @@
 package policy
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -87,8 +85,7 @@ func (p Policy) Canonical() (Policy, error) {
 // Digest identifies a canonical policy.
 func (p Policy) Digest() string {
 	encoded, _ := json.Marshal(p) // strings and integers always encode
-	sum := sha256.Sum256(encoded)
-	return hex.EncodeToString(sum[:])
+	return digest.Sum(encoded)
 }
 
 func sortedSet(items []string) []string { return slices.Compact(slices.Sorted(slices.Values(items))) }

@@ -2,14 +2,13 @@ package render
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/assay-verify/assay/core/internal/digest"
 	"github.com/assay-verify/assay/core/internal/phrase"
 	"github.com/assay-verify/assay/core/internal/policy"
 	"github.com/assay-verify/assay/core/internal/report"
@@ -36,7 +35,7 @@ func NewBaseline(data []byte) (*Baseline, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Baseline{known: map[problem]int{}, own: fmt.Sprintf("%x", sha256.Sum256(data)), covered: map[string]bool{}}
+	b := &Baseline{known: map[problem]int{}, own: digest.Sum(data), covered: map[string]bool{}}
 	for _, f := range r.Files {
 		if f.Covered {
 			b.covered[f.Path] = true

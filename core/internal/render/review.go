@@ -17,8 +17,8 @@ type Review struct {
 	Tally    string  `json:"tally"`
 	Coverage []Share `json:"coverage"`
 	Groups   []Group `json:"groups"`
-	// Chains says by which files trust comes from each signer to the rest.
-	Chains []string `json:"chains"`
+	// Chains says by which files trust comes from each signer to the rest. The page draws them in its map instead.
+	Chains []string `json:"-"`
 	// Missing holds the paths at which absent files are expected.
 	Missing []string `json:"missing"`
 }

@@ -1,11 +1,11 @@
 package verdict
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"slices"
 	"time"
 
+	"github.com/assay-verify/assay/core/internal/digest"
 	"github.com/assay-verify/assay/core/internal/evidence"
 	"github.com/assay-verify/assay/core/internal/intoto"
 	"github.com/assay-verify/assay/core/internal/phrase"
@@ -18,9 +18,8 @@ func (j *judge) checkReceipt(given policy.Receipt) report.Requirement {
 	key, _ := policy.ParseKey(given.Key) // the policy is canonical
 	receipt, err := intoto.OpenReceipt(given.Envelope, key)
 	// A receipt that is kept in the folder came after the bundle that it is for.
-	before := slices.DeleteFunc(slices.Clone(j.Files), func(f *evidence.File) bool {
-		return f.IsReceipt && f.SHA256 == fmt.Sprintf("%x", sha256.Sum256([]byte(given.Envelope)))
-	})
+	own := digest.Sum([]byte(given.Envelope))
+	before := slices.DeleteFunc(slices.Clone(j.Files), func(f *evidence.File) bool { return f.IsReceipt && f.SHA256 == own })
 	requirement := report.Requirement{Name: "receipt"}
 	switch {
 	case err != nil:

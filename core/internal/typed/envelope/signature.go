@@ -2,12 +2,11 @@ package envelope
 
 import (
 	"crypto/ed25519"
-	"crypto/sha256"
 	"encoding/base64"
-	"encoding/hex"
 	"slices"
 	"strings"
 
+	"github.com/assay-verify/assay/core/internal/digest"
 	"github.com/assay-verify/assay/core/internal/intoto"
 	"github.com/assay-verify/assay/core/internal/phrase"
 	"github.com/assay-verify/assay/core/internal/policy"
@@ -19,14 +18,9 @@ import (
 
 var compact = pyjson.Style{Compact: true}
 
-func hexSum(data []byte) string {
-	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:])
-}
-
 func contentHash(root tree.Node) string {
 	body := slices.DeleteFunc(slices.Collect(root.Children()), func(member tree.Node) bool { return member.Key() == "signature" })
-	return hexSum(compact.AppendObject(nil, body))
+	return digest.Sum(compact.AppendObject(nil, body))
 }
 
 func signatures(root tree.Node, trust *signed.Verifier) []report.Signature {
@@ -95,5 +89,5 @@ func (h *Hardware) fingerprint() string {
 		out = pick(out, gpu.At, "model", "pci_id", "serial", "vbios")
 	}
 	out = pick(append(out, `],"memory":`...), h.At.Get("memory"), "channels", "speed_mts", "ecc")
-	return hexSum(append(whole(whole(out, "nccl", `""`), "numa", "{}"), '}'))
+	return digest.Sum(append(whole(whole(out, "nccl", `""`), "numa", "{}"), '}'))
 }
