@@ -3,7 +3,7 @@ package core
 import (
 	"strings"
 
-	"github.com/assay-verify/assay/core/internal/catalog"
+	"github.com/assay-verify/assay/core/internal/checks"
 )
 
 // Check describes a named rule that reports findings.
@@ -17,11 +17,11 @@ type Check struct {
 
 // Checks lists every check.
 func Checks() []Check {
-	checks := make([]Check, len(catalog.Checks))
-	for i, c := range catalog.Checks {
-		checks[i] = Check{c.ID, string(c.Severity), c.Integrity, c.Title, strings.Join(strings.Fields(c.Doc), " "), c.Remedy}
+	described := make([]Check, len(checks.Checks))
+	for i, c := range checks.Checks {
+		described[i] = Check{c.ID, string(c.Severity), c.Integrity, c.Title, strings.Join(strings.Fields(c.Doc), " "), c.Remedy}
 	}
-	return checks
+	return described
 }
 
 // Format describes a kind of typed document.
@@ -34,8 +34,8 @@ type Format struct {
 
 // Formats lists every typed format.
 func Formats() []Format {
-	formats := make([]Format, len(catalog.Formats))
-	for i, f := range catalog.Formats {
+	formats := make([]Format, len(checks.Formats))
+	for i, f := range checks.Formats {
 		formats[i] = Format{f.Name, f.Title, f.New()}
 	}
 	return formats

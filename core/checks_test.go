@@ -9,14 +9,14 @@ import (
 	"testing"
 
 	"github.com/assay-verify/assay/core"
-	"github.com/assay-verify/assay/core/internal/catalog"
-	"github.com/assay-verify/assay/core/internal/report"
+	"github.com/assay-verify/assay/core/internal/checks"
+	"github.com/assay-verify/assay/core/report"
 )
 
 // Each check has its cases in testdata/checks/ID. There, want lists exactly that
 // check's findings, each as "FILE:LINE part of the message". A near miss wants none.
 func TestChecks(t *testing.T) {
-	for _, check := range catalog.Checks {
+	for _, check := range checks.Checks {
 		t.Run(check.ID, func(t *testing.T) {
 			paths, _ := filepath.Glob(filepath.Join("testdata", "checks", check.ID, "*.txtar"))
 			trips, misses := 0, 0
@@ -59,8 +59,8 @@ func findingsOf(r *core.Report, id string) []string {
 
 func TestEveryCheckIsDocumented(t *testing.T) {
 	id := regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
-	for _, c := range catalog.Checks {
-		if !id.MatchString(c.ID) || catalog.Checks.ByID(c.ID) != c || c.Title == "" || c.Remedy == "" || len(c.Doc) < 80 {
+	for _, c := range checks.Checks {
+		if !id.MatchString(c.ID) || checks.Checks.ByID(c.ID) != c || c.Title == "" || c.Remedy == "" || len(c.Doc) < 80 {
 			t.Errorf("%q lacks an ID of its own, a title, a remedy or a paragraph", c.ID)
 		}
 		if c.Integrity && c.Severity != report.Error {

@@ -9,14 +9,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/assay-verify/assay/core/internal/bundle"
-	"github.com/assay-verify/assay/core/internal/diff"
+	"github.com/assay-verify/assay/core/internal/claims/find"
 	"github.com/assay-verify/assay/core/internal/evidence"
-	"github.com/assay-verify/assay/core/internal/format"
+	"github.com/assay-verify/assay/core/internal/input"
+	"github.com/assay-verify/assay/core/internal/input/bundle"
 	"github.com/assay-verify/assay/core/internal/phrase"
-	"github.com/assay-verify/assay/core/internal/read"
-	"github.com/assay-verify/assay/core/internal/text"
-	"github.com/assay-verify/assay/core/internal/tree"
+	"github.com/assay-verify/assay/core/internal/syntax/text"
+	"github.com/assay-verify/assay/core/internal/syntax/tree"
+	"github.com/assay-verify/assay/core/internal/verdict/diff"
 )
 
 // Difference is all that differs between two bundles.
@@ -83,7 +83,7 @@ func Compare(ctx context.Context, before, after *Result) (Difference, error) {
 }
 
 // documents reads the JSON among some sorted paths of the report.
-func (r *Result) documents(ctx context.Context, paths []string) (map[string]*format.Source, error) {
+func (r *Result) documents(ctx context.Context, paths []string) (map[string]*find.Source, error) {
 	const largest = 32 << 20
 	wanted, budget := map[*evidence.File]string{}, int64(8*largest)
 	for i, f := range r.files {
@@ -99,8 +99,8 @@ func (r *Result) documents(ctx context.Context, paths []string) (map[string]*for
 	if err != nil {
 		return nil, err
 	}
-	sources, err := (&read.Reader{Bundle: opened, Limits: r.limits}).Sources(ctx, slices.Collect(maps.Keys(wanted)))
-	byPath := map[string]*format.Source{}
+	sources, err := (&input.Reader{Bundle: opened, Limits: r.limits}).Sources(ctx, slices.Collect(maps.Keys(wanted)))
+	byPath := map[string]*find.Source{}
 	for f, path := range wanted {
 		byPath[path] = sources[f]
 	}

@@ -12,13 +12,13 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/assay-verify/assay/core/internal/bundle"
-	"github.com/assay-verify/assay/core/internal/catalog"
-	"github.com/assay-verify/assay/core/internal/intoto"
+	"github.com/assay-verify/assay/core/internal/checks"
+	"github.com/assay-verify/assay/core/internal/input/bundle"
 	"github.com/assay-verify/assay/core/internal/phrase"
-	"github.com/assay-verify/assay/core/internal/policy"
 	"github.com/assay-verify/assay/core/internal/render"
-	"github.com/assay-verify/assay/core/internal/report"
+	"github.com/assay-verify/assay/core/internal/trust/intoto"
+	"github.com/assay-verify/assay/core/policy"
+	"github.com/assay-verify/assay/core/report"
 )
 
 // Version is that of this release.
@@ -74,7 +74,7 @@ func ParsePolicy(data []byte) (Policy, error) {
 }
 
 func canonical(p Policy) (Policy, error) {
-	if err := catalog.Checks.Validate(p); err != nil {
+	if err := checks.Checks.Validate(p); err != nil {
 		return Policy{}, err
 	}
 	return p.Canonical()

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/assay-verify/assay/core"
-	"github.com/assay-verify/assay/core/internal/report"
+	"github.com/assay-verify/assay/core/report"
 )
 
 // corpus reads a folder of the real evidence that may stand beside the repository.

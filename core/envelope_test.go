@@ -11,10 +11,10 @@ import (
 	"testing"
 
 	"github.com/assay-verify/assay/core"
-	"github.com/assay-verify/assay/core/internal/digest"
-	"github.com/assay-verify/assay/core/internal/pyjson"
-	"github.com/assay-verify/assay/core/internal/report"
-	"github.com/assay-verify/assay/core/internal/tree"
+	"github.com/assay-verify/assay/core/internal/input/digest"
+	"github.com/assay-verify/assay/core/internal/syntax/pyjson"
+	"github.com/assay-verify/assay/core/internal/syntax/tree"
+	"github.com/assay-verify/assay/core/report"
 )
 
 func testKey(seed byte) (ed25519.PrivateKey, string) {

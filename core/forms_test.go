@@ -16,7 +16,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/assay-verify/assay/core"
-	"github.com/assay-verify/assay/core/internal/digest"
+	"github.com/assay-verify/assay/core/internal/input/digest"
 )
 
 // A form is one way to write that each of two files has a digest. In testdata/forms.txtar each member is

@@ -15,9 +15,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/assay-verify/assay/core"
-	"github.com/assay-verify/assay/core/internal/digest"
-	"github.com/assay-verify/assay/core/internal/intoto"
-	"github.com/assay-verify/assay/core/internal/report"
+	"github.com/assay-verify/assay/core/internal/input/digest"
+	"github.com/assay-verify/assay/core/internal/trust/intoto"
+	"github.com/assay-verify/assay/core/report"
 )
 
 // Each target runs its seeds in go test, and is fuzzed by make fuzz.

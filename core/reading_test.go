@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/assay-verify/assay/core"
-	"github.com/assay-verify/assay/core/internal/digest"
+	"github.com/assay-verify/assay/core/internal/input/digest"
 )
 
 func withHostDigests(bundle files) core.Input {

@@ -10,11 +10,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/assay-verify/assay/core/internal/bundle"
-	"github.com/assay-verify/assay/core/internal/digest"
+	"github.com/assay-verify/assay/core/internal/checks/typed/redaction"
 	"github.com/assay-verify/assay/core/internal/evidence"
-	"github.com/assay-verify/assay/core/internal/read"
-	"github.com/assay-verify/assay/core/internal/typed/redaction"
+	"github.com/assay-verify/assay/core/internal/input"
+	"github.com/assay-verify/assay/core/internal/input/bundle"
+	"github.com/assay-verify/assay/core/internal/input/digest"
 )
 
 // recordRedactions compares the published files with their originals, in each algorithm that a claim on them uses.
@@ -29,7 +29,7 @@ func recordRedactions(ctx context.Context, published *evidence.Bundle, opts Seal
 	for i, f := range originals.Files {
 		wanted[&evidence.File{Path: f.Path, Content: i}] = slices.Sorted(maps.Keys(published.At(f.Path).Others))
 	}
-	if err := (&read.Reader{Bundle: opened, NewSHA256: sha256.New}).Digests(ctx, wanted); err != nil {
+	if err := (&input.Reader{Bundle: opened, NewSHA256: sha256.New}).Digests(ctx, wanted); err != nil {
 		return nil, fmt.Errorf("among the originals, %w", err)
 	}
 	record := redaction.Record{Schema: redaction.Schema}

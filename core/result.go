@@ -5,11 +5,11 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/assay-verify/assay/core/internal/bundle"
 	"github.com/assay-verify/assay/core/internal/evidence"
-	"github.com/assay-verify/assay/core/internal/read"
+	"github.com/assay-verify/assay/core/internal/input"
+	"github.com/assay-verify/assay/core/internal/input/bundle"
 	"github.com/assay-verify/assay/core/internal/render"
-	"github.com/assay-verify/assay/core/internal/report"
+	"github.com/assay-verify/assay/core/report"
 )
 
 // Result is a report, and what is said beside it.
@@ -28,7 +28,7 @@ type Result struct {
 // FileView is what a reviewer sees of one file.
 type FileView struct {
 	render.FileReview
-	read.Excerpt
+	input.Excerpt
 	// Elsewhere says that the report is at hand, but not its files.
 	Elsewhere bool `json:"elsewhere"`
 }
@@ -40,12 +40,12 @@ func (r *Result) View(ctx context.Context, path string, first, count int) (FileV
 		return FileView{}, errors.New(path + " is no file of the bundle")
 	}
 	if r.files == nil { // a stored report
-		return FileView{FileReview: render.ReviewFile(r.Report, i), Excerpt: read.Excerpt{Lines: []string{}}, Elsewhere: true}, nil
+		return FileView{FileReview: render.ReviewFile(r.Report, i), Excerpt: input.Excerpt{Lines: []string{}}, Elsewhere: true}, nil
 	}
 	opened, err := bundle.Open(r.input, r.limits, 1, nil)
 	if err != nil {
 		return FileView{}, err
 	}
-	excerpt, err := (&read.Reader{Bundle: opened}).Excerpt(ctx, r.files[i], max(first, 1), count)
+	excerpt, err := (&input.Reader{Bundle: opened}).Excerpt(ctx, r.files[i], max(first, 1), count)
 	return FileView{FileReview: render.ReviewFile(r.Report, i), Excerpt: excerpt}, errors.Join(err, opened.Close())
 }

@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/assay-verify/assay/core/internal/digest"
 	"github.com/assay-verify/assay/core/internal/evidence"
-	"github.com/assay-verify/assay/core/internal/intoto"
-	"github.com/assay-verify/assay/core/internal/policy"
+	"github.com/assay-verify/assay/core/internal/input/digest"
+	"github.com/assay-verify/assay/core/internal/trust/intoto"
+	"github.com/assay-verify/assay/core/policy"
 )
 
 // The files that [Seal] writes.

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/assay-verify/assay/core"
-	"github.com/assay-verify/assay/core/internal/digest"
+	"github.com/assay-verify/assay/core/internal/input/digest"
 )
 
 func sealed(t *testing.T, folder files, opts core.SealOptions) files {

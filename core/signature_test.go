@@ -21,9 +21,9 @@ import (
 	"github.com/secure-systems-lab/go-securesystemslib/signerverifier"
 
 	"github.com/assay-verify/assay/core"
-	"github.com/assay-verify/assay/core/internal/digest"
-	"github.com/assay-verify/assay/core/internal/intoto"
-	"github.com/assay-verify/assay/core/internal/policy"
+	"github.com/assay-verify/assay/core/internal/input/digest"
+	"github.com/assay-verify/assay/core/internal/trust/intoto"
+	"github.com/assay-verify/assay/core/policy"
 )
 
 func must[T any](value T, err error) T {

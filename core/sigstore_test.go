@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/assay-verify/assay/core"
-	"github.com/assay-verify/assay/core/internal/pyjson"
-	"github.com/assay-verify/assay/core/internal/tree"
+	"github.com/assay-verify/assay/core/internal/syntax/pyjson"
+	"github.com/assay-verify/assay/core/internal/syntax/tree"
 	"github.com/assay-verify/assay/internal/testkit/sigstoretest"
 )
 

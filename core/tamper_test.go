@@ -12,8 +12,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/assay-verify/assay/core"
-	"github.com/assay-verify/assay/core/internal/digest"
-	"github.com/assay-verify/assay/core/internal/report"
+	"github.com/assay-verify/assay/core/internal/input/digest"
+	"github.com/assay-verify/assay/core/report"
 )
 
 // A shape writes a document that names files, an entry for each: the name and the digest.

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/assay-verify/assay/core"
-	"github.com/assay-verify/assay/core/internal/digest"
-	"github.com/assay-verify/assay/core/internal/report"
+	"github.com/assay-verify/assay/core/internal/input/digest"
+	"github.com/assay-verify/assay/core/report"
 )
 
 func says(r *core.Report, check, part string) bool {

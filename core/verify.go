@@ -12,17 +12,17 @@ import (
 
 	sha256 "github.com/minio/sha256-simd"
 
-	"github.com/assay-verify/assay/core/internal/bagit"
-	"github.com/assay-verify/assay/core/internal/bind"
-	"github.com/assay-verify/assay/core/internal/bundle"
-	"github.com/assay-verify/assay/core/internal/catalog"
-	"github.com/assay-verify/assay/core/internal/digest"
+	"github.com/assay-verify/assay/core/internal/checks"
+	"github.com/assay-verify/assay/core/internal/checks/bagit"
+	"github.com/assay-verify/assay/core/internal/checks/typed"
+	"github.com/assay-verify/assay/core/internal/claims/bind"
+	"github.com/assay-verify/assay/core/internal/claims/explain"
+	"github.com/assay-verify/assay/core/internal/claims/find"
 	"github.com/assay-verify/assay/core/internal/evidence"
-	"github.com/assay-verify/assay/core/internal/explain"
-	"github.com/assay-verify/assay/core/internal/format"
-	"github.com/assay-verify/assay/core/internal/read"
-	"github.com/assay-verify/assay/core/internal/signed"
-	"github.com/assay-verify/assay/core/internal/typed"
+	"github.com/assay-verify/assay/core/internal/input"
+	"github.com/assay-verify/assay/core/internal/input/bundle"
+	"github.com/assay-verify/assay/core/internal/input/digest"
+	"github.com/assay-verify/assay/core/internal/trust/signed"
 	"github.com/assay-verify/assay/core/internal/verdict"
 	"github.com/assay-verify/assay/core/sigstore"
 )
@@ -58,14 +58,14 @@ func Verify(ctx context.Context, in Input, opts Options) (result *Result, err er
 			result, err = nil, closeErr
 		}
 	}()
-	reader := &read.Reader{Bundle: opened, Limits: policy.Limits, NewSHA256: opts.NewSHA256}
+	reader := &input.Reader{Bundle: opened, Limits: policy.Limits, NewSHA256: opts.NewSHA256}
 	signatures := signed.NewVerifier(policy, opts.PublicRoot, opts.Sigstore)
-	reader.Inspect = func(file *evidence.File, src *format.Source) {
+	reader.Inspect = func(file *evidence.File, src *find.Source) {
 		if !signatures.Read(file, src) {
-			catalog.Formats.Read(file, src, signatures)
+			checks.Formats.Read(file, src, signatures)
 		}
 		bagit.Keep(file, src)
-		catalog.Checks.Scan(file, src)
+		checks.Checks.Scan(file, src)
 	}
 	if reader.NewSHA256 == nil {
 		reader.NewSHA256 = sha256.New
@@ -84,11 +84,11 @@ func Verify(ctx context.Context, in Input, opts Options) (result *Result, err er
 		return nil, err
 	}
 	judged := verdict.Case{Bundle: binder.Finish(answers, policy.RequiresSignature()), Policy: policy}
-	sources, err := reader.Sources(ctx, catalog.Checks.Wants(judged.Bundle, policy))
+	sources, err := reader.Sources(ctx, checks.Checks.Wants(judged.Bundle, policy))
 	if err != nil {
 		return nil, err
 	}
-	judged.Findings, judged.Checks = catalog.Checks.Run(judged.Bundle, sources, policy)
+	judged.Findings, judged.Checks = checks.Checks.Run(judged.Bundle, sources, policy)
 	judged.Summaries = typed.Summaries(judged.Bundle)
 	if len(policy.Expect) > 0 {
 		if judged.ArchiveDigest, err = reader.ArchiveDigest(ctx); err != nil {
@@ -100,7 +100,7 @@ func Verify(ctx context.Context, in Input, opts Options) (result *Result, err er
 }
 
 // readFiles gives the bundle's files, with every digest that the claims need of them.
-func readFiles(ctx context.Context, reader *read.Reader) (files []*evidence.File, leftOut []string, err error) {
+func readFiles(ctx context.Context, reader *input.Reader) (files []*evidence.File, leftOut []string, err error) {
 	contents, err := reader.First(ctx)
 	if err != nil {
 		return nil, nil, err
@@ -117,7 +117,7 @@ func readFiles(ctx context.Context, reader *read.Reader) (files []*evidence.File
 	return contents.Files, contents.LeftOut(), reader.Digests(ctx, wanted)
 }
 
-func explainMismatches(ctx context.Context, reader *read.Reader, questions map[*evidence.File][]explain.Question) (map[*evidence.File]explain.Answers, error) {
+func explainMismatches(ctx context.Context, reader *input.Reader, questions map[*evidence.File][]explain.Question) (map[*evidence.File]explain.Answers, error) {
 	var mu sync.Mutex
 	answers := map[*evidence.File]explain.Answers{}
 	return answers, reader.Again(ctx, slices.Collect(maps.Keys(questions)), func(f *evidence.File, content io.Reader) error {

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/assay-verify/assay/core/internal/claim"
-	"github.com/assay-verify/assay/core/internal/digest"
-	"github.com/assay-verify/assay/core/internal/format"
-	"github.com/assay-verify/assay/core/internal/report"
+	"github.com/assay-verify/assay/core/internal/claims/claim"
+	"github.com/assay-verify/assay/core/internal/claims/find"
+	"github.com/assay-verify/assay/core/internal/input/digest"
+	"github.com/assay-verify/assay/core/report"
 )
 
 // File is one file of a bundle, as the first read leaves it.
@@ -21,7 +21,7 @@ type File struct {
 	Others map[digest.Algorithm]string
 	// IsText and IsCompressed say what might explain a mismatch.
 	IsText, IsCompressed bool
-	format.Document
+	find.Document
 	// NeedsSignature says that the format is one that is always signed, as a whole, so that an unsigned list cannot stand in for that.
 	NeedsSignature bool
 	// IsRoot says that its format makes the file a root, whether or not it has claims.

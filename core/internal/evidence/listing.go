@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/assay-verify/assay/core/internal/digest"
+	"github.com/assay-verify/assay/core/internal/input/digest"
 )
 
 var escapeAsCoreutils = strings.NewReplacer(`\`, `\\`, "\n", `\n`, "\r", `\r`)

@@ -9,7 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/assay-verify/assay/core/internal/secret"
+	"github.com/assay-verify/assay/core/internal/phrase/secret"
 )
 
 // Number writes n with thousands separators.

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/assay-verify/assay/core/internal/catalog"
+	"github.com/assay-verify/assay/core/internal/checks"
 	"github.com/assay-verify/assay/core/internal/phrase"
-	"github.com/assay-verify/assay/core/internal/policy"
-	"github.com/assay-verify/assay/core/internal/report"
+	"github.com/assay-verify/assay/core/policy"
+	"github.com/assay-verify/assay/core/report"
 )
 
 var levels = []Level{LevelFailure, LevelReservation, LevelWarning, LevelNote, LevelAllowed}
@@ -97,7 +97,7 @@ func (a arrangement) groups() []Group {
 				groups = append(groups, Group{t.id, level, phrase.Count(len(a.subjects[key]), t.one, t.many), t.remedy, a.items[key]})
 			}
 		}
-		for _, c := range catalog.Checks {
+		for _, c := range checks.Checks {
 			if items := a.items[groupKey{c.ID, level}]; items != nil {
 				groups = append(groups, Group{c.ID, level, c.Title + " (" + phrase.Number(len(items)) + ")", c.Remedy, items})
 			}

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/assay-verify/assay/core/internal/digest"
+	"github.com/assay-verify/assay/core/internal/input/digest"
 	"github.com/assay-verify/assay/core/internal/phrase"
-	"github.com/assay-verify/assay/core/internal/policy"
-	"github.com/assay-verify/assay/core/internal/report"
+	"github.com/assay-verify/assay/core/policy"
+	"github.com/assay-verify/assay/core/report"
 )
 
 // Baseline is an earlier report, whose problems are put up with.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/assay-verify/assay/core/internal/phrase"
-	"github.com/assay-verify/assay/core/internal/report"
+	"github.com/assay-verify/assay/core/report"
 )
 
 // chains says, in a line for each, by which files trust comes from a signer to others.

@@ -5,7 +5,7 @@ import (
 	"path"
 	"slices"
 
-	"github.com/assay-verify/assay/core/internal/report"
+	"github.com/assay-verify/assay/core/report"
 )
 
 // Share is the files that have one status.

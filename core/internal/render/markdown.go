@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/assay-verify/assay/core/internal/phrase"
-	"github.com/assay-verify/assay/core/internal/report"
+	"github.com/assay-verify/assay/core/report"
 )
 
 // Markdown writes a report to paste into a review. Each group shows its first few items, or all.

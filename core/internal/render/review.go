@@ -1,7 +1,7 @@
 // Package render arranges a report for people, and writes it.
 package render
 
-import "github.com/assay-verify/assay/core/internal/report"
+import "github.com/assay-verify/assay/core/report"
 
 // Review is a report arranged for a reader: what needs attention, worst first,
 // with repeats grouped. Every front door words its answer from it.

@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/assay-verify/assay/core/internal/catalog"
+	"github.com/assay-verify/assay/core/internal/checks"
 	"github.com/assay-verify/assay/core/internal/phrase"
-	"github.com/assay-verify/assay/core/internal/report"
+	"github.com/assay-verify/assay/core/report"
 )
 
 // SARIF 2.1.0 has a large model, of which a list of results needs these few parts.
@@ -89,7 +89,7 @@ func ruleTitle(id string) string {
 	if i := slices.IndexFunc(topics, func(t topic) bool { return t.id == id }); i >= 0 {
 		return "A " + topics[i].one
 	}
-	return catalog.Checks.ByID(id).Title
+	return checks.Checks.ByID(id).Title
 }
 
 func (s Style) sarifResult(r *report.Report, g Group, item Item) sarifResult {

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/assay-verify/assay/core/internal/phrase"
-	"github.com/assay-verify/assay/core/internal/report"
+	"github.com/assay-verify/assay/core/report"
 )
 
 // summaryLines says what the typed documents show: in full where they are few, and otherwise only how many there are.

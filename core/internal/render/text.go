@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/assay-verify/assay/core/internal/phrase"
-	"github.com/assay-verify/assay/core/internal/report"
+	"github.com/assay-verify/assay/core/report"
 )
 
 // Style shapes the forms of a report that are for people.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/assay-verify/assay/core/internal/phrase"
-	"github.com/assay-verify/assay/core/internal/report"
+	"github.com/assay-verify/assay/core/report"
 )
 
 // Voucher is one node of the map of what vouches for what. Each file stands in the map at most once as a node.

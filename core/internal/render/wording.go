@@ -1,8 +1,8 @@
 package render
 
 import (
-	"github.com/assay-verify/assay/core/internal/policy"
-	"github.com/assay-verify/assay/core/internal/report"
+	"github.com/assay-verify/assay/core/policy"
+	"github.com/assay-verify/assay/core/report"
 )
 
 var meanings = map[report.Verdict]string{

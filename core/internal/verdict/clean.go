@@ -4,7 +4,7 @@ import (
 	"reflect"
 
 	"github.com/assay-verify/assay/core/internal/phrase"
-	"github.com/assay-verify/assay/core/internal/secret"
+	"github.com/assay-verify/assay/core/internal/phrase/secret"
 )
 
 // clean makes every string in a report fit to publish: valid UTF-8, and no

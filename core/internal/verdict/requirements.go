@@ -5,8 +5,8 @@ import (
 
 	"github.com/assay-verify/assay/core/internal/evidence"
 	"github.com/assay-verify/assay/core/internal/phrase"
-	"github.com/assay-verify/assay/core/internal/policy"
-	"github.com/assay-verify/assay/core/internal/report"
+	"github.com/assay-verify/assay/core/policy"
+	"github.com/assay-verify/assay/core/report"
 )
 
 func (j *judge) weighRequirements() {

@@ -3,9 +3,9 @@ package verdict
 import (
 	"slices"
 
-	"github.com/assay-verify/assay/core/internal/policy"
-	"github.com/assay-verify/assay/core/internal/report"
-	"github.com/assay-verify/assay/core/internal/signed"
+	"github.com/assay-verify/assay/core/internal/trust/signed"
+	"github.com/assay-verify/assay/core/policy"
+	"github.com/assay-verify/assay/core/report"
 )
 
 // weighSignatures covers each file that carries a valid signature, whoever made it.

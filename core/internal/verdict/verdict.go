@@ -9,10 +9,10 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/assay-verify/assay/core/internal/claim"
+	"github.com/assay-verify/assay/core/internal/claims/claim"
 	"github.com/assay-verify/assay/core/internal/evidence"
-	"github.com/assay-verify/assay/core/internal/policy"
-	"github.com/assay-verify/assay/core/internal/report"
+	"github.com/assay-verify/assay/core/policy"
+	"github.com/assay-verify/assay/core/report"
 )
 
 // Case is all that a verdict rests on.

@@ -1,0 +1,129 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/assay-verify/assay/core/internal/claims/find"
+	"github.com/assay-verify/assay/core/internal/evidence"
+	"github.com/assay-verify/assay/core/policy"
+	"github.com/assay-verify/assay/core/report"
+)
+
+// The budgets for the files that checks want again, in bytes, spent in the order of the paths.
+const largestWanted, allWanted = 32 << 20, 256 << 20
+
+var severities = []report.Severity{report.Error, report.Warning, report.Note}
+
+// Suite is some checks, in the order in which a reader should hear of them.
+type Suite []*Check
+
+// scanned is what the scans of one file left.
+type scanned struct {
+	examined []*Check
+	findings []report.Finding
+}
+
+func appendOnce(checks []*Check, c *Check) []*Check {
+	if slices.Contains(checks, c) {
+		return checks
+	}
+	return append(checks, c)
+}
+
+// ByID gives a check, or nil.
+func (s Suite) ByID(id string) *Check {
+	if i := slices.IndexFunc(s, func(c *Check) bool { return c.ID == id }); i >= 0 {
+		return s[i]
+	}
+	return nil
+}
+
+// Validate reports a setting of the policy that the checks do not admit.
+func (s Suite) Validate(p policy.Policy) error {
+	for id, setting := range p.Checks {
+		switch c := s.ByID(id); {
+		case c == nil:
+			return fmt.Errorf("the policy sets the check %q, which does not exist; assay checks lists them", id)
+		case c.Integrity && setting != policy.Setting(c.Severity) && setting != policy.Setting(report.Error):
+			return fmt.Errorf("the policy sets %s to %q, but an integrity check cannot be switched off or softened", id, setting)
+		}
+	}
+	return nil
+}
+
+// Scan shows a text to every check. Those that are switched off see it too, since others may use their facts.
+func (s Suite) Scan(file *evidence.File, src *find.Source) {
+	scan := Scan{Source: src, File: file}
+	for _, c := range s {
+		if scan.check = c; c.Scan != nil {
+			c.Scan(&scan)
+		}
+	}
+}
+
+// Wants gives the files that have to be read again for Run.
+func (s Suite) Wants(bundle *evidence.Bundle, p policy.Policy) []*evidence.File {
+	wanted := map[*evidence.File]bool{}
+	for _, c := range s {
+		if c.Wants != nil && p.Checks[c.ID] != policy.Off {
+			for _, f := range c.Wants(bundle) {
+				wanted[f] = true
+			}
+		}
+	}
+	var files []*evidence.File
+	budget := int64(allWanted)
+	for _, f := range bundle.Files {
+		if wanted[f] && f.IsText && f.Size <= min(largestWanted, budget, p.Limits.DocumentBytes) {
+			files, budget = append(files, f), budget-f.Size
+		}
+	}
+	return files
+}
+
+// Run runs the checks, and adds what their scans found. The findings are sorted, worst first.
+func (s Suite) Run(bundle *evidence.Bundle, sources map[*evidence.File]*find.Source, p policy.Policy) ([]report.Finding, []report.Check) {
+	passes := map[string]*Pass{}
+	for _, c := range s {
+		passes[c.ID] = &Pass{Bundle: bundle, sources: sources, check: c}
+	}
+	for f, seen := range evidence.With[scanned](bundle) {
+		for _, c := range seen.examined {
+			passes[c.ID].examined = true
+		}
+		for _, finding := range seen.findings {
+			finding.File = f.Path
+			passes[finding.Check].findings = append(passes[finding.Check].findings, finding)
+		}
+	}
+
+	findings, outcomes := []report.Finding{}, []report.Check{}
+	for _, c := range s {
+		pass, setting := passes[c.ID], p.Checks[c.ID]
+		if setting == policy.Off {
+			outcomes = append(outcomes, report.Check{ID: c.ID, Outcome: report.Off})
+			continue
+		}
+		if c.Run != nil {
+			c.Run(pass)
+		}
+		for _, finding := range pass.findings {
+			finding.Severity = cmp.Or(report.Severity(setting), finding.Severity)
+			findings = append(findings, finding)
+		}
+		if len(pass.findings) > 0 {
+			outcomes = append(outcomes, report.Check{ID: c.ID, Outcome: report.Found})
+		} else if pass.examined {
+			outcomes = append(outcomes, report.Check{ID: c.ID, Outcome: report.Held})
+		}
+	}
+	slices.SortFunc(findings, func(a, b report.Finding) int {
+		return cmp.Or(cmp.Compare(slices.Index(severities, a.Severity), slices.Index(severities, b.Severity)),
+			strings.Compare(a.Check, b.Check), strings.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), strings.Compare(a.Message, b.Message))
+	})
+	slices.SortFunc(outcomes, func(a, b report.Check) int { return strings.Compare(a.ID, b.ID) })
+	return slices.Compact(findings), outcomes
+}

@@ -1,0 +1,73 @@
+package integrity
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/assay-verify/assay/core/internal/checks/check"
+	"github.com/assay-verify/assay/core/internal/claims/claim"
+	"github.com/assay-verify/assay/core/internal/evidence"
+	"github.com/assay-verify/assay/core/internal/input/digest"
+	"github.com/assay-verify/assay/core/internal/phrase"
+	"github.com/assay-verify/assay/core/internal/syntax/tree"
+	"github.com/assay-verify/assay/core/internal/syntax/words"
+	"github.com/assay-verify/assay/core/report"
+)
+
+var (
+	revisionWords = words.SetOf(`revision commit rev sha sha256 digest hash`)
+	// mayBeEmpty marks what is honestly empty at times, and the start of a hash chain.
+	mayBeEmpty = words.SetOf(`stderr stdout diff patch status dirty output content response text error reasoning body prev previous parent`)
+)
+
+var placeholder = &check.Check{
+	ID:       "placeholder-provenance",
+	Severity: report.Warning,
+	Title:    "Placeholders that pose as provenance",
+	Remedy:   "Nobody can tell from them what was run. Ask the author for the real revisions and digests.",
+	Doc: `A JSON field looks as if it pinned something down, and does not: a digest or commit of only zeros, the hash of empty input,
+or a revision that is "unknown". The hash of an empty file that is named, or of an empty diff or output, is passed over. Reported once for each file.`,
+	Scan: func(s *check.Scan) {
+		const mostNamed = 5
+		var fields []string
+		line := 0
+		for node := range s.Root.All() {
+			if node.Kind() != tree.String || len(node.Raw()) > 140 {
+				continue
+			}
+			if what := placeholderIn(node, s.File); what != "" {
+				if line = cmp.Or(line, node.Line()); len(fields) < mostNamed {
+					what = node.Path() + " is " + what
+				}
+				fields = append(fields, what)
+			}
+		}
+		if len(s.File.Claims) > 0 && s.Root.Exists() {
+			s.Examined()
+		}
+		if len(fields) > 0 {
+			s.Reportf(line, "%s, so %s nothing", phrase.List(fields, mostNamed), phrase.Agree(len(fields), "it pins", "they pin"))
+		}
+	},
+}
+
+func placeholderIn(node tree.Node, file *evidence.File) string {
+	value := strings.TrimPrefix(strings.Trim(node.Raw(), `"`), "sha256:")
+	isZeros, isUnknown := len(value) >= 7 && strings.Trim(value, "0") == "", strings.EqualFold(strings.TrimRight(value, "0"), "unknown")
+	if !isZeros && !isUnknown && !digest.OfNothing(value) {
+		return ""
+	}
+	switch key := words.Of(node.Key()); {
+	case mayBeEmpty.HasAny(key) || !revisionWords.HasAny(key) && !digest.Is(value):
+		return ""
+	case isZeros:
+		return "all zeros"
+	case isUnknown:
+		return strconv.Quote(value)
+	case node.Parent().Get("bytes").Raw() == "0" || slices.ContainsFunc(file.Claims, func(c claim.Claim) bool { return c.Digest == value && c.Tie >= claim.Stated }):
+		return ""
+	}
+	return "the hash of nothing"
+}

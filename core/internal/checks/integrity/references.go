@@ -1,0 +1,122 @@
+package integrity
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"github.com/assay-verify/assay/core/internal/checks/check"
+	"github.com/assay-verify/assay/core/internal/checks/typed"
+	"github.com/assay-verify/assay/core/internal/claims/claim"
+	"github.com/assay-verify/assay/core/internal/evidence"
+	"github.com/assay-verify/assay/core/internal/phrase"
+	"github.com/assay-verify/assay/core/internal/syntax/markdown"
+	"github.com/assay-verify/assay/core/internal/syntax/tree"
+	"github.com/assay-verify/assay/core/internal/syntax/words"
+	"github.com/assay-verify/assay/core/report"
+)
+
+// dataExtensions mark evidence, as against source code and the other pages of a manual.
+var dataExtensions = words.SetOf(`.json .jsonl .ndjson .log .csv .tsv .txt .parquet .png .jpg .jpeg .svg .pdf .wav .mp4 .gz .zip`)
+
+func isData(name string) bool { return dataExtensions[strings.ToLower(path.Ext(name))] }
+
+// namedFiles are the files that a JSON document names as its evidence.
+type namedFiles []markdown.Link
+
+var evidenceKeys = words.SetOf(`evidence artifact artifacts`)
+
+func scanReferences(s *check.Scan) {
+	markdown.Scan(s)
+	if typed.IsTyped(s.File) { // a format's own checks know what it names
+		return
+	}
+	for node := range s.Root.All() {
+		if raw := node.Raw(); node.Kind() != tree.String || len(raw) > 300 || strings.LastIndexByte(raw, '.') < len(raw)-len(`.parquet"`) {
+			continue
+		}
+		name := strings.ReplaceAll(node.Text(), `\`, "/")
+		if isData(name) && !strings.ContainsAny(name, " *{<$") && !strings.Contains(name, "://") && evidenceKeys.HasAny(words.Of(cmp.Or(node.Key(), node.Parent().Key()))) {
+			evidence.Update(s.File, func(named *namedFiles) {
+				*named = append(*named, markdown.Link{Line: node.Line(), Path: strings.Clone(name)})
+			})
+		}
+	}
+}
+
+// reportReferences reports, once for each document, the data files that it refers to and that have a fault.
+func reportReferences(p *check.Pass, fault, faults string, hasFault func(target *evidence.File) bool) {
+	byName := map[string]*evidence.File{}
+	for _, f := range p.Files {
+		byName[path.Base(f.Path)] = f
+	}
+	for _, file := range p.Files {
+		var links []markdown.Link
+		if outline := evidence.Fact[markdown.Outline](file); outline != nil {
+			links = outline.Links
+		}
+		named := evidence.Fact[namedFiles](file)
+		if named != nil {
+			links = *named
+		}
+		if len(links) == 0 {
+			continue
+		}
+		seen := map[string]bool{}
+		for _, c := range file.Claims { // a claim speaks for itself
+			seen[path.Base(strings.ReplaceAll(c.Name, `\`, "/"))] = true
+		}
+		var names []string
+		line := 0
+		for _, link := range links {
+			if !isData(link.Path) || seen[link.Path] || seen[path.Base(link.Path)] {
+				continue
+			}
+			p.Examined()
+			seen[link.Path] = true
+			target := p.Find(file, strings.TrimPrefix(link.Path, "/"))
+			// A name that a program wrote may be from another folder, so a namesake casts doubt on either fault.
+			if target == nil && named != nil && byName[path.Base(link.Path)] != nil {
+				continue
+			}
+			if target != file && hasFault(target) {
+				names, line = append(names, path.Base(link.Path)), cmp.Or(line, link.Line)
+			}
+		}
+		if len(names) > 0 {
+			p.Reportf(file, line, "it refers to %s, %s", phrase.List(names, 2), phrase.Agree(len(names), fault, faults))
+		}
+	}
+}
+
+var missingReference = &check.Check{
+	ID:       "missing-reference",
+	Severity: report.Warning,
+	Title:    "Documents that refer to data which is not here",
+	Remedy:   "Add those files, or ask the author for them.",
+	Doc: `A Markdown link, or a JSON field with "evidence" or "artifact" in its key, leads to a data file that is not in the bundle.
+What rests on that file cannot be checked. Links to source code and to other pages are passed over, and so are files whose digest the
+document states, since those are absent claims.`,
+	Scan: scanReferences,
+	Run: func(p *check.Pass) {
+		reportReferences(p, "which is not here", "which are not here", func(target *evidence.File) bool { return target == nil })
+	},
+}
+
+var unvouchedReference = &check.Check{
+	ID:       "unvouched-reference",
+	Severity: report.Note,
+	Title:    "Documents that rest on data which has no digest",
+	Remedy:   "These are the uncovered files that matter most. Ask the author for their digests first.",
+	Doc: `A Markdown link, or a JSON field with "evidence" or "artifact" in its key, leads to a data file that is here, but that no
+digest or signature is about. It may have been edited since the document was written.`,
+	Run: func(p *check.Pass) {
+		vouches := map[*evidence.File]bool{}
+		for _, c := range p.Claims {
+			vouches[c.Source] = vouches[c.Source] || c.Target != nil && c.Tie == claim.Listed
+		}
+		reportReferences(p, "which nothing vouches for", "which nothing vouches for", func(target *evidence.File) bool {
+			return target != nil && !p.HasDigest(target) && !vouches[target]
+		})
+	},
+}

@@ -1,0 +1,39 @@
+package integrity
+
+import (
+	"strings"
+
+	"github.com/assay-verify/assay/core/internal/checks/check"
+	"github.com/assay-verify/assay/core/internal/evidence"
+	"github.com/assay-verify/assay/core/internal/phrase"
+	"github.com/assay-verify/assay/core/report"
+)
+
+var weakAlgorithm = &check.Check{
+	ID:       "weak-algorithm",
+	Severity: report.Warning,
+	Title:    "Files that only MD5 or SHA-1 vouches for",
+	Remedy:   "Ask the author for SHA-256 digests.",
+	Doc: `Two files with the same MD5 or SHA-1 digest can be made at will, so such a digest shows that a file was not
+damaged, but not that its author did not prepare another version. Reported once for each source, and only for
+files that no stronger digest vouches for.`,
+	Run: func(p *check.Pass) {
+		strong := map[*evidence.File]bool{}
+		for _, c := range p.Claims {
+			if c.Status == report.Match && c.Target != nil {
+				p.Examined()
+				strong[c.Target] = strong[c.Target] || !c.Algorithm.Weak()
+			}
+		}
+		weak := map[*evidence.File][]*evidence.Claim{}
+		for _, c := range p.Claims {
+			if c.Status == report.Match && c.Target != nil && !strong[c.Target] {
+				weak[c.Source] = append(weak[c.Source], c)
+			}
+		}
+		for source, claims := range weak {
+			p.Reportf(source, claims[0].Line, "%s only %s, which is weak: it shows damage, but not a deliberate swap",
+				phrase.Count(len(claims), "digest here uses", "digests here use"), strings.ToUpper(string(claims[0].Algorithm)))
+		}
+	},
+}

@@ -1,0 +1,201 @@
+// Package pullrequest checks the text that comes with a result: a pull request's, pasted beside its file.
+package pullrequest
+
+import (
+	"iter"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/assay-verify/assay/core/internal/checks/check"
+	"github.com/assay-verify/assay/core/internal/checks/typed/llmbench"
+	"github.com/assay-verify/assay/core/internal/evidence"
+	"github.com/assay-verify/assay/core/internal/phrase"
+	"github.com/assay-verify/assay/core/internal/syntax/words"
+	"github.com/assay-verify/assay/core/report"
+)
+
+// Checks lists this package's checks.
+var Checks = []*check.Check{statedArithmetic, statedCells, laterCorrection}
+
+const number = `(\d{1,3}(?:,\d{3})+|\d+)`
+
+func lazily(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+// linesWith yields the lines of a written text, as against a log or data, that hold one of the markers.
+func linesWith(s *check.Scan, markers ...string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		const longest = 1 << 20
+		has := func(text string) bool {
+			return slices.ContainsFunc(markers, func(marker string) bool { return strings.Contains(text, marker) })
+		}
+		if s.Root.Exists() || s.File.Size > longest || !slices.Contains([]string{"", ".md", ".markdown", ".txt"}, s.Extension()) || !has(s.Text) {
+			return
+		}
+		at, inCode := s.FirstLine, false
+		for line := range strings.Lines(s.Text) {
+			// A code block quotes somebody else, such as a model.
+			if line = strings.TrimSpace(line); strings.HasPrefix(line, "```") {
+				inCode = !inCode
+			}
+			if !inCode && has(line) && !yield(at, strings.ReplaceAll(line, "**", "")) {
+				return
+			}
+			at++
+		}
+	}
+}
+
+var numberWords = []string{"two", "three", "four", "five", "six", "seven", "eight"}
+
+// valueOf gives 0 for a number too large to multiply.
+func valueOf(written string) int64 {
+	if i := slices.Index(numberWords, written); i >= 0 {
+		return int64(i + 2)
+	}
+	n, err := strconv.ParseInt(strings.ReplaceAll(written, ",", ""), 10, 64)
+	if err != nil || n > 1e15 {
+		return 0
+	}
+	return n
+}
+
+// products are the ways of writing one, each with the places of its total and its factors.
+var products = []struct {
+	pattern     func() *regexp.Regexp
+	total, a, b int
+}{
+	{lazily(`(?:^|[\s:])` + number + `(?: [a-z]+){0,2} total \(` + number + ` ?[×x*] ?` + number + `\)`), 1, 2, 3},
+	{lazily(`\b(` + strings.Join(numberWords, "|") + `)(?: [a-z]+)? ` + number + `-token(?: [a-z]+){1,2} \(` + number + ` total\)`), 3, 1, 2},
+	{lazily(`(?:^|[:(]\s?|[a-z]{2} )` + number + ` × ` + number + ` = ` + number + `(?:$|\)|[.,;](?: |$)| (?:tokens|requests|cells))`), 3, 1, 2},
+}
+
+var quotesAMistake = words.SetOf(`wrong wrongly incorrect incorrectly mistake answer answered replied said claimed`)
+
+var statedArithmetic = &check.Check{
+	ID:        "stated-arithmetic",
+	Severity:  report.Error,
+	Integrity: true,
+	Title:     "Texts whose own arithmetic is wrong",
+	Remedy:    "One of the numbers was mistyped or edited. Ask the author which.",
+	Doc: `A product of whole numbers that a text spells out, as in "4,096 tokens total (2 × 2,048)" or "2 × 2,048 = 4,096", is
+recomputed. Anything less plain is left alone.`,
+	Scan: func(s *check.Scan) {
+		for at, line := range linesWith(s, " total (", " total)", " × ") {
+			if quotesAMistake.HasAny(words.Of(line)) {
+				continue
+			}
+			for _, product := range products {
+				for _, m := range product.pattern().FindAllStringSubmatch(line, -1) {
+					total, a, b := valueOf(m[product.total]), valueOf(m[product.a]), valueOf(m[product.b])
+					if min(total, a, b) == 0 || a > math.MaxInt64/b {
+						continue
+					}
+					if s.Examined(); a*b != total {
+						s.Reportf(at, "the text gives %s for %s × %s, which is %s", m[product.total], phrase.Number(a), m[product.b], phrase.Number(a*b))
+					}
+				}
+			}
+		}
+	},
+}
+
+// cellCounts are the counts that a text states.
+type cellCounts []cellCount
+
+type cellCount struct {
+	line, count int
+	kind        string
+}
+
+// cellsPattern fits a count that ends its clause. "3 sustained cells were slow" counts only some.
+var cellsPattern = lazily(`(?i)(?:^|[\s:(])(\d{1,6}) (sustained(?: decode)?|burst(?:/e2e)?) cells(?:$|[.,;)]| and\b| in\b)`)
+
+var statedCells = &check.Check{
+	ID:        "stated-cells",
+	Severity:  report.Error,
+	Integrity: true,
+	Title:     "Texts that miscount the cells of their result file",
+	Remedy:    "The text describes another file than this one. Ask the author for that one.",
+	Doc: `A count such as "25 sustained cells" or "25 burst cells" is compared with the llm-inference-bench results whose digest the
+text states or, where it states none, with the only ones in the bundle. It may count all cells, or only the measured ones.`,
+	Scan: func(s *check.Scan) {
+		for at, line := range linesWith(s, " cells") {
+			for _, m := range cellsPattern().FindAllStringSubmatch(line, -1) {
+				evidence.Update(s.File, func(counts *cellCounts) {
+					*counts = append(*counts, cellCount{at, int(valueOf(m[1])), strings.Clone(m[2])})
+				})
+			}
+		}
+	},
+	Run: func(p *check.Pass) {
+		for file, counts := range evidence.With[cellCounts](p.Bundle) {
+			data := resultsOf(p.Bundle, file)
+			if data == nil {
+				continue
+			}
+			p.Examined()
+			for _, stated := range *counts {
+				all, measured := evidence.Fact[llmbench.Results](data).Count(strings.HasPrefix(strings.ToLower(stated.kind), "burst"))
+				if stated.count != all && stated.count != measured {
+					p.Reportf(file, stated.line, "the text says %d %s cells, but %s has %d", stated.count, stated.kind, file.Calls(data), all)
+				}
+			}
+		}
+	},
+}
+
+// resultsOf gives the one result file that a text is about, or nil.
+func resultsOf(bundle *evidence.Bundle, text *evidence.File) *evidence.File {
+	candidates := map[*evidence.File]bool{}
+	for _, c := range bundle.ClaimsOf(text) {
+		if evidence.Fact[llmbench.Results](c.Target) != nil {
+			candidates[c.Target] = true
+		}
+	}
+	if len(text.Claims) == 0 {
+		for file := range evidence.With[llmbench.Results](bundle) {
+			candidates[file] = true
+		}
+	}
+	if len(candidates) != 1 {
+		return nil
+	}
+	return slices.Collect(maps.Keys(candidates))[0]
+}
+
+var correctionPattern = lazily(`(?i)^[\s>*•#-]*((?:\w+ ){0,2}(?:correction|erratum|retraction)(?: \([^)]*\))?\**:\**\s+\S.*)`)
+
+var otherSenses = words.SetOf(`error bonferroni holm bias gamma colour color continuity drift course spelling test testing comparison`)
+
+// isOtherSense tells "Error correction: on" and "Correction: none" from a correction of the text.
+func isOtherSense(line string) bool {
+	label, rest, _ := strings.Cut(line, ":")
+	return otherSenses.HasAny(words.Of(label)) || len(words.Of(rest)) < 2
+}
+
+var laterCorrection = &check.Check{
+	ID:       "later-correction",
+	Severity: report.Warning,
+	Title:    "Texts that correct themselves",
+	Remedy:   "Read the correction before relying on what stands above it.",
+	Doc: `A line of a text starts with "Correction:", "Erratum:" or "Retraction:", after at most two other words. Such a line is
+easy to miss at the foot of a long pull request, so the last one is repeated.`,
+	Scan: func(s *check.Scan) {
+		last, correction := 0, ""
+		for at, line := range linesWith(s, "orrection", "ORRECTION", "rratum", "etraction") {
+			if m := correctionPattern().FindStringSubmatch(line); m != nil && !isOtherSense(m[1]) {
+				last, correction = at, m[1]
+			}
+		}
+		if last > 0 {
+			s.Reportf(last, "the text corrects itself: “%s”", phrase.Clip(correction, 280))
+		}
+	},
+}

@@ -1,0 +1,125 @@
+package hardware
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/assay-verify/assay/core/internal/checks/check"
+	"github.com/assay-verify/assay/core/internal/checks/typed"
+	"github.com/assay-verify/assay/core/internal/evidence"
+	"github.com/assay-verify/assay/core/internal/phrase"
+	"github.com/assay-verify/assay/core/internal/syntax/tree"
+	"github.com/assay-verify/assay/core/report"
+)
+
+var consistency = &check.Check{
+	ID:        "sampling-consistency",
+	Severity:  report.Error,
+	Integrity: true,
+	Title:     "Hardware samplings that contradict themselves",
+	Remedy:    "Ask the author for the raw samples.",
+	Doc: `In a context hardware sampling, reserve_pass is true exactly when the least free memory is at least the reserve; the segments are in
+order and do not overlap; a segment has no more samples than fit its time; and the token counts are those of the source artifact, where
+that is here.`,
+	Wants: func(bundle *evidence.Bundle) []*evidence.File {
+		var sources []*evidence.File
+		for file, s := range evidence.With[Sampling](bundle) {
+			sources = append(sources, bundle.Find(file, s.SourceArtifact))
+		}
+		return sources
+	},
+	Run: typed.Each(func(p *check.Pass, file *evidence.File, s *Sampling) {
+		for i, segment := range s.Segments {
+			s.checkSegment(p, file, segment)
+			if i == 0 {
+				continue
+			}
+			if previous := s.Segments[i-1]; segment.Number <= previous.Number {
+				p.Reportf(file, segment.At.Get("segment").Line(), "segment is %d after %d, so the segments are out of order", segment.Number, previous.Number)
+			} else if segment.First.Before(previous.Last) {
+				p.Reportf(file, segment.At.Get("first_sample").Line(), "first_sample is %s, before segment %d ends, so their samples cannot be told apart",
+					segment.At.Get("first_sample").Text(), previous.Number)
+			}
+		}
+		if source := p.Source(p.Find(file, s.SourceArtifact)); source != nil && source.Root.Get("context", "targets").Exists() {
+			s.checkSource(p, file, slices.Collect(source.Root.Get("context", "targets").Children()))
+		}
+	}),
+}
+
+func (s *Sampling) checkSegment(p *check.Pass, file *evidence.File, segment Segment) {
+	span := segment.Last.Sub(segment.First)
+	if most := math.Floor(float64(span)/float64(time.Millisecond)/s.Interval) + 1; span < 0 {
+		p.Reportf(file, segment.At.Get("last_sample").Line(), "last_sample is %s, before the first", segment.At.Get("last_sample").Text())
+	} else if float64(segment.Samples) > most {
+		p.Reportf(file, segment.At.Get("samples").Line(), "samples is %d, but only %.0f fit into %.1f seconds at one every %s ms",
+			segment.Samples, most, span.Seconds(), plainly(s.Interval))
+	}
+	for _, gpu := range segment.GPUs {
+		if gpu.ReservePass != (gpu.MinFree >= s.Reserve) {
+			p.Reportf(file, gpu.At.Get("reserve_pass").Line(), "reserve_pass is %t for %s, but min_free_mib is %s and the reserve is %s",
+				gpu.ReservePass, gpu.Role, plainly(gpu.MinFree), plainly(s.Reserve))
+		}
+	}
+}
+
+func (s *Sampling) checkSource(p *check.Pass, file *evidence.File, targets []tree.Node) {
+	if ran := slices.DeleteFunc(slices.Clone(targets), func(t tree.Node) bool { return t.Get("prompt_tokens").Kind() != tree.Number }); len(ran) > len(s.Segments) {
+		p.Reportf(file, s.At.Get("segments").Line(), "segments has %d, but %s ran %d requests, so some readings are left out", len(s.Segments), s.SourceArtifact, len(ran))
+	}
+	for i, segment := range s.Segments {
+		isIt := func(target tree.Node) bool {
+			tokens, _ := target.Get("target_tokens").Float()
+			return tokens == float64(segment.Target)
+		}
+		// Where a size was run twice, the places tell which run is meant.
+		if i >= len(targets) || !isIt(targets[i]) {
+			i = slices.IndexFunc(targets, isIt)
+		}
+		if i < 0 {
+			p.Reportf(file, segment.At.Get("target_tokens").Line(), "target_tokens is %d, but %s has no such target", segment.Target, s.SourceArtifact)
+			continue
+		}
+		for own, theirs := range map[string]string{"attempted_context_tokens": "attempted_context_tokens", "actual_prompt_tokens": "prompt_tokens"} {
+			stated, isStated := segment.At.Get(own).Float()
+			if recorded, ok := targets[i].Get(theirs).Float(); ok && isStated && recorded != stated {
+				p.Reportf(file, segment.At.Get(own).Line(), "%s is %s, but %s has %s, so it is of another request",
+					own, plainly(stated), phrase.Place(s.SourceArtifact, targets[i].Get(theirs).Line()), plainly(recorded))
+			}
+		}
+	}
+}
+
+var reservePolicy = &check.Check{
+	ID:       "reserve-policy",
+	Severity: report.Warning,
+	Title:    "GPU memory below the reserve",
+	Remedy:   "Take it as evidence that the requests work, and not that the setup is fit for promotion.",
+	Doc:      `A context hardware sampling truthfully records that a GPU had less memory free than its own policy asks for. Reported once for each file.`,
+	Run: typed.Each(func(p *check.Pass, file *evidence.File, s *Sampling) {
+		if short, all := s.shortfall(); len(short) > 0 {
+			least := slices.MinFunc(short, func(a, b GPU) int { return cmp.Compare(a.MinFree, b.MinFree) })
+			p.Reportf(file, least.At.Get("min_free_mib").Line(), "min_free_mib is %s against a reserve of %s, and %d of %d readings fall short: functional evidence, not promotion evidence",
+				plainly(least.MinFree), plainly(s.Reserve), len(short), all)
+		}
+	}),
+}
+
+var unvouchedSource = &check.Check{
+	ID:       "sampling-source",
+	Severity: report.Warning,
+	Title:    "Hardware samplings whose source nothing vouches for",
+	Remedy:   "Ask the author for that file and its digest.",
+	Doc:      `A context hardware sampling names its source_artifact without a digest. That file is not in the bundle, or nothing else there vouches for it.`,
+	Run: typed.Each(func(p *check.Pass, file *evidence.File, s *Sampling) {
+		switch source, line := p.Find(file, s.SourceArtifact), s.At.Get("source_artifact").Line(); {
+		case s.SourceArtifact == "" || p.HasDigest(source):
+		case source == nil:
+			p.Reportf(file, line, "source_artifact names %s, which is not here, so the token counts were not compared", s.SourceArtifact)
+		default:
+			p.Reportf(file, line, "source_artifact names %s without a digest, so nothing vouches for it", s.SourceArtifact)
+		}
+	}),
+}

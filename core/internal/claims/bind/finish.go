@@ -1,0 +1,165 @@
+package bind
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+
+	"github.com/assay-verify/assay/core/internal/claims/claim"
+	"github.com/assay-verify/assay/core/internal/claims/explain"
+	"github.com/assay-verify/assay/core/internal/evidence"
+	"github.com/assay-verify/assay/core/internal/phrase"
+	"github.com/assay-verify/assay/core/report"
+)
+
+// A finisher gives the claims that are still open their status.
+type finisher struct {
+	*Binder
+	answers map[*evidence.File]explain.Answers
+	// reproduced holds, by digest, the first file that was converted to it.
+	reproduced map[string]*evidence.File
+	// receipts holds, by the digest of a private original, the records that name its public copy.
+	receipts map[string][]*binding
+	// signedOnly says that the policy requires a signature.
+	signedOnly bool
+}
+
+// Finish takes the answers to the questions, and gives every claim its status and every file its chain of trust.
+func (b *Binder) Finish(answers map[*evidence.File]explain.Answers, signedOnly bool) *evidence.Bundle {
+	f := finisher{b, answers, map[string]*evidence.File{}, map[string][]*binding{}, signedOnly}
+	for _, file := range b.files {
+		if pointer := explain.Pointer(file); pointer != nil {
+			answers[file] = pointer
+		}
+		for digest := range answers[file] {
+			f.reproduced[digest] = cmp.Or(f.reproduced[digest], file)
+		}
+	}
+	for _, c := range b.claims {
+		if c.PublishedAs != "" && c.PublishedAs != c.Digest && len(f.receipts[c.Digest]) < mostTwins {
+			f.receipts[c.Digest] = append(f.receipts[c.Digest], c)
+		}
+	}
+
+	bound := &evidence.Bundle{Files: b.files, Claims: make([]*evidence.Claim, len(b.claims))}
+	for i, c := range b.claims {
+		if c.Status == report.Match && c.Target != nil && c.Firm && c.namesItsFile() && c.sizeDiffers(c.Target) {
+			c.Status, c.Message = report.Changed, fmt.Sprintf("%s has the stated digest, but %s where %s are stated",
+				c.Source.Calls(c.Target), phrase.Count(c.Target.Size, "byte", "bytes"), phrase.Number(c.Size))
+		}
+		bound.Claims[i] = &c.Claim
+	}
+	spreadTrust(bound)
+	for _, c := range b.claims {
+		if c.Status == "" && !f.explain(c) && !f.redact(c) {
+			f.conclude(c)
+		}
+	}
+	return bound
+}
+
+func (f finisher) explain(c *binding) bool {
+	candidates := f.mayExplain(c)
+	if other := f.reproduced[c.Digest]; other != nil && c.named == nil && c.Demotion == "" && c.Tie < claim.Stated &&
+		other != c.Source && !f.vouched[[2]*evidence.File{c.Source, other}] {
+		candidates = append(candidates, other)
+	}
+	for _, file := range candidates {
+		if answer, ok := f.answers[file][c.Digest]; ok {
+			c.Status, c.Cause, c.Target = report.Explained, answer.Cause, file
+			c.Message = c.Source.Calls(file) + " " + answer.Detail
+			return true
+		}
+	}
+	return false
+}
+
+// redact follows receipts from the claim's digest to the present one of its file.
+func (f finisher) redact(c *binding) bool {
+	if c.Demotion != "" {
+		return false
+	}
+	const mostHops = 4
+	receipts := f.receipts[c.Digest]
+	for range mostHops {
+		var next []*binding
+		for _, receipt := range receipts {
+			// Otherwise whoever edits a signed file could add a record that excuses it.
+			if receipt.Source.TrustedBy == nil && (f.signedOnly || c.Source.TrustedBy != nil) {
+				continue
+			}
+			if file := f.published(c, receipt); file != nil {
+				c.Status, c.Target, c.Receipt = report.Redacted, file, receipt.Source
+				c.Message = fmt.Sprintf("%s is a sanitized copy of the private original that was hashed, says %s",
+					c.Source.Calls(file), phrase.Place(c.Source.Calls(receipt.Source), receipt.Line))
+				return true
+			}
+			next = append(next, f.receipts[receipt.PublishedAs]...)
+		}
+		receipts = next[:min(len(next), mostTwins)]
+	}
+	return false
+}
+
+// published gives the claim's file if it is the public copy that the receipt declares.
+func (f finisher) published(c, receipt *binding) *evidence.File {
+	public := *c
+	public.Digest = receipt.PublishedAs
+	if c.named == nil || !c.namesItsFile() {
+		if twins := f.twins(&public); len(twins) > 0 && (!c.Firm || !c.namesItsFile()) {
+			return twins[0]
+		}
+		return nil
+	}
+	// A checkout may have converted the public copy, but what was appended is not what the receipt declares.
+	answer, converted := f.answers[c.named][public.Digest]
+	if public.Holds(c.named) || converted && answer.Cause != report.Appended {
+		return c.named
+	}
+	return nil
+}
+
+// conclude settles a claim that nothing confirms or explains.
+func (f finisher) conclude(c *binding) {
+	isGone := c.Demotion == claim.Earlier && c.Tie >= claim.Stated && c.named == nil
+	switch {
+	case c.Demotion != "" && !isGone || c.Tie == claim.Hinted || f.isSecondDigest(c):
+		c.opaque(c.Demotion)
+		if c.Firm {
+			c.Disputes = c.named
+		}
+	case c.Optional && c.named == nil:
+		c.opaque("a file that need not be here")
+	case c.path == "":
+		c.Status, c.Message = report.Absent, "no file here has the digest "+phrase.Short(c.Digest)
+	case c.named == nil && c.Tie < claim.Listed && path.Ext(c.path) == "" && f.isFolder(c.path):
+		c.opaque("a folder")
+	case c.named == nil:
+		c.Status, c.Wanted, c.Message = report.Absent, cmp.Or(c.Wanted, c.path), c.Name+" is not here"
+	case c.Firm && c.Tie >= claim.Stated:
+		c.Status, c.Target, c.Message = report.Changed, c.named, f.describeChange(c)
+	default:
+		c.Status, c.Cause, c.Wanted, c.Disputes = report.Absent, report.NamesakeDiffers, c.named.Path, c.named
+		c.Message = c.Source.Calls(c.named) + " has other bytes than " + c.Name + ": it has changed, or is another file of that name"
+		if c.Firm {
+			c.Message = c.Name + " has other bytes than this digest: it has changed, or the digest is of another version"
+		}
+	}
+}
+
+func (c *binding) sizeDiffers(f *evidence.File) bool {
+	return c.Size != claim.NoSize && c.Size != f.Size && (!c.SizeUnsure || c.group.sizedInBytes)
+}
+
+func (f finisher) describeChange(c *binding) string {
+	message := c.Source.Calls(c.named) + " has changed since it was hashed"
+	if c.sizeDiffers(c.named) {
+		message += fmt.Sprintf(" (%s then, %s now)", phrase.Count(c.Size, "byte", "bytes"), phrase.Number(c.named.Size))
+	} else if now := c.named.Digest(c.Algorithm); now != "" {
+		message += fmt.Sprintf(" (%s then, %s now)", phrase.Short(c.Digest), phrase.Short(now))
+	}
+	if twins := f.twins(c); len(twins) > 0 && twins[0].Size > 0 {
+		message += "; the bytes that were hashed are in " + c.Source.Calls(twins[0])
+	}
+	return message
+}

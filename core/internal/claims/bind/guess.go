@@ -1,0 +1,127 @@
+package bind
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/assay-verify/assay/core/internal/claims/claim"
+	"github.com/assay-verify/assay/core/internal/evidence"
+	"github.com/assay-verify/assay/core/internal/input/compression"
+	"github.com/assay-verify/assay/core/internal/input/digest"
+	"github.com/assay-verify/assay/core/report"
+)
+
+// mostSuspects bounds the namesakes that are tried for an explanation.
+const mostSuspects = 4
+
+// guess settles a claim by its digest where it can, and otherwise notes the files that might explain it.
+func (b *Binder) guess(c *binding) {
+	if c.named == c.Source {
+		c.opaque("the file that states it, which cannot be right")
+		return
+	}
+	if c.named != nil && c.namesItsFile() && c.Tie >= claim.Stated {
+		return // a firm name wins over a digest
+	}
+	if b.confirm(c) || c.path == "" || c.named != nil {
+		return
+	}
+	b.suspect(c, cmp.Or(c.Wanted, c.path))
+	if len(c.suspects) == 1 {
+		c.named, c.Firm = c.suspects[0], false
+	}
+	for _, method := range compression.Methods {
+		b.suspect(c, cmp.Or(c.Wanted, c.path)+method.Extension)
+	}
+}
+
+// namesItsFile reports whether the source means the digest to be that of the named file.
+func (c *binding) namesItsFile() bool {
+	return c.path != "" && c.Tie > claim.Hinted && c.Demotion == ""
+}
+
+func (b *Binder) suspect(c *binding, name string) {
+	namesakes, _ := b.namesakes(name)
+	for _, f := range namesakes[:min(len(namesakes), mostTwins)] {
+		// Where fellow claims show the file's place, only its letter case may differ.
+		inPlace := c.Wanted == "" || strings.EqualFold(plain(f.Path), name)
+		if inPlace && f != c.Source && !c.Holds(f) && !b.hasOwnEntry(c, f) && len(c.suspects) < mostSuspects {
+			c.suspects = append(c.suspects, f)
+		}
+	}
+}
+
+// confirm looks for a file with the claim's digest.
+func (b *Binder) confirm(c *binding) bool {
+	twins := b.twins(c)
+	if !c.namesItsFile() {
+		if len(twins) == 0 || digest.OfNothing(c.Digest) {
+			return false
+		}
+		// Two records that each have the digest of the other's file are a swap, however loosely they are tied.
+		if c.Firm && c.named != nil && !b.covered[c.named] && !b.covered[twins[0]] && b.pointedAt[[2]*evidence.File{c.Source, twins[0]}] {
+			return false
+		}
+		// One digest vouches for one file, so a copy that is added stays uncovered.
+		b.match(c, twins[max(0, slices.IndexFunc(twins, func(f *evidence.File) bool { return b.covered[f] }))])
+		return true
+	}
+
+	twins = slices.DeleteFunc(twins, func(f *evidence.File) bool {
+		return b.hasOwnEntry(c, f) || len(b.owners[f]) > 0 && (c.Firm || c.Tie == claim.Listed) && !b.isInPlace(c, f)
+	})
+	if i := slices.IndexFunc(twins, func(f *evidence.File) bool { return b.answersTo(c, f) }); i >= 0 {
+		c.Firm = false
+		b.match(c, twins[i])
+		return true
+	}
+	if len(twins) == 0 || digest.OfNothing(c.Digest) {
+		return false
+	}
+	// Where a file of its name is here with other bytes, two subjects may have been swapped.
+	if namesakes, _ := b.namesakes(c.path); c.Subject && len(namesakes) == 0 {
+		c.Firm = false
+		b.match(c, twins[0])
+		return true
+	}
+	c.Status, c.Cause, c.Target, c.Firm = report.Explained, report.Renamed, twins[0], false
+	c.Message = c.Name + " is here under another name: " + twins[0].Path
+	return true
+}
+
+// isInPlace reports whether the file is where the name leads, but for letter case or leading folders.
+func (b *Binder) isInPlace(c *binding, f *evidence.File) bool {
+	file := plain(f.Path)
+	if c.Firm {
+		return strings.EqualFold(c.Wanted, file)
+	}
+	return b.leadsTo(c) == f || slices.ContainsFunc(ancestors(c.Source), func(folder string) bool {
+		return strings.EqualFold(path.Join(folder, c.path), file)
+	})
+}
+
+// answersTo reports whether a file with the right digest may be taken for the named one.
+func (b *Binder) answersTo(c *binding, f *evidence.File) bool {
+	if b.isInPlace(c, f) {
+		return true
+	}
+	if c.Firm { // its fellows show where it should be
+		return false
+	}
+	_, shared := b.namesakes(c.path)
+	fits := func(f *evidence.File) bool {
+		return f != nil && f != c.Source && strings.HasSuffix("/"+strings.ToLower(plain(f.Path)), "/"+shared)
+	}
+	// A namesake near the source has the better right, though its bytes differ.
+	if shared == "" || !fits(f) || fits(b.leadsTo(c)) {
+		return false
+	}
+	// Parallel folders hold like-named twins, each with its own claim. Such a
+	// twin stands in only where the source points to the document that lists it.
+	return len(b.owners[f]) == 0 || c.Tie < claim.Stated || isAbsolute(c.path) ||
+		slices.ContainsFunc(b.owners[f], func(owner *binding) bool {
+			return owner.Source == c.Source || owner.path != c.path || b.namesIn(c.Source)["/"+path.Base(owner.Source.Path)]
+		})
+}

@@ -1,0 +1,170 @@
+package bind
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/assay-verify/assay/core/internal/claims/claim"
+	"github.com/assay-verify/assay/core/internal/claims/explain"
+	"github.com/assay-verify/assay/core/internal/evidence"
+	"github.com/assay-verify/assay/core/internal/input/digest"
+)
+
+// The budgets for reading again, in bytes, spent in the order of the paths.
+const (
+	searchBudget  = 256 << 20 // other algorithms on files that no claim names
+	explainBudget = 64 << 30
+	// An unnamed digest is tried on the uncovered files, where those are few and small.
+	mostUnnamedFiles, mostUnnamedBytes = 64, 16 << 20
+)
+
+// PreferVerbatim takes a name as it was written, remark and all, where there is a file of that name.
+func PreferVerbatim(files []*evidence.File) {
+	names := sync.OnceValue(func() map[string]bool {
+		names := make(map[string]bool, len(files))
+		for _, f := range files {
+			names[path.Base(f.Path)], names[f.Path] = true, true
+		}
+		return names
+	})
+	for _, f := range files {
+		for i := range f.Claims {
+			c := &f.Claims[i]
+			if whole := path.Join(f.Folder(), c.Verbatim); c.Verbatim != "" && (names()[whole] || names()[path.Clean(c.Verbatim)]) {
+				c.Name, c.Size, c.Tie = c.Verbatim, claim.NoSize, max(c.Tie, claim.Stated)
+			}
+		}
+	}
+}
+
+// Named gives the files, of those set aside, that a claim names.
+func Named(files, aside []*evidence.File) []*evidence.File {
+	if len(aside) == 0 {
+		return nil
+	}
+	index, named := newIndex(aside), map[*evidence.File]bool{}
+	for _, source := range files {
+		folders := ancestors(source)
+		for _, c := range source.Claims {
+			if name := pathOf(c); name != "" && c.Tie >= claim.Stated {
+				named[index.at(path.Join(folders[0], name))] = true
+				for _, rest := range suffixes(name) {
+					if f := index.at(rest); f != nil {
+						named[f] = true
+						break
+					}
+				}
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(aside), func(f *evidence.File) bool { return !named[f] })
+}
+
+// Algorithms tells which digests, beside SHA-256, the claims need of which files.
+func Algorithms(files []*evidence.File) map[*evidence.File][]digest.Algorithm {
+	baseName := func(name string) string { return strings.ToLower(path.Base(name)) }
+	byName := map[string][]digest.Algorithm{}
+	for _, source := range files {
+		for _, c := range source.Claims {
+			if c.Algorithm != digest.SHA256 && c.Algorithm.Computed() {
+				name := baseName(pathOf(c))
+				byName[name] = with(byName[name], c.Algorithm)
+			}
+		}
+	}
+	wanted := map[*evidence.File][]digest.Algorithm{}
+	if len(byName) == 0 {
+		return wanted
+	}
+	here := map[string]bool{}
+	for _, f := range files {
+		if name := baseName(plain(f.Path)); byName[name] != nil {
+			wanted[f], here[name] = slices.Clone(byName[name]), true
+		}
+	}
+	// A digest whose name is not here has to be looked for.
+	var sought []digest.Algorithm
+	for name, algorithms := range byName {
+		if !here[name] {
+			sought = with(sought, algorithms...)
+		}
+	}
+	budget := int64(searchBudget)
+	for _, f := range files {
+		if sought != nil && f.Size <= budget {
+			wanted[f], budget = with(wanted[f], sought...), budget-f.Size
+		}
+	}
+	return wanted
+}
+
+func with(algorithms []digest.Algorithm, more ...digest.Algorithm) []digest.Algorithm {
+	for _, a := range more {
+		if !slices.Contains(algorithms, a) {
+			algorithms = append(algorithms, a)
+		}
+	}
+	return algorithms
+}
+
+// Questions tells which digests each file should be tried for, by reading it again.
+func (b *Binder) Questions() map[*evidence.File][]explain.Question {
+	questions := map[*evidence.File][]explain.Question{}
+	var unnamed []explain.Question
+	for _, c := range b.claims {
+		if c.Status != "" {
+			continue
+		}
+		question := explain.Question{Algorithm: c.Algorithm, Digest: c.Digest, Size: c.Size}
+		for _, f := range b.mayExplain(c) {
+			questions[f] = append(questions[f], question)
+		}
+		if c.named == nil && c.Demotion == "" && c.Tie < claim.Stated {
+			unnamed = append(unnamed, question)
+		}
+	}
+	for _, f := range b.fewUncovered() {
+		questions[f] = append(questions[f], unnamed...)
+	}
+	budget := int64(explainBudget)
+	for _, f := range b.files {
+		if len(questions[f]) > 0 && explain.NeedsContent(f, questions[f]) && f.Size <= budget {
+			budget -= f.Size
+		} else {
+			delete(questions, f)
+		}
+	}
+	return questions
+}
+
+// mayExplain gives the files that a claim's name points to, if it is a claim that an explanation could be right for.
+func (b *Binder) mayExplain(c *binding) []*evidence.File {
+	switch {
+	case c.Demotion != "" && c.Demotion != claim.Elsewhere, b.isSecondDigest(c):
+		return nil
+	case c.named != nil && !slices.Contains(c.suspects, c.named):
+		return append([]*evidence.File{c.named}, c.suspects...)
+	}
+	return c.suspects
+}
+
+// isSecondDigest reports whether a digest stands beside the true one of its file, and
+// is loosely tied or in a log, which records each version that was written.
+func (b *Binder) isSecondDigest(c *binding) bool {
+	return (c.Tie < claim.Stated || path.Ext(c.Source.Path) == ".log") && c.named != nil && b.vouched[[2]*evidence.File{c.Source, c.named}]
+}
+
+func (b *Binder) fewUncovered() []*evidence.File {
+	var files []*evidence.File
+	var size int64
+	for _, f := range b.files {
+		if !b.covered[f] {
+			if files, size = append(files, f), size+f.Size; len(files) > mostUnnamedFiles || size > mostUnnamedBytes {
+				return nil
+			}
+		}
+	}
+	return files
+}

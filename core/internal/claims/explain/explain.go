@@ -1,0 +1,167 @@
+// Package explain tries to reproduce a stated digest from a file that does not
+// have it. An explanation is never a judgement of likeness: some plain
+// conversion of the file's bytes must give the very digest.
+//
+// The conversions undo what git, editors and formatters do. They run under fixed
+// budgets, so every host reaches the same result.
+package explain
+
+import (
+	"bufio"
+	"bytes"
+	"io"
+	"slices"
+
+	"github.com/assay-verify/assay/core/internal/evidence"
+	"github.com/assay-verify/assay/core/internal/input/compression"
+	"github.com/assay-verify/assay/core/internal/input/digest"
+	"github.com/assay-verify/assay/core/report"
+)
+
+// The budgets for one file.
+const (
+	largestText       = 1 << 30
+	largestJSON       = 16 << 20
+	largestUnpacked   = 16 << 30
+	unpackRatio       = 2000 // above what deflate can reach
+	smallestUnpackCap = 64 << 20
+	mostLineEnds      = 1 << 20
+)
+
+// Question asks whether a file could once have had a digest.
+type Question struct {
+	Algorithm digest.Algorithm
+	Digest    string
+	// Size is what the claim states, or negative.
+	Size int64
+}
+
+// Answer is how a digest was reproduced.
+type Answer struct {
+	Cause report.Cause
+	// Detail completes a sentence that starts with the file's name.
+	Detail string
+}
+
+// Answers holds, by digest, the questions that have one.
+type Answers map[string]Answer
+
+// NeedsContent reports whether reading the file again could answer a question.
+func NeedsContent(f *evidence.File, questions []Question) bool {
+	return f.IsText && f.Size <= largestText || f.IsCompressed ||
+		slices.ContainsFunc(questions, func(q Question) bool { return 0 < q.Size && q.Size < f.Size })
+}
+
+// Pointer answers for a Git LFS pointer, which needs no reading.
+func Pointer(f *evidence.File) Answers {
+	if f.Pointer == "" {
+		return nil
+	}
+	return Answers{f.Pointer: {report.LFSPointer, "is a Git LFS pointer to the content that was hashed"}}
+}
+
+// A trial is one conversion, or a family of them, that is fed the file's bytes.
+type trial interface {
+	io.Writer
+	finish()
+}
+
+// An inquiry collects the answers for the questions of one algorithm.
+type inquiry struct {
+	algorithm digest.Algorithm
+	asked     map[string]bool
+	sizes     []int64
+	answers   Answers
+}
+
+// offer records a conversion's digest. The first answer is the simplest, and stays.
+func (q *inquiry) offer(sum string, cause report.Cause, detail func() string) {
+	if _, answered := q.answers[sum]; q.asked[sum] && !answered {
+		q.answers[sum] = Answer{cause, detail()}
+	}
+}
+
+// File answers what it can of the questions about one file.
+func File(f *evidence.File, content io.Reader, questions []Question) (Answers, error) {
+	answers := Answers{}
+	var inquiries []*inquiry
+	for _, question := range questions {
+		if question.Digest == f.Digest(question.Algorithm) {
+			continue // a conversion that changes nothing explains nothing
+		}
+		i := slices.IndexFunc(inquiries, func(q *inquiry) bool { return q.algorithm == question.Algorithm })
+		if i < 0 {
+			i, inquiries = len(inquiries), append(inquiries, &inquiry{algorithm: question.Algorithm, asked: map[string]bool{}, answers: answers})
+		}
+		inquiries[i].asked[question.Digest] = true
+		inquiries[i].sizes = append(inquiries[i].sizes, question.Size)
+	}
+
+	source := &faultKeeper{Reader: content}
+	stream := bufio.NewReaderSize(source, int(min(f.Size, 256<<10)))
+	head, _ := stream.Peek(16) // a short file is fine, and source keeps a fault
+	if method := compression.Of(head); method != nil {
+		unpack(method, stream, min(max(f.Size*unpackRatio, smallestUnpackCap), largestUnpacked), inquiries)
+		return answers, source.fault
+	}
+
+	var trials []trial
+	isText := f.IsText && f.Size <= largestText
+	for _, q := range inquiries {
+		if isText {
+			trials = append(trials, newTextTrial(q, head))
+		}
+		if f.IsText && f.Size <= largestJSON && bytes.ContainsAny(head, "{[") {
+			trials = append(trials, &jsonTrial{inquiry: q})
+		}
+		trials = append(trials, newPrefixTrial(q, f.Size, isText))
+	}
+	writers := make([]io.Writer, len(trials))
+	for i, t := range trials {
+		writers[i] = t
+	}
+	if _, err := stream.WriteTo(io.MultiWriter(writers...)); err != nil {
+		return nil, err
+	}
+	for _, t := range trials {
+		t.finish()
+	}
+	return answers, source.fault
+}
+
+// unpack offers the digest of the decompressed content. A damaged stream explains nothing.
+func unpack(method *compression.Method, stream io.Reader, most int64, inquiries []*inquiry) {
+	content, err := method.Open(stream)
+	if err != nil {
+		return
+	}
+	defer func() { _ = content.Close() }() // it only frees memory
+	var writers []io.Writer
+	var offers []func()
+	for _, q := range inquiries {
+		h := q.algorithm.New()
+		writers = append(writers, h)
+		offers = append(offers, func() {
+			q.offer(digest.Hex(h), report.Compressed, func() string { return "is a " + method.Name + " copy of the content that was hashed" })
+		})
+	}
+	if n, err := io.Copy(io.MultiWriter(writers...), io.LimitReader(content, most)); err == nil && n < most {
+		for _, offer := range offers {
+			offer()
+		}
+	}
+}
+
+// A faultKeeper tells an error of the host from one of a decoder.
+type faultKeeper struct {
+	io.Reader
+	fault error
+}
+
+func (k *faultKeeper) Read(p []byte) (int, error) {
+	n, err := k.Reader.Read(p)
+	if err != nil && err != io.EOF {
+		k.fault = err
+	}
+	return n, err
+}

@@ -1,0 +1,147 @@
+package find
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/assay-verify/assay/core/internal/claims/claim"
+	"github.com/assay-verify/assay/core/internal/input/digest"
+	"github.com/assay-verify/assay/core/internal/syntax/tree"
+	"github.com/assay-verify/assay/core/internal/syntax/words"
+	"github.com/assay-verify/assay/core/policy"
+)
+
+// A walker finds the claims in a tree: JSON, and all that is read as JSON is.
+type walker struct {
+	doc    *Document
+	limits policy.Limits
+	groups map[column]int
+	// subtrees holds the digests of those that were recomputed.
+	subtrees map[tree.Node][]string
+	// nested counts the strings, one inside another, that the tree was found in.
+	nested int
+}
+
+// A column is the digests under one key in the records of one list. They stand together.
+type column struct {
+	list tree.Node
+	key  string
+}
+
+func newWalker(doc *Document, limits policy.Limits) *walker {
+	return &walker{doc: doc, limits: limits, groups: map[column]int{}, subtrees: map[tree.Node][]string{}}
+}
+
+func (w *walker) walk(root tree.Node) {
+	if root.Kind() == tree.String {
+		w.visitString(root, &scope{})
+	}
+	w.visit(&scope{node: root})
+	clear(w.subtrees)
+	// The records of JSON Lines have no list around them, and stay together from line to line.
+	maps.DeleteFunc(w.groups, func(c column, _ int) bool { return c.list.Exists() })
+}
+
+func (w *walker) visit(s *scope) {
+	for child := range s.node.Children() {
+		if digest.Contains(child.RawKey()) {
+			w.visitKey(child)
+		}
+		switch child.Kind() {
+		case tree.Object, tree.Array:
+			w.visit(&scope{node: child, parent: s})
+		case tree.String:
+			if digest.Contains(child.Raw()) {
+				w.visitString(child, s)
+			} else if strings.HasSuffix(child.Raw(), `="`) {
+				w.visitBase64(child, s)
+			}
+		}
+	}
+}
+
+// visitKey reads a digest that is a key, as in a store of files by their content.
+func (w *walker) visitKey(member tree.Node) {
+	value, label, ok := cutDigest(member.Key())
+	if !ok || needsLabel(value) && label == "" {
+		return
+	}
+	c := claim.Claim{Line: member.Line(), Algorithm: digest.Resolve(label, len(value)), Digest: value,
+		Size: claim.NoSize, Group: w.group(member.Parent(), "")}
+	name := member.Text()
+	for first := range member.Children() { // the paths that have this content
+		name = first.Text()
+		break
+	}
+	if hasExtension(name) && member.Kind() != tree.Object {
+		c.Name, c.Tie = name, claim.Likely
+	}
+	w.doc.Add(c)
+}
+
+func (w *walker) visitString(node tree.Node, s *scope) {
+	value, label, ok := cutDigest(node.Text())
+	if !ok {
+		w.visitText(node, s.survey())
+		return
+	}
+	if key := node.Key(); !s.survey().isFileKey(key) {
+		label = cmp.Or(label, digest.Named(key))
+	}
+	label = cmp.Or(label, s.survey().algorithm)
+	c := claim.Claim{Line: node.Line(), Algorithm: digest.Resolve(label, len(value)), Digest: value, Size: claim.NoSize}
+	w.name(&c, node, s)
+	if needsLabel(value) && label != c.Algorithm {
+		// Unlabelled, this is a commit or an ID, unless all speaks for a checksum of a file.
+		if c.Tie < claim.Stated || c.Algorithm == digest.SHA1 && !slices.Contains(words.Of(node.Key()), "checksum") {
+			return
+		}
+		c.Tie = claim.Likely
+	}
+	w.doc.Add(c)
+}
+
+// mayHoldDigest is the quick test that spares most documents a walk.
+func mayHoldDigest(s string) bool {
+	return digest.Contains(s) || strings.Contains(s, "=") && slices.ContainsFunc([]string{"256", "512"}, func(bits string) bool {
+		return strings.Contains(s, "sha"+bits) || strings.Contains(s, "SHA"+bits)
+	})
+}
+
+// visitBase64 reads a digest as S3 or Subresource Integrity write it. Much else is base64, so it takes a label and a file's name.
+func (w *walker) visitBase64(node tree.Node, s *scope) {
+	label, value, isLabelled := strings.Cut(strings.Replace(node.Text(), ":", "-", 1), "-")
+	if !isLabelled {
+		label, value = node.Key(), label
+	}
+	c := claim.Claim{Line: node.Line(), Algorithm: digest.Named(label), Size: claim.NoSize}
+	var ok bool
+	if c.Digest, ok = c.Algorithm.FromBase64(value); !ok {
+		return
+	}
+	if w.name(&c, node, s.survey()); hasExtension(c.Name) && c.Demotion == "" {
+		w.doc.Add(c)
+	}
+}
+
+func (w *walker) group(list tree.Node, key string) int {
+	c := column{list, key}
+	if w.groups[c] == 0 {
+		w.groups[c] = w.doc.newGroup()
+	}
+	return w.groups[c]
+}
+
+// visitText reads a string with more in it than a digest: JSON, a tool's output, or a sentence.
+func (w *walker) visitText(node tree.Node, s *scope) {
+	const mostNested = 8
+	src, first := &Source{Text: node.Text(), FirstLine: 1, Limits: w.limits}, len(w.doc.Claims)
+	newProse(src, w.doc, w.nested+1, w.nested < mostNested).scan()
+	demotion := cmp.Or(demotionIn(words.Of(node.Key())), s.demotion)
+	for i := first; i < len(w.doc.Claims); i++ {
+		c := &w.doc.Claims[i]
+		c.Line, c.Demotion = node.Line(), cmp.Or(c.Demotion, unlessPicture(demotion, c.Name))
+	}
+}

@@ -1,0 +1,70 @@
+package find
+
+import (
+	"errors"
+	"io"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/assay-verify/assay/core/internal/syntax/text"
+	"github.com/assay-verify/assay/core/internal/syntax/tree"
+)
+
+func resemblesYAML(head *Source) bool {
+	return head.Extension() == ".yaml" || head.Extension() == ".yml"
+}
+
+// readYAML leaves a template, or anything else that does not parse, to be read as prose.
+func readYAML(src *Source, doc *Document) bool {
+	if !mayHoldDigest(src.Text) {
+		return true
+	}
+	var builder tree.Builder
+	builder.Array("")
+	for decoder := yaml.NewDecoder(strings.NewReader(text.FromWindows(src.Text))); ; {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return false
+		}
+		for _, root := range document.Content {
+			buildYAML(&builder, "", root)
+		}
+	}
+	return walkBuilt(&builder, src, doc)
+}
+
+func buildYAML(builder *tree.Builder, key string, node *yaml.Node) {
+	switch node.Kind {
+	case yaml.MappingNode:
+		builder.Object(key)
+		for i := 0; i+1 < len(node.Content); i += 2 {
+			buildYAML(builder, node.Content[i].Value, node.Content[i+1])
+		}
+		builder.Close()
+	case yaml.SequenceNode:
+		builder.Array(key)
+		for _, element := range node.Content {
+			buildYAML(builder, "", element)
+		}
+		builder.Close()
+	case yaml.AliasNode:
+		// Only a name or a digest is expanded: a larger anchor is read where it stands, and could be a bomb.
+		if node.Alias.Kind == yaml.ScalarNode && len(node.Alias.Value) <= longestLabel {
+			builder.String(key, node.Alias.Value, node.Line)
+		}
+	default:
+		builder.String(key, node.Value, node.Line)
+	}
+}
+
+func walkBuilt(builder *tree.Builder, src *Source, doc *Document) bool {
+	root, err := builder.Finish(src.Limits.Nesting)
+	if err != nil {
+		doc.MarkUnread(err.Line, unreadJSON(err))
+	}
+	newWalker(doc, src.Limits).walk(root)
+	return true
+}

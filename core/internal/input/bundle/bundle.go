@@ -1,0 +1,157 @@
+// Package bundle gives the files of a folder or of an archive as one kind of
+// stream. Nothing is unpacked to disk, and memory does not grow with a file's size.
+//
+// An archive is recognised by its content. It is refused where it is damaged,
+// where two entries have one name, where an entry climbs out of it, and where it
+// unpacks to more than the limits allow.
+package bundle
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"sync"
+
+	"github.com/assay-verify/assay/core/internal/phrase"
+	"github.com/assay-verify/assay/core/policy"
+)
+
+// Member is one file of a bundle while it is visited.
+type Member struct {
+	// Index is the same each time that the bundle is read.
+	Index int
+	// Path still has the folder that may wrap an archive.
+	Path  string
+	Size  int64
+	Added bool
+	// Open may be called once. The reader gives Size bytes, or an error that names the file.
+	Open func() (io.ReadCloser, error)
+	// SHA256 is the host's way to the digest, or nil.
+	SHA256 func() ([32]byte, error)
+
+	// link is the path of the member that this one is another name for.
+	link string
+	// inTurn says that the member must be read before the next one is listed.
+	inTurn bool
+}
+
+// A container lists members, and needs to make only the wanted ones readable.
+type container interface {
+	list(want func(Member) bool, yield func(Member) error) error
+}
+
+// Bundle is an opened Input.
+type Bundle struct {
+	container container
+	archive   *archive // nil for a folder
+	limits    policy.Limits
+	workers   int
+	progress  *progress
+	// listing holds every member, once the bundle has been read.
+	listing []Member
+}
+
+// Open looks at what the host offers. The caller closes the bundle.
+func Open(in Input, limits policy.Limits, workers int, onProgress func(done, total int64)) (*Bundle, error) {
+	b := &Bundle{limits: limits, workers: workers, progress: newProgress(in.Files, onProgress)}
+	if countOutsideGit(in.Files) > limits.Files {
+		return nil, tooManyFiles(limits)
+	}
+	b.container = folder{in.Files, b.progress}
+	isGiven := func(f File) bool { return !f.Added }
+	given := slices.IndexFunc(in.Files, isGiven)
+	if !in.Loose || given < 0 || slices.ContainsFunc(in.Files[given+1:], isGiven) {
+		return b, nil
+	}
+	opened, inside, err := openArchive(in.Files[given], limits, b.progress)
+	if inside != nil {
+		b.archive, b.container = opened, joined{folder{in.Files, b.progress}, inside}
+	}
+	return b, err
+}
+
+// Close releases the archive, and reports whether it changed while it was read.
+func (b *Bundle) Close() error {
+	if b.archive == nil {
+		return nil
+	}
+	return b.archive.close()
+}
+
+// Archive gives the bytes of the archive that was opened, or nil for a folder.
+func (b *Bundle) Archive() io.Reader {
+	if b.archive == nil {
+		return nil
+	}
+	return b.archive.stream()
+}
+
+// Each visits the wanted members, several at once. Each worker has the visitor that newVisitor made for it.
+func (b *Bundle) Each(ctx context.Context, want func(Member) bool, newVisitor func() func(Member) error) error {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	// With a short queue, workers sleep between small files, and waking takes longer than one does.
+	// An archive's stays short, since its members wait there with their bytes.
+	waiting := 256
+	if b.Archive() != nil {
+		waiting = b.workers
+	}
+	queue := make(chan Member, waiting)
+	var workers sync.WaitGroup
+	for range b.workers {
+		workers.Go(func() {
+			visit := newVisitor()
+			for m := range queue {
+				if ctx.Err() == nil {
+					if err := visit(m); err != nil {
+						stop(err)
+					}
+				}
+			}
+		})
+	}
+
+	isFirst, visitInTurn := b.listing == nil, newVisitor()
+	err := b.container.list(want, func(m Member) error {
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		if isFirst {
+			b.listing = append(b.listing, Member{Index: m.Index, Path: m.Path, Size: m.Size, Added: m.Added, link: m.link})
+		}
+		switch {
+		case m.link != "" || !want(m):
+		case m.inTurn:
+			return visitInTurn(m)
+		default:
+			queue <- m
+		}
+		return nil
+	})
+	if err != nil {
+		stop(err)
+	}
+	close(queue)
+	workers.Wait()
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	b.progress.finish()
+	return nil
+}
+
+func countOutsideGit(files []File) int {
+	n := 0
+	for _, f := range files {
+		if !InGit(f.Path) {
+			n++
+		}
+	}
+	return n
+}
+
+func tooManyFiles(limits policy.Limits) error {
+	return &Refusal{Reason: fmt.Sprintf("the bundle has more than %s, which is the limit (--max-files)",
+		phrase.Count(limits.Files, "file", "files"))}
+}

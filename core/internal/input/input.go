@@ -1,0 +1,174 @@
+// Package input takes what judging needs from a bundle's bytes. The first read
+// gives each file's SHA-256 and what it says. Later ones visit only the files
+// that binding asks for.
+package input
+
+import (
+	"context"
+	"errors"
+	"hash"
+	"io"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/assay-verify/assay/core/internal/claims/find"
+	"github.com/assay-verify/assay/core/internal/evidence"
+	"github.com/assay-verify/assay/core/internal/input/bundle"
+	"github.com/assay-verify/assay/core/internal/input/digest"
+	"github.com/assay-verify/assay/core/internal/syntax/text"
+	"github.com/assay-verify/assay/core/policy"
+)
+
+// Reader reads one bundle.
+type Reader struct {
+	Bundle    *bundle.Bundle
+	Limits    policy.Limits
+	NewSHA256 func() hash.Hash
+	// Inspect is shown each text, or piece of a long one, after its claims were collected.
+	Inspect func(*evidence.File, *find.Source)
+}
+
+// First hashes and examines every file.
+func (r *Reader) First(ctx context.Context) (*Contents, error) {
+	var mu sync.Mutex
+	found, litter := map[int]*evidence.File{}, map[int]bool{}
+	outsideGit := func(m bundle.Member) bool { return !bundle.InGit(m.Path) }
+	err := r.Bundle.Each(ctx, outsideGit, func() func(bundle.Member) error {
+		w := &worker{Reader: r, hash: r.NewSHA256()}
+		return func(m bundle.Member) error {
+			file, isLitter, err := w.read(ctx, m)
+			mu.Lock()
+			defer mu.Unlock()
+			if found[m.Index] = file; isLitter {
+				litter[m.Index] = true
+			}
+			return err
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	contents := new(Contents)
+	entries := r.Bundle.Layout(func(index int) bool { return litter[index] })
+	slices.SortFunc(entries, func(a, b bundle.Entry) int { return strings.Compare(a.Path, b.Path) })
+	for i, entry := range entries {
+		if i > 0 && entry.Path == entries[i-1].Path {
+			return nil, &bundle.Refusal{Path: entry.Path, Reason: "the bundle has a file of that name already; rename the one that you added, or take it back"}
+		}
+		file := new(evidence.File)
+		if content := found[entry.Content]; content != nil {
+			*file = *content // a link shares its content with another path
+		}
+		file.Path, file.Content, file.Added = entry.Path, entry.Content, entry.Added
+		switch {
+		case entry.Content < 0:
+			contents.Hollow = append(contents.Hollow, entry.Path)
+		case file.SHA256 == "" || litter[entry.Content]:
+			contents.Aside = append(contents.Aside, file)
+		default:
+			contents.Files = append(contents.Files, file)
+		}
+	}
+	return contents, nil
+}
+
+// Again reads some files once more, several at a time.
+func (r *Reader) Again(ctx context.Context, files []*evidence.File, visit func(*evidence.File, io.Reader) error) error {
+	// Links share one content, which an archive can give only once in a pass.
+	for len(files) > 0 {
+		wanted := map[int]*evidence.File{}
+		var later []*evidence.File
+		for _, f := range files {
+			if wanted[f.Content] == nil {
+				wanted[f.Content] = f
+			} else {
+				later = append(later, f)
+			}
+		}
+		err := r.Bundle.Each(ctx, func(m bundle.Member) bool { return wanted[m.Index] != nil }, func() func(bundle.Member) error {
+			return func(m bundle.Member) error {
+				content, err := m.Open()
+				if err != nil {
+					return err
+				}
+				return errors.Join(visit(wanted[m.Index], cancellable{ctx, content}), content.Close())
+			}
+		})
+		if err != nil {
+			return err
+		}
+		files = later
+	}
+	return nil
+}
+
+// Digests takes the files' digests of further algorithms, and the SHA-256 where the first read did not.
+func (r *Reader) Digests(ctx context.Context, wanted map[*evidence.File][]digest.Algorithm) error {
+	var files []*evidence.File
+	for f := range wanted {
+		files = append(files, f)
+	}
+	return r.Again(ctx, files, func(f *evidence.File, content io.Reader) error {
+		hashes := map[digest.Algorithm]hash.Hash{digest.SHA256: r.NewSHA256()}
+		writers := []io.Writer{hashes[digest.SHA256]}
+		for _, algorithm := range wanted[f] {
+			if hashes[algorithm] == nil {
+				hashes[algorithm] = algorithm.New()
+				writers = append(writers, hashes[algorithm])
+			}
+		}
+		size, err := Copy(io.MultiWriter(writers...), content)
+		if err != nil {
+			return err
+		}
+		f.Others = map[digest.Algorithm]string{}
+		for algorithm, h := range hashes {
+			f.Others[algorithm] = digest.Hex(h)
+		}
+		if f.SHA256 != "" && f.SHA256 != f.Others[digest.SHA256] {
+			return errors.New(f.Path + " changed while it was read")
+		}
+		f.SHA256, f.Size = f.Others[digest.SHA256], size
+		return nil
+	})
+}
+
+// Sources reads some text files whole.
+func (r *Reader) Sources(ctx context.Context, files []*evidence.File) (map[*evidence.File]*find.Source, error) {
+	sources := map[*evidence.File]*find.Source{}
+	for _, f := range files {
+		sources[f] = &find.Source{Name: path.Base(f.Path), FirstLine: 1, Limits: r.Limits}
+	}
+	return sources, r.Again(ctx, files, func(f *evidence.File, content io.Reader) error {
+		data, _, err := fill(content, make([]byte, f.Size))
+		sources[f].Text = text.Decode(data)
+		sources[f].ParseJSON()
+		return err
+	})
+}
+
+// ArchiveDigest gives the SHA-256 of the archive that holds the bundle, or "" for a folder.
+func (r *Reader) ArchiveDigest(ctx context.Context) (string, error) {
+	archive := r.Bundle.Archive()
+	if archive == nil {
+		return "", nil
+	}
+	h := r.NewSHA256()
+	_, err := Copy(h, cancellable{ctx, archive})
+	return digest.Hex(h), err
+}
+
+type cancellable struct {
+	ctx context.Context
+	io.Reader
+}
+
+func (c cancellable) Read(p []byte) (int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return c.Reader.Read(p)
+}

@@ -1,0 +1,71 @@
+package signed
+
+import (
+	"crypto"
+
+	"github.com/assay-verify/assay/core/internal/syntax/tree"
+	"github.com/assay-verify/assay/core/internal/trust/intoto"
+	"github.com/assay-verify/assay/core/report"
+)
+
+func isEnvelope(record tree.Node) bool {
+	// Other protocols have a payload and its type too.
+	return record.Get("payloadType").Text() == intoto.PayloadType ||
+		record.Get("payload").Kind() == tree.String && first(record.Get("signatures")).Get("sig").Exists()
+}
+
+func (r *reader) readEnvelope(record tree.Node) {
+	envelope, err := intoto.Open(record)
+	if err != nil {
+		r.add(report.Signature{Kind: kindDSSE, Line: record.Line(), Status: report.Invalid, Message: err.Error()})
+		return
+	}
+	r.keepOnly(record, "payloadType", "payload", "signatures")
+	statement := r.statementIn(envelope, record.Get("payload").Line())
+	if statement.isReceipt() {
+		r.readReceipt(record)
+		return
+	}
+	signatures, message, isTrusted := make([]report.Signature, len(envelope.Signatures)), envelope.Message(), false
+	for i, s := range envelope.Signatures {
+		r.keepOnly(s.At, "sig", "keyid", "cert", "certificate", "intermediates", "timestamps", "extension", "ext")
+		carried := certifiedKey(s.At)
+		// A seal states its maker's key, and others may have signed it too.
+		if maker := statement.sealKey(); maker != nil && (len(signatures) == 1 || message.SignedBy(maker, s.Bytes)) {
+			carried = maker
+		}
+		signatures[i], _ = r.judge(signing{message, s.Bytes, carried, s.At.Get("keyid").Text()})
+		signatures[i].Kind, signatures[i].Line = kindDSSE, s.At.Line()
+		isTrusted = isTrusted || signatures[i].Status == report.Trusted
+	}
+	for _, s := range signatures {
+		// Whoever else signed the same content takes nothing from a signer who is trusted.
+		s.Allowed = isTrusted && s.Status == report.Unsupported
+		r.add(s)
+	}
+	if len(signatures) == 0 {
+		r.add(report.Signature{Kind: kindDSSE, Line: record.Line(), Status: report.Unsupported, Message: "the envelope's list of signatures is empty"})
+	}
+	r.claim(statement, isTrusted)
+}
+
+// certifiedKey gives the key of a certificate beside the signature, or nil.
+func certifiedKey(signature tree.Node) crypto.PublicKey {
+	for _, key := range []string{"cert", "certificate"} {
+		data, isEncoded := intoto.Base64(signature.Get(key))
+		if !isEncoded {
+			data = []byte(signature.Get(key).Text())
+		}
+		if carried := keyIn(data); carried != nil {
+			return carried
+		}
+	}
+	return nil
+}
+
+func (s statement) sealKey() crypto.PublicKey {
+	if s.predicateType() == intoto.SealType {
+		return keyIn([]byte(s.root.Get("predicate", "public_key").Text()))
+	}
+	return nil
+}

@@ -1,0 +1,140 @@
+// Package signed reads the documents that other tools sign evidence with: DSSE
+// envelopes, Sigstore bundles and the in-toto statements in them, OpenSSF model
+// signatures among those. A file holds one, an array of them, or one on each line.
+//
+// Only what a signature is over yields claims. A signature is `invalid` where it
+// is malformed or fails under the key that it names, and `unsupported` where there
+// is nothing to check it by. Neither is ever passed over.
+package signed
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/assay-verify/assay/core/internal/claims/find"
+	"github.com/assay-verify/assay/core/internal/evidence"
+	"github.com/assay-verify/assay/core/internal/phrase"
+	"github.com/assay-verify/assay/core/internal/syntax/tree"
+	"github.com/assay-verify/assay/core/internal/trust/intoto"
+	"github.com/assay-verify/assay/core/report"
+)
+
+// A reader reads the signed records of one file.
+type reader struct {
+	*Verifier
+	file   *evidence.File
+	src    *find.Source
+	groups int
+	// unsigned holds the lines of the records that are read, and that no signature here is for.
+	unsigned []int
+}
+
+// A kind is one kind of record.
+type kind struct {
+	name       string
+	recognises func(record tree.Node) bool
+	read       func(r *reader, record tree.Node)
+}
+
+const (
+	kindDSSE     = "dsse"
+	kindSigstore = "sigstore"
+	kindModel    = "model-signing"
+	// KindUnknown is that of a file which only its name makes a signature.
+	KindUnknown = "unknown"
+)
+
+var kinds = []kind{
+	{kindSigstore, isSigstoreBundle, (*reader).readSigstore},
+	{kindDSSE, isEnvelope, (*reader).readEnvelope},
+	{"", isStatement, (*reader).readUnsigned},
+}
+
+func kindOf(record tree.Node) *kind {
+	if i := slices.IndexFunc(kinds, func(k kind) bool { return k.recognises(record) }); i >= 0 {
+		return &kinds[i]
+	}
+	return nil
+}
+
+const besideSigned = "this stands beside signed records, and no signature on the evidence covers it"
+
+// Read reports whether a text is of signed records, and then replaces what the search for claims made of it.
+func (v *Verifier) Read(file *evidence.File, src *find.Source) bool {
+	if !file.IsJSON {
+		return false
+	}
+	records := recordsOf(src)
+	if !slices.ContainsFunc(records, func(r find.Record) bool { return kindOf(r.Root) != nil }) {
+		return false
+	}
+	file.Document = find.Document{IsJSON: true}
+	r := &reader{Verifier: v, file: file, src: src}
+	for _, record := range records {
+		switch k := kindOf(record.Root); {
+		case k == nil:
+			file.MarkUnread(record.Line, besideSigned)
+		case record.Err != nil && k.name == "":
+			file.MarkUnread(record.Err.Line, record.Err.Reason+", so claims may have been missed")
+		case record.Err != nil:
+			r.add(report.Signature{Kind: k.name, Line: record.Err.Line, Status: report.Invalid, Message: record.Err.Reason + ", so its signature is broken"})
+		default:
+			file.NoteRepeatedKey(record.Root, 0)
+			k.read(r, record.Root)
+		}
+	}
+	if len(file.Signatures) > 0 {
+		for _, line := range r.unsigned {
+			file.MarkUnread(line, besideSigned)
+		}
+	}
+	return true
+}
+
+// recordsOf gives nothing for most texts, and quickly.
+func recordsOf(src *find.Source) []find.Record {
+	if src.Root.Kind() == tree.Object {
+		return []find.Record{{Root: src.Root, Line: src.Root.Line()}}
+	}
+	hasClue := func(clue string) bool { return strings.Contains(src.Text, clue) }
+	if !slices.ContainsFunc([]string{`"payloadType"`, sigstoreType, intoto.StatementType}, hasClue) {
+		return nil
+	}
+	if !src.Root.Exists() {
+		return slices.Collect(src.Records())
+	}
+	var records []find.Record
+	for element := range src.Root.Children() {
+		records = append(records, find.Record{Root: element, Line: element.Line()})
+	}
+	return records
+}
+
+func (r *reader) readReceipt(record tree.Node) {
+	r.file.IsReceipt, r.unsigned = true, append(r.unsigned, record.Line())
+}
+
+func (r *reader) add(s report.Signature) { r.file.Signatures = append(r.file.Signatures, s) }
+
+// keepOnly marks the members of a record that its format does not have: a reader would take them for signed.
+func (r *reader) keepOnly(record tree.Node, keys ...string) {
+	for member := range record.Children() {
+		if !slices.Contains(keys, member.Key()) {
+			r.file.MarkUnread(member.Line(), fmt.Sprintf("the field %q stands outside of what is signed", phrase.Clip(member.Key(), 40)))
+		}
+	}
+}
+
+var signatureEndings = []string{".sig", ".minisig", ".p7s", ".gpg", ".sigstore", ".sigstore.json", ".intoto.jsonl"}
+
+// MarkUnrecognised gives each file that is named as a signature, and in which none was found, an unsupported one.
+func MarkUnrecognised(files []*evidence.File) {
+	for _, f := range files {
+		isNamed := slices.ContainsFunc(signatureEndings, func(ending string) bool { return strings.HasSuffix(f.Path, ending) })
+		if isNamed && len(f.Signatures) == 0 && len(f.Claims) == 0 && !f.IsReceipt {
+			f.Signatures = []report.Signature{{Kind: KindUnknown, Status: report.Unsupported,
+				Message: "it is named as a signature, but is damaged or of a kind that assay does not read; check it with the tool that made it"}}
+		}
+	}
+}

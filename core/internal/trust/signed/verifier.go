@@ -1,0 +1,117 @@
+package signed
+
+import (
+	"crypto"
+	"crypto/x509"
+	"encoding/json"
+	"encoding/pem"
+	"slices"
+	"sync"
+
+	"github.com/assay-verify/assay/core/internal/trust/intoto"
+	"github.com/assay-verify/assay/core/policy"
+	"github.com/assay-verify/assay/core/report"
+	"github.com/assay-verify/assay/core/sigstore"
+)
+
+// Verifier judges the signatures of one bundle. Several files may use it at once.
+type Verifier struct {
+	policy     policy.Policy
+	keys       []crypto.PublicKey
+	publicRoot map[string]any
+	ask        func(sigstore.Question) (sigstore.Answer, error)
+
+	mu sync.Mutex
+	// root is the trusted root as JSON, once a signature has needed one.
+	root  string
+	fault error
+}
+
+// NewVerifier takes a canonical policy. The public root, if any, stands in where that has no
+// trusted root. A host that cannot link the Sigstore library gives its own way to ask it.
+func NewVerifier(p policy.Policy, publicRoot map[string]any, ask func(sigstore.Question) (sigstore.Answer, error)) *Verifier {
+	if ask == nil {
+		ask = func(q sigstore.Question) (sigstore.Answer, error) { return sigstore.Verify(q), nil }
+	}
+	return &Verifier{policy: p, keys: p.PublicKeys(), publicRoot: publicRoot, ask: ask}
+}
+
+// Finish gives the policy that the signatures were judged by, or the host's fault.
+func (v *Verifier) Finish() (policy.Policy, error) {
+	p := v.policy
+	if v.root != "" && p.TrustedRoot == nil {
+		p.TrustedRoot = v.publicRoot
+	}
+	return p, v.fault
+}
+
+// Trusts reports whether the policy trusts a key.
+func (v *Verifier) Trusts(key crypto.PublicKey) bool { return v.policy.Trusts(key) }
+
+// askSigstore reports false where there is no trusted root.
+func (v *Verifier) askSigstore(bundle, key string) (sigstore.Answer, bool) {
+	root := v.policy.TrustedRoot
+	if root == nil {
+		root = v.publicRoot
+	}
+	if root == nil {
+		return sigstore.Answer{}, false
+	}
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.root == "" {
+		encoded, _ := json.Marshal(root) // it was decoded from JSON
+		v.root = string(encoded)
+	}
+	answer, err := v.ask(sigstore.Question{Bundle: bundle, TrustedRoot: v.root, Key: key})
+	if err != nil {
+		v.fault, answer = err, sigstore.Answer{Undecided: err.Error()}
+	}
+	return answer, true
+}
+
+// A signing is one signature, and what its document says of the key.
+type signing struct {
+	message *intoto.Message
+	bytes   []byte
+	// carried is the key that the document itself has, or nil. hint may name one.
+	carried crypto.PublicKey
+	hint    string
+}
+
+// judge tries the keys of the policy, and then the document's own. It gives the one that fits.
+func (v *Verifier) judge(s signing) (report.Signature, crypto.PublicKey) {
+	for _, key := range v.keys {
+		if s.message.SignedBy(key, s.bytes) {
+			return report.Signature{Status: report.Trusted, Signer: policy.KeyName(key)}, key
+		}
+	}
+	named := s.carried
+	if i := slices.IndexFunc(v.keys, func(key crypto.PublicKey) bool { return policy.IsKeyID(s.hint, key) }); i >= 0 && named == nil {
+		named = v.keys[i]
+	}
+	switch {
+	case s.carried != nil && s.message.SignedBy(s.carried, s.bytes):
+		return report.Signature{Status: report.UnknownSigner, Signer: policy.KeyName(s.carried),
+			Message: "signed with the key that the file itself carries, which anyone could have done"}, s.carried
+	case named != nil:
+		return report.Signature{Status: report.Invalid, Signer: policy.KeyName(named), Message: "the signature does not fit the content"}, nil
+	case len(v.keys) > 0:
+		return report.Signature{Status: report.Unsupported, Message: "the signature fits no key that you trust: it is another signer's, or the content has changed"}, nil
+	}
+	return report.Signature{Status: report.Unsupported, Message: "the signature does not carry its key; get the signer's public key, and give it with --key"}, nil
+}
+
+// keyIn reads a public key or a certificate, in PEM or DER. It gives nil for anything else.
+func keyIn(data []byte) crypto.PublicKey {
+	if block, _ := pem.Decode(data); block != nil {
+		data = block.Bytes
+	}
+	if certificate, err := x509.ParseCertificate(data); err == nil {
+		return certificate.PublicKey
+	}
+	if key, err := x509.ParsePKIXPublicKey(data); err == nil {
+		return key
+	}
+	return nil
+}

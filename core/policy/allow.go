@@ -1,0 +1,60 @@
+package policy
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/assay-verify/assay/core/report"
+)
+
+// The reservations that are not named after a claim's status or cause.
+const (
+	Uncovered     = "uncovered"
+	Unread        = "unread"
+	UnknownSigner = "unknown-signer"
+	Unsigned      = "unsigned"
+	// Unproven is a verdict, and can be allowed as a reservation is.
+	Unproven = "unproven"
+)
+
+// Allowable lists all that a policy can allow.
+var Allowable = []string{
+	string(report.Absent), string(report.NamesakeDiffers), string(report.Redacted),
+	string(report.LineEndings), string(report.FinalNewline), string(report.BOM), string(report.JSONFormatting),
+	string(report.Compressed), string(report.Renamed), string(report.Appended), string(report.LFSPointer),
+	Uncovered, Unread, UnknownSigner, Unsigned, Unproven,
+}
+
+// Allows reports whether the policy allows a reservation about the file at a
+// path. As in .gitignore, a glob without a slash is matched against the base name.
+func (p Policy) Allows(reservation, file string) bool {
+	return slices.ContainsFunc(p.Allow, func(allowance string) bool {
+		name, glob, hasGlob := strings.Cut(allowance, "=")
+		switch {
+		case name != reservation || !hasGlob:
+			return name == reservation
+		case !strings.Contains(glob, "/"):
+			return doublestar.MatchUnvalidated(glob, path.Base(file))
+		case strings.HasSuffix(glob, "/"):
+			glob += "**"
+		}
+		return doublestar.MatchUnvalidated(strings.TrimPrefix(glob, "./"), file)
+	})
+}
+
+func checkAllowance(allowance string) error {
+	name, glob, hasGlob := strings.Cut(allowance, "=")
+	switch {
+	case !slices.Contains(Allowable, name):
+		return fmt.Errorf("cannot allow %q: the reservations are %s", name, strings.Join(Allowable, ", "))
+	case hasGlob && name == Unproven:
+		return fmt.Errorf("cannot allow %q: unproven is about the whole bundle, and takes no glob", allowance)
+	case hasGlob && (glob == "" || !doublestar.ValidatePattern(glob)):
+		return fmt.Errorf("cannot allow %q: %q is not a glob", allowance, glob)
+	}
+	return nil
+}

@@ -1,0 +1,91 @@
+package policy
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/assay-verify/assay/core/internal/input/digest"
+	"github.com/assay-verify/assay/core/internal/syntax/text"
+	"github.com/assay-verify/assay/core/internal/syntax/tree"
+)
+
+// What a policy can require.
+const (
+	Signed     = "signed"
+	NoWarnings = "no-warnings"
+)
+
+// Parse reads a policy strictly: a misspelt or repeated field must not weaken it unnoticed.
+func Parse(data []byte) (Policy, error) {
+	source := text.Decode(data)
+	const deepest = 32
+	root, rest, syntaxErr := tree.Parse(source, 1, deepest)
+	switch {
+	case syntaxErr != nil:
+		return Policy{}, fmt.Errorf("a policy is a JSON object: %w", syntaxErr)
+	case root.Kind() != tree.Object || strings.TrimSpace(rest) != "":
+		return Policy{}, errors.New("a policy is one JSON object")
+	}
+	if repeated := root.RepeatedKey(); repeated.Exists() {
+		return Policy{}, fmt.Errorf("line %d: the field %q stands twice", repeated.Line(), repeated.Key())
+	}
+	var p Policy
+	decoder := json.NewDecoder(strings.NewReader(source))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&p); err != nil {
+		if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			return Policy{}, fmt.Errorf("the field %q cannot hold this %s", mistyped.Field, mistyped.Value)
+		}
+		return Policy{}, errors.New(strings.TrimPrefix(err.Error(), "json: "))
+	}
+	return p.Canonical()
+}
+
+// Canonical checks a policy, and gives the one form that all policies of its meaning share.
+func (p Policy) Canonical() (Policy, error) {
+	if p.Schema != "" && p.Schema != Schema {
+		return Policy{}, fmt.Errorf("the policy's schema is %q, and this version of assay reads %q", p.Schema, Schema)
+	}
+	for _, allowance := range p.Allow {
+		if err := checkAllowance(allowance); err != nil {
+			return Policy{}, err
+		}
+	}
+	for _, requirement := range p.Require {
+		if requirement != Signed && requirement != NoWarnings {
+			return Policy{}, fmt.Errorf("cannot require %q: the requirements are %s and %s", requirement, Signed, NoWarnings)
+		}
+	}
+	expected := make([]string, len(p.Expect))
+	for i, given := range p.Expect {
+		expected[i] = strings.TrimPrefix(strings.ToLower(strings.TrimSpace(given)), "sha256:")
+		if !digest.Is(expected[i]) || len(expected[i]) != digest.SHA256.HexLength() {
+			return Policy{}, fmt.Errorf("cannot expect %q: a SHA-256 digest has 64 hex digits", given)
+		}
+	}
+	for id, setting := range p.Checks {
+		if !slices.Contains(settings, setting) {
+			return Policy{}, fmt.Errorf("cannot set the check %s to %q: the settings are error, warning, note and off", id, setting)
+		}
+	}
+	if l := p.Limits; min(int64(l.Files), l.UnpackRatio, l.UnpackBytes, l.DocumentBytes, int64(l.Nesting)) < 0 {
+		return Policy{}, errors.New("a limit cannot be negative")
+	}
+	if p.Limits.DocumentBytes > largestDocument || p.Limits.Nesting > deepestNesting {
+		return Policy{}, fmt.Errorf("a document can be allowed at most %d bytes and %d levels", largestDocument, deepestNesting)
+	}
+	p.Schema, p.Limits = Schema, p.Limits.WithDefaults()
+	p.Allow, p.Require, p.Expect = sortedSet(p.Allow), sortedSet(p.Require), sortedSet(expected)
+	return p.canonicalTrust()
+}
+
+// Digest identifies a canonical policy.
+func (p Policy) Digest() string {
+	encoded, _ := json.Marshal(p) // strings and integers always encode
+	return digest.Sum(encoded)
+}
+
+func sortedSet(items []string) []string { return slices.Compact(slices.Sorted(slices.Values(items))) }

@@ -1,0 +1,83 @@
+package policy
+
+import (
+	"crypto"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/assay-verify/assay/core/internal/syntax/text"
+)
+
+// WithSigner gives the policy that also trusts a key in PEM, and requires a trusted signature.
+func (p Policy) WithSigner(key string) (Policy, error) {
+	p.Keys, p.Require = append(slices.Clone(p.Keys), key), append(slices.Clone(p.Require), Signed)
+	return p.Canonical()
+}
+
+// WithIdentity gives the policy that also trusts a Sigstore identity, and requires a trusted signature.
+func (p Policy) WithIdentity(identity, issuer string) (Policy, error) {
+	p.Identities, p.Require = append(slices.Clone(p.Identities), Identity{identity, issuer}), append(slices.Clone(p.Require), Signed)
+	return p.Canonical()
+}
+
+var errNoTrustedRoot = errors.New("it is not a Sigstore trusted root, which is JSON with a mediaType of application/vnd.dev.sigstore.trustedroot")
+
+// WithTrustedRoot gives the policy with another trusted root.
+func (p Policy) WithTrustedRoot(data []byte) (Policy, error) {
+	if p.TrustedRoot = nil; json.Unmarshal([]byte(text.Decode(data)), &p.TrustedRoot) != nil || p.TrustedRoot == nil {
+		return Policy{}, errNoTrustedRoot
+	}
+	return p.Canonical()
+}
+
+// WithReceipt gives the policy that also requires a receipt to be for the bundle, and signed by a key in PEM.
+func (p Policy) WithReceipt(envelope, key string) (Policy, error) {
+	p.Receipt = &Receipt{envelope, key}
+	return p.Canonical()
+}
+
+// canonicalTrust checks the keys, the identities, the trusted root and the receipt.
+func (p Policy) canonicalTrust() (Policy, error) {
+	keys := make([]string, len(p.Keys))
+	for i, given := range p.Keys {
+		key, err := ParseKey(given)
+		if err != nil {
+			return Policy{}, fmt.Errorf("cannot trust the key: %w", err)
+		}
+		keys[i] = EncodeKey(key)
+	}
+	if slices.ContainsFunc(p.Identities, func(i Identity) bool { return i.Identity == "" || i.Issuer == "" }) {
+		return Policy{}, errors.New("an identity and its issuer go together, since any provider can issue any name")
+	}
+	if kind, _ := p.TrustedRoot["mediaType"].(string); p.TrustedRoot != nil && !strings.HasPrefix(kind, "application/vnd.dev.sigstore.trustedroot") {
+		return Policy{}, errNoTrustedRoot
+	}
+	if p.Receipt != nil {
+		key, err := ParseKey(p.Receipt.Key)
+		if err != nil {
+			return Policy{}, fmt.Errorf("cannot check the receipt by its key: %w", err)
+		}
+		p.Receipt = &Receipt{p.Receipt.Envelope, EncodeKey(key)}
+	}
+	p.Keys = sortedSet(keys)
+	p.Identities = slices.Compact(slices.SortedFunc(slices.Values(p.Identities), func(a, b Identity) int { return strings.Compare(a.String(), b.String()) }))
+	return p, nil
+}
+
+// PublicKeys gives the keys of a canonical policy.
+func (p Policy) PublicKeys() []crypto.PublicKey {
+	keys := make([]crypto.PublicKey, len(p.Keys))
+	for i, encoded := range p.Keys {
+		keys[i], _ = ParseKey(encoded) // Canonical has parsed it before
+	}
+	return keys
+}
+
+// Trusts reports whether a canonical policy trusts a key.
+func (p Policy) Trusts(key crypto.PublicKey) bool { return slices.Contains(p.Keys, EncodeKey(key)) }
+
+// RequiresSignature reports whether a bundle fails without a trusted signature.
+func (p Policy) RequiresSignature() bool { return slices.Contains(p.Require, Signed) }
