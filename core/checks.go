@@ -17,8 +17,8 @@ type Check struct {
 
 // Checks lists every check.
 func Checks() []Check {
-	described := make([]Check, len(checks.Checks))
-	for i, c := range checks.Checks {
+	described := make([]Check, len(checks.All))
+	for i, c := range checks.All {
 		described[i] = Check{c.ID, string(c.Severity), c.Integrity, c.Title, strings.Join(strings.Fields(c.Doc), " "), c.Remedy}
 	}
 	return described

@@ -16,7 +16,7 @@ import (
 // Each check has its cases in testdata/checks/ID. There, want lists exactly that
 // check's findings, each as "FILE:LINE part of the message". A near miss wants none.
 func TestChecks(t *testing.T) {
-	for _, check := range checks.Checks {
+	for _, check := range checks.All {
 		t.Run(check.ID, func(t *testing.T) {
 			paths, _ := filepath.Glob(filepath.Join("testdata", "checks", check.ID, "*.txtar"))
 			trips, misses := 0, 0
@@ -59,8 +59,8 @@ func findingsOf(r *core.Report, id string) []string {
 
 func TestEveryCheckIsDocumented(t *testing.T) {
 	id := regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
-	for _, c := range checks.Checks {
-		if !id.MatchString(c.ID) || checks.Checks.ByID(c.ID) != c || c.Title == "" || c.Remedy == "" || len(c.Doc) < 80 {
+	for _, c := range checks.All {
+		if !id.MatchString(c.ID) || checks.All.ByID(c.ID) != c || c.Title == "" || c.Remedy == "" || len(c.Doc) < 80 {
 			t.Errorf("%q lacks an ID of its own, a title, a remedy or a paragraph", c.ID)
 		}
 		if c.Integrity && c.Severity != report.Error {

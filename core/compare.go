@@ -9,11 +9,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/assay-verify/assay/core/internal/claims/find"
 	"github.com/assay-verify/assay/core/internal/evidence"
 	"github.com/assay-verify/assay/core/internal/input"
 	"github.com/assay-verify/assay/core/internal/input/bundle"
 	"github.com/assay-verify/assay/core/internal/phrase"
+	"github.com/assay-verify/assay/core/internal/syntax"
 	"github.com/assay-verify/assay/core/internal/syntax/text"
 	"github.com/assay-verify/assay/core/internal/syntax/tree"
 	"github.com/assay-verify/assay/core/internal/verdict/diff"
@@ -83,7 +83,7 @@ func Compare(ctx context.Context, before, after *Result) (Difference, error) {
 }
 
 // documents reads the JSON among some sorted paths of the report.
-func (r *Result) documents(ctx context.Context, paths []string) (map[string]*find.Source, error) {
+func (r *Result) documents(ctx context.Context, paths []string) (map[string]*syntax.Source, error) {
 	const largest = 32 << 20
 	wanted, budget := map[*evidence.File]string{}, int64(8*largest)
 	for i, f := range r.files {
@@ -99,8 +99,8 @@ func (r *Result) documents(ctx context.Context, paths []string) (map[string]*fin
 	if err != nil {
 		return nil, err
 	}
-	sources, err := (&input.Reader{Bundle: opened, Limits: r.limits}).Sources(ctx, slices.Collect(maps.Keys(wanted)))
-	byPath := map[string]*find.Source{}
+	sources, err := readSources(ctx, &input.Reader{Bundle: opened, Nesting: r.limits.Nesting}, slices.Collect(maps.Keys(wanted)))
+	byPath := map[string]*syntax.Source{}
 	for f, path := range wanted {
 		byPath[path] = sources[f]
 	}

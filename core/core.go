@@ -74,7 +74,7 @@ func ParsePolicy(data []byte) (Policy, error) {
 }
 
 func canonical(p Policy) (Policy, error) {
-	if err := checks.Checks.Validate(p); err != nil {
+	if err := checks.All.Validate(p); err != nil {
 		return Policy{}, err
 	}
 	return p.Canonical()

@@ -25,9 +25,9 @@ func recordRedactions(ctx context.Context, published *evidence.Bundle, opts Seal
 	if err != nil {
 		return nil, err
 	}
-	wanted := map[*evidence.File][]digest.Algorithm{}
+	wanted := map[*input.File][]digest.Algorithm{}
 	for i, f := range originals.Files {
-		wanted[&evidence.File{Path: f.Path, Content: i}] = slices.Sorted(maps.Keys(published.At(f.Path).Others))
+		wanted[&input.File{Path: f.Path, Content: i}] = slices.Sorted(maps.Keys(published.At(f.Path).Others))
 	}
 	if err := (&input.Reader{Bundle: opened, NewSHA256: sha256.New}).Digests(ctx, wanted); err != nil {
 		return nil, fmt.Errorf("among the originals, %w", err)

@@ -46,6 +46,6 @@ func (r *Result) View(ctx context.Context, path string, first, count int) (FileV
 	if err != nil {
 		return FileView{}, err
 	}
-	excerpt, err := (&input.Reader{Bundle: opened}).Excerpt(ctx, r.files[i], max(first, 1), count)
+	excerpt, err := (&input.Reader{Bundle: opened}).Excerpt(ctx, r.files[i].File, max(first, 1), count)
 	return FileView{FileReview: render.ReviewFile(r.Report, i), Excerpt: excerpt}, errors.Join(err, opened.Close())
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/assay-verify/assay/core/internal/evidence"
 	"github.com/assay-verify/assay/core/internal/input/digest"
 	"github.com/assay-verify/assay/core/internal/trust/intoto"
-	"github.com/assay-verify/assay/core/policy"
+	"github.com/assay-verify/assay/core/internal/trust/keys"
 )
 
 // The files that [Seal] writes.
@@ -61,7 +61,7 @@ func Seal(ctx context.Context, in Input, opts SealOptions) (*Sealed, error) {
 	sealed.Files[SealList] = listing(digests)
 	var reviewer Policy
 	if opts.Key != nil {
-		key := policy.EncodeKey(opts.Key.Public())
+		key := keys.Encode(opts.Key.Public())
 		if reviewer, err = reviewer.WithSigner(key); err != nil {
 			return nil, err
 		}

@@ -23,7 +23,7 @@ import (
 	"github.com/assay-verify/assay/core"
 	"github.com/assay-verify/assay/core/internal/input/digest"
 	"github.com/assay-verify/assay/core/internal/trust/intoto"
-	"github.com/assay-verify/assay/core/policy"
+	"github.com/assay-verify/assay/core/internal/trust/keys"
 )
 
 func must[T any](value T, err error) T {
@@ -76,7 +76,7 @@ func TestTrustThroughStatements(t *testing.T) {
 	key, public := testKey('a')
 	other, _ := testKey('b')
 	author, signed, list := trusting(public), attest(key, "a.txt", "a"), sum("a")+"  a.txt\n"
-	selfSigned := string(must(intoto.SignSeal(other, policy.EncodeKey(other.Public()), intoto.NewSubject("b.txt", sum("b")))))
+	selfSigned := string(must(intoto.SignSeal(other, keys.Encode(other.Public()), intoto.NewSubject("b.txt", sum("b")))))
 	record := `{"path": "a.txt", "private_sha256": "` + sum("a") + `", "public_sha256": "` + sum("x") + `"}`
 	receipt := string(must(core.Receipt{ID: "1", State: "done", Verdict: "pass", BundleDigest: sum("a")}.Sign(key)))
 	trustCases{
@@ -151,7 +151,7 @@ func TestAStandardLibraryAcceptsOurEnvelopesAndWeItsOwn(t *testing.T) {
 		}
 		again := must(must(dsse.NewEnvelopeSigner(theirs)).SignPayload(t.Context(), envelope.PayloadType, must(envelope.DecodeB64Payload())))
 		bundle[core.SealSignature] = string(must(json.Marshal(again)))
-		if got := standing(verify(t, bundle.input(), trusting(policy.EncodeKey(key.Public())))); got != "pass trusted" {
+		if got := standing(verify(t, bundle.input(), trusting(keys.Encode(key.Public())))); got != "pass trusted" {
 			t.Errorf("%T: got %s", key, got)
 		}
 	}

@@ -4,24 +4,16 @@ import (
 	"cmp"
 	"context"
 	"hash"
-	"io"
-	"maps"
 	"runtime"
-	"slices"
-	"sync"
 
 	sha256 "github.com/minio/sha256-simd"
 
 	"github.com/assay-verify/assay/core/internal/checks"
-	"github.com/assay-verify/assay/core/internal/checks/bagit"
 	"github.com/assay-verify/assay/core/internal/checks/typed"
 	"github.com/assay-verify/assay/core/internal/claims/bind"
-	"github.com/assay-verify/assay/core/internal/claims/explain"
-	"github.com/assay-verify/assay/core/internal/claims/find"
 	"github.com/assay-verify/assay/core/internal/evidence"
 	"github.com/assay-verify/assay/core/internal/input"
 	"github.com/assay-verify/assay/core/internal/input/bundle"
-	"github.com/assay-verify/assay/core/internal/input/digest"
 	"github.com/assay-verify/assay/core/internal/trust/signed"
 	"github.com/assay-verify/assay/core/internal/verdict"
 	"github.com/assay-verify/assay/core/sigstore"
@@ -58,20 +50,13 @@ func Verify(ctx context.Context, in Input, opts Options) (result *Result, err er
 			result, err = nil, closeErr
 		}
 	}()
-	reader := &input.Reader{Bundle: opened, Limits: policy.Limits, NewSHA256: opts.NewSHA256}
+	reader := &input.Reader{Bundle: opened, Nesting: policy.Limits.Nesting, NewSHA256: opts.NewSHA256}
 	signatures := signed.NewVerifier(policy, opts.PublicRoot, opts.Sigstore)
-	reader.Inspect = func(file *evidence.File, src *find.Source) {
-		if !signatures.Read(file, src) {
-			checks.Formats.Read(file, src, signatures)
-		}
-		bagit.Keep(file, src)
-		checks.Checks.Scan(file, src)
-	}
 	if reader.NewSHA256 == nil {
 		reader.NewSHA256 = sha256.New
 	}
 
-	files, leftOut, err := readFiles(ctx, reader)
+	files, leftOut, err := readFiles(ctx, reader, &examiner{limits: policy.Limits, signatures: signatures, documents: map[int]evidence.Document{}})
 	if err != nil {
 		return nil, err
 	}
@@ -84,11 +69,11 @@ func Verify(ctx context.Context, in Input, opts Options) (result *Result, err er
 		return nil, err
 	}
 	judged := verdict.Case{Bundle: binder.Finish(answers, policy.RequiresSignature()), Policy: policy}
-	sources, err := reader.Sources(ctx, checks.Checks.Wants(judged.Bundle, policy))
+	sources, err := readSources(ctx, reader, checks.All.Wants(judged.Bundle, policy))
 	if err != nil {
 		return nil, err
 	}
-	judged.Findings, judged.Checks = checks.Checks.Run(judged.Bundle, sources, policy)
+	judged.Findings, judged.Checks = checks.All.Run(judged.Bundle, sources, policy)
 	judged.Summaries = typed.Summaries(judged.Bundle)
 	if len(policy.Expect) > 0 {
 		if judged.ArchiveDigest, err = reader.ArchiveDigest(ctx); err != nil {
@@ -97,34 +82,4 @@ func Verify(ctx context.Context, in Input, opts Options) (result *Result, err er
 	}
 	return &Result{Report: verdict.Judge(judged), LeftOut: leftOut, IsArchive: opened.Archive() != nil,
 		input: in, limits: policy.Limits, files: files}, nil
-}
-
-// readFiles gives the bundle's files, with every digest that the claims need of them.
-func readFiles(ctx context.Context, reader *input.Reader) (files []*evidence.File, leftOut []string, err error) {
-	contents, err := reader.First(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
-	bagit.Read(contents.Files)
-	signed.MarkUnrecognised(contents.Files)
-	bind.PreferVerbatim(contents.Files)
-	named := bind.Named(contents.Files, contents.Aside)
-	contents.Admit(named)
-	wanted := bind.Algorithms(contents.Files)
-	for _, f := range named {
-		wanted[f] = append(wanted[f], digest.SHA256)
-	}
-	return contents.Files, contents.LeftOut(), reader.Digests(ctx, wanted)
-}
-
-func explainMismatches(ctx context.Context, reader *input.Reader, questions map[*evidence.File][]explain.Question) (map[*evidence.File]explain.Answers, error) {
-	var mu sync.Mutex
-	answers := map[*evidence.File]explain.Answers{}
-	return answers, reader.Again(ctx, slices.Collect(maps.Keys(questions)), func(f *evidence.File, content io.Reader) error {
-		found, err := explain.File(f, content, questions[f])
-		mu.Lock()
-		defer mu.Unlock()
-		answers[f] = found
-		return err
-	})
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/assay-verify/assay/core/internal/syntax/text"
+	"github.com/assay-verify/assay/core/internal/trust/keys"
 )
 
 // WithSigner gives the policy that also trusts a key in PEM, and requires a trusted signature.
@@ -41,13 +42,13 @@ func (p Policy) WithReceipt(envelope, key string) (Policy, error) {
 
 // canonicalTrust checks the keys, the identities, the trusted root and the receipt.
 func (p Policy) canonicalTrust() (Policy, error) {
-	keys := make([]string, len(p.Keys))
+	encoded := make([]string, len(p.Keys))
 	for i, given := range p.Keys {
-		key, err := ParseKey(given)
+		key, err := keys.Parse(given)
 		if err != nil {
 			return Policy{}, fmt.Errorf("cannot trust the key: %w", err)
 		}
-		keys[i] = EncodeKey(key)
+		encoded[i] = keys.Encode(key)
 	}
 	if slices.ContainsFunc(p.Identities, func(i Identity) bool { return i.Identity == "" || i.Issuer == "" }) {
 		return Policy{}, errors.New("an identity and its issuer go together, since any provider can issue any name")
@@ -56,28 +57,31 @@ func (p Policy) canonicalTrust() (Policy, error) {
 		return Policy{}, errNoTrustedRoot
 	}
 	if p.Receipt != nil {
-		key, err := ParseKey(p.Receipt.Key)
+		key, err := keys.Parse(p.Receipt.Key)
 		if err != nil {
 			return Policy{}, fmt.Errorf("cannot check the receipt by its key: %w", err)
 		}
-		p.Receipt = &Receipt{p.Receipt.Envelope, EncodeKey(key)}
+		p.Receipt = &Receipt{p.Receipt.Envelope, keys.Encode(key)}
 	}
-	p.Keys = sortedSet(keys)
+	p.Keys = sortedSet(encoded)
 	p.Identities = slices.Compact(slices.SortedFunc(slices.Values(p.Identities), func(a, b Identity) int { return strings.Compare(a.String(), b.String()) }))
 	return p, nil
 }
 
 // PublicKeys gives the keys of a canonical policy.
 func (p Policy) PublicKeys() []crypto.PublicKey {
-	keys := make([]crypto.PublicKey, len(p.Keys))
+	parsed := make([]crypto.PublicKey, len(p.Keys))
 	for i, encoded := range p.Keys {
-		keys[i], _ = ParseKey(encoded) // Canonical has parsed it before
+		parsed[i], _ = keys.Parse(encoded) // Canonical has parsed it before
 	}
-	return keys
+	return parsed
 }
 
+// HasUnusableKey reports whether a canonical policy trusts a key that no signature can fit.
+func (p Policy) HasUnusableKey() bool { return slices.ContainsFunc(p.PublicKeys(), keys.IsUnusable) }
+
 // Trusts reports whether a canonical policy trusts a key.
-func (p Policy) Trusts(key crypto.PublicKey) bool { return slices.Contains(p.Keys, EncodeKey(key)) }
+func (p Policy) Trusts(key crypto.PublicKey) bool { return slices.Contains(p.Keys, keys.Encode(key)) }
 
 // RequiresSignature reports whether a bundle fails without a trusted signature.
 func (p Policy) RequiresSignature() bool { return slices.Contains(p.Require, Signed) }

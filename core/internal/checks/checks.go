@@ -20,7 +20,6 @@ import (
 	"github.com/assay-verify/assay/core/internal/checks/typed/redaction"
 	"github.com/assay-verify/assay/core/internal/checks/typed/samplingfix"
 	"github.com/assay-verify/assay/core/internal/checks/writeup"
-	"github.com/assay-verify/assay/core/internal/trust/signed"
 )
 
 // Formats lists the typed formats.
@@ -34,13 +33,12 @@ var Formats = slices.Concat(
 	redaction.Formats,
 )
 
-// Checks lists the checks, in the order in which a reader should hear of them.
-var Checks = check.Suite(slices.Concat(
+// All lists the checks, in the order in which a reader should hear of them.
+var All = check.Suite(slices.Concat(
 	writeup.Checks,
 	pullrequest.Checks,
 	checksOf(Formats),
 	bagit.Checks,
-	signed.Checks,
 	integrity.Checks,
 	statistics.Checks,
 	hygiene.Checks,

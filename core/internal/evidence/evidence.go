@@ -1,4 +1,4 @@
-// Package evidence holds what is known of a bundle as it passes from reading to the verdict.
+// Package evidence holds the values that pass from one stage to the next. A stage makes new ones, and changes none that it is given.
 package evidence
 
 import (
@@ -7,52 +7,18 @@ import (
 	"strings"
 
 	"github.com/assay-verify/assay/core/internal/claims/claim"
-	"github.com/assay-verify/assay/core/internal/claims/find"
-	"github.com/assay-verify/assay/core/internal/input/digest"
+	"github.com/assay-verify/assay/core/internal/input"
 	"github.com/assay-verify/assay/core/report"
 )
 
-// File is one file of a bundle, as the first read leaves it.
+// File is one file of a bundle: what the input stage found, and what its content says.
 type File struct {
-	Path   string
-	Size   int64
-	SHA256 string
-	// Others holds the digests of other algorithms that claims turned out to use.
-	Others map[digest.Algorithm]string
-	// IsText and IsCompressed say what might explain a mismatch.
-	IsText, IsCompressed bool
-	find.Document
-	// NeedsSignature says that the format is one that is always signed, as a whole, so that an unsigned list cannot stand in for that.
-	NeedsSignature bool
-	// IsRoot says that its format makes the file a root, whether or not it has claims.
-	IsRoot bool
-	// IsReceipt says that the file is a service's receipt, which vouches for nothing.
-	IsReceipt bool
-	// TrustedBy is the file before this one on the chain from a trusted signature: itself if it carries that, and nil off the chain.
-	TrustedBy *File
-	Facts     Facts
-	// Added says that the user brought the file to the bundle afterwards.
-	Added bool
-	// Content tells the bundle which bytes to read again.
-	Content int
+	*input.File
+	Document
 }
 
-// Digest gives the file's digest in hex, or "" where it was not taken.
-func (f *File) Digest(algorithm digest.Algorithm) string {
-	if algorithm == digest.SHA256 {
-		return f.SHA256
-	}
-	return f.Others[algorithm]
-}
-
-// Folder is the folder that holds the file: "" for the root.
-func (f *File) Folder() string {
-	folder, _ := path.Split(f.Path)
-	return strings.TrimSuffix(folder, "/")
-}
-
-// Calls gives another file's path as short as a message about this one can have it.
-func (f *File) Calls(other *File) string { return strings.TrimPrefix(other.Path, f.Folder()+"/") }
+// RelPath gives another file's path as short as a message about this one can have it.
+func (f *File) RelPath(other *File) string { return strings.TrimPrefix(other.Path, f.Folder()+"/") }
 
 // Claim is a claim and what became of it.
 type Claim struct {
@@ -98,6 +64,9 @@ type Bundle struct {
 	Files []*File
 	// Claims is sorted by source and line.
 	Claims []*Claim
+
+	// TrustedBy gives, for a file on the chain from a trusted signature, the one before it: itself if it carries that signature.
+	TrustedBy map[*File]*File
 
 	vouched map[*File]bool
 }

@@ -10,7 +10,12 @@ func Fact[T any](f *File) *T {
 	if f == nil {
 		return nil
 	}
-	for _, fact := range f.Facts {
+	return Kept[T](f.Facts)
+}
+
+// Kept gives the fact of a type, or nil.
+func Kept[T any](facts Facts) *T {
+	for _, fact := range facts {
 		if value, ok := fact.(*T); ok {
 			return value
 		}
@@ -18,12 +23,12 @@ func Fact[T any](f *File) *T {
 	return nil
 }
 
-// Update changes the file's fact of a type, which starts as the zero value.
-func Update[T any](f *File, change func(*T)) {
-	fact := Fact[T](f)
+// Update changes the fact of a type, which starts as the zero value.
+func Update[T any](facts *Facts, change func(*T)) {
+	fact := Kept[T](*facts)
 	if fact == nil {
 		fact = new(T)
-		f.Facts = append(f.Facts, fact)
+		*facts = append(*facts, fact)
 	}
 	change(fact)
 }

@@ -7,7 +7,6 @@ import (
 	"io"
 	"strings"
 
-	"github.com/assay-verify/assay/core/internal/evidence"
 	"github.com/assay-verify/assay/core/internal/phrase"
 	"github.com/assay-verify/assay/core/internal/syntax/text"
 )
@@ -22,12 +21,12 @@ type Excerpt struct {
 }
 
 // Excerpt gives up to count lines from the line first on, numbered as a report numbers them.
-func (r *Reader) Excerpt(ctx context.Context, f *evidence.File, first, count int) (Excerpt, error) {
+func (r *Reader) Excerpt(ctx context.Context, f *File, first, count int) (Excerpt, error) {
 	excerpt := Excerpt{FirstLine: first, Lines: []string{}}
 	if !f.IsText {
 		return excerpt, nil
 	}
-	err := r.Again(ctx, []*evidence.File{f}, func(_ *evidence.File, content io.Reader) error {
+	err := r.Again(ctx, []*File{f}, func(_ *File, content io.Reader) error {
 		const largestDecoded, longestLine = 8 << 20, 2000
 		if f.Size <= largestDecoded {
 			data, _, err := fill(content, make([]byte, f.Size))

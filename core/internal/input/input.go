@@ -1,6 +1,5 @@
-// Package input takes what judging needs from a bundle's bytes. The first read
-// gives each file's SHA-256 and what it says. Later ones visit only the files
-// that binding asks for.
+// Package input reads a bundle's bytes. The first read gives each file's SHA-256, and
+// shows each text to the later stages. Further reads visit only the files that those ask for.
 package input
 
 import (
@@ -13,30 +12,27 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/assay-verify/assay/core/internal/claims/find"
-	"github.com/assay-verify/assay/core/internal/evidence"
 	"github.com/assay-verify/assay/core/internal/input/bundle"
 	"github.com/assay-verify/assay/core/internal/input/digest"
+	"github.com/assay-verify/assay/core/internal/syntax"
 	"github.com/assay-verify/assay/core/internal/syntax/text"
-	"github.com/assay-verify/assay/core/policy"
 )
 
 // Reader reads one bundle.
 type Reader struct {
-	Bundle    *bundle.Bundle
-	Limits    policy.Limits
+	Bundle *bundle.Bundle
+	// Nesting is the deepest that a document's tree may be.
+	Nesting   int
 	NewSHA256 func() hash.Hash
-	// Inspect is shown each text, or piece of a long one, after its claims were collected.
-	Inspect func(*evidence.File, *find.Source)
 }
 
-// First hashes and examines every file.
-func (r *Reader) First(ctx context.Context) (*Contents, error) {
+// First hashes every file, and asks plan what else to do with it. It calls plan for several files at once.
+func (r *Reader) First(ctx context.Context, plan func(Head) Examination) (*Contents, error) {
 	var mu sync.Mutex
-	found, litter := map[int]*evidence.File{}, map[int]bool{}
+	found, litter := map[int]*File{}, map[int]bool{}
 	outsideGit := func(m bundle.Member) bool { return !bundle.InGit(m.Path) }
 	err := r.Bundle.Each(ctx, outsideGit, func() func(bundle.Member) error {
-		w := &worker{Reader: r, hash: r.NewSHA256()}
+		w := &worker{Reader: r, hash: r.NewSHA256(), plan: plan}
 		return func(m bundle.Member) error {
 			file, isLitter, err := w.read(ctx, m)
 			mu.Lock()
@@ -58,7 +54,7 @@ func (r *Reader) First(ctx context.Context) (*Contents, error) {
 		if i > 0 && entry.Path == entries[i-1].Path {
 			return nil, &bundle.Refusal{Path: entry.Path, Reason: "the bundle has a file of that name already; rename the one that you added, or take it back"}
 		}
-		file := new(evidence.File)
+		file := new(File)
 		if content := found[entry.Content]; content != nil {
 			*file = *content // a link shares its content with another path
 		}
@@ -76,11 +72,11 @@ func (r *Reader) First(ctx context.Context) (*Contents, error) {
 }
 
 // Again reads some files once more, several at a time.
-func (r *Reader) Again(ctx context.Context, files []*evidence.File, visit func(*evidence.File, io.Reader) error) error {
+func (r *Reader) Again(ctx context.Context, files []*File, visit func(*File, io.Reader) error) error {
 	// Links share one content, which an archive can give only once in a pass.
 	for len(files) > 0 {
-		wanted := map[int]*evidence.File{}
-		var later []*evidence.File
+		wanted := map[int]*File{}
+		var later []*File
 		for _, f := range files {
 			if wanted[f.Content] == nil {
 				wanted[f.Content] = f
@@ -106,12 +102,12 @@ func (r *Reader) Again(ctx context.Context, files []*evidence.File, visit func(*
 }
 
 // Digests takes the files' digests of further algorithms, and the SHA-256 where the first read did not.
-func (r *Reader) Digests(ctx context.Context, wanted map[*evidence.File][]digest.Algorithm) error {
-	var files []*evidence.File
+func (r *Reader) Digests(ctx context.Context, wanted map[*File][]digest.Algorithm) error {
+	var files []*File
 	for f := range wanted {
 		files = append(files, f)
 	}
-	return r.Again(ctx, files, func(f *evidence.File, content io.Reader) error {
+	return r.Again(ctx, files, func(f *File, content io.Reader) error {
 		hashes := map[digest.Algorithm]hash.Hash{digest.SHA256: r.NewSHA256()}
 		writers := []io.Writer{hashes[digest.SHA256]}
 		for _, algorithm := range wanted[f] {
@@ -136,18 +132,10 @@ func (r *Reader) Digests(ctx context.Context, wanted map[*evidence.File][]digest
 	})
 }
 
-// Sources reads some text files whole.
-func (r *Reader) Sources(ctx context.Context, files []*evidence.File) (map[*evidence.File]*find.Source, error) {
-	sources := map[*evidence.File]*find.Source{}
-	for _, f := range files {
-		sources[f] = &find.Source{Name: path.Base(f.Path), FirstLine: 1, Limits: r.Limits}
-	}
-	return sources, r.Again(ctx, files, func(f *evidence.File, content io.Reader) error {
-		data, _, err := fill(content, make([]byte, f.Size))
-		sources[f].Text = text.Decode(data)
-		sources[f].ParseJSON()
-		return err
-	})
+// Source reads the whole of a text file's content.
+func (r *Reader) Source(f *File, content io.Reader) (*syntax.Source, error) {
+	data, _, err := fill(content, make([]byte, f.Size))
+	return syntax.Parse(path.Base(f.Path), text.Decode(data), r.Nesting), err
 }
 
 // ArchiveDigest gives the SHA-256 of the archive that holds the bundle, or "" for a folder.

@@ -3,28 +3,25 @@ package input
 import (
 	"context"
 	"encoding/hex"
-	"fmt"
 	"hash"
 	"io"
 	"path"
 
-	"github.com/assay-verify/assay/core/internal/claims/find"
-	"github.com/assay-verify/assay/core/internal/evidence"
 	"github.com/assay-verify/assay/core/internal/input/bundle"
 	"github.com/assay-verify/assay/core/internal/input/compression"
 	"github.com/assay-verify/assay/core/internal/input/digest"
-	"github.com/assay-verify/assay/core/internal/phrase"
+	"github.com/assay-verify/assay/core/internal/syntax"
 	"github.com/assay-verify/assay/core/internal/syntax/text"
-	"github.com/assay-verify/assay/core/report"
 )
 
 // A worker does the first read of one file at a time.
 type worker struct {
 	*Reader
 	hash hash.Hash
+	plan func(Head) Examination
 }
 
-func (w *worker) read(ctx context.Context, m bundle.Member) (file *evidence.File, isLitter bool, err error) {
+func (w *worker) read(ctx context.Context, m bundle.Member) (file *File, isLitter bool, err error) {
 	opened, err := m.Open()
 	if err != nil {
 		return nil, false, err
@@ -46,13 +43,11 @@ func (w *worker) read(ctx context.Context, m bundle.Member) (file *evidence.File
 	if err != nil {
 		return nil, false, err
 	}
-	file = &evidence.File{Size: m.Size, IsText: text.Is(head), IsCompressed: compression.Of(head) != nil}
+	file = &File{Size: m.Size, IsText: text.Is(head), IsCompressed: compression.Of(head) != nil}
 	isLitter = bundle.IsLitter(m.Path, head)
 	var examine examiner
-	if file.IsText && !isLitter {
-		examine = w.examinerFor(file, path.Base(m.Path), head)
-	} else if !isLitter {
-		file.ExamineBinary(path.Base(m.Path), head)
+	if !isLitter {
+		examine = w.examinerFor(Head{m.Index, path.Base(m.Path), m.Size, file.IsText, head[:min(len(head), text.HeadSize)]})
 	}
 	if examine == nil && m.SHA256 != nil {
 		file.SHA256, err = w.digestOf(m)
@@ -103,20 +98,14 @@ func (w *worker) digestOf(m bundle.Member) (string, error) {
 	return hex.EncodeToString(sum[:]), err
 }
 
-// examinerFor gives nil for a text that is only hashed.
-func (w *worker) examinerFor(file *evidence.File, name string, head []byte) examiner {
-	src := find.Source{Name: name, FirstLine: 1, Limits: w.Limits}
-	isWhole := file.Size <= blockSize || text.Wide(head)
-	switch {
-	case file.Size > w.Limits.DocumentBytes:
-		if find.BearsClaims(name, head, w.Limits) {
-			file.Unread = append(file.Unread, report.Unread{Message: fmt.Sprintf(
-				"it is larger than %s (--max-document-bytes), so its claims were not looked for", phrase.Size(w.Limits.DocumentBytes))})
-		}
+// examinerFor gives nil for a file that is only hashed.
+func (w *worker) examinerFor(head Head) examiner {
+	switch wanted := w.plan(head); {
+	case wanted.Examine == nil:
 		return nil
-	case isWhole || find.BearsClaims(name, head, w.Limits):
-		return &wholeText{file: file, src: src, inspect: w.Inspect}
+	case head.Size > blockSize && !text.Wide(head.Bytes) && !wanted.NeedsWhole():
+		return &longText{src: syntax.Source{Name: head.Name, FirstLine: 1, IsPiece: true, Nesting: w.Nesting}, examine: wanted.Examine}
 	default:
-		return &longText{file: file, src: src, inspect: w.Inspect}
+		return &wholeText{name: head.Name, size: head.Size, nesting: w.Nesting, examine: wanted.Examine}
 	}
 }

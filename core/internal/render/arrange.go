@@ -97,7 +97,7 @@ func (a arrangement) groups() []Group {
 				groups = append(groups, Group{t.id, level, phrase.Count(len(a.subjects[key]), t.one, t.many), t.remedy, a.items[key]})
 			}
 		}
-		for _, c := range checks.Checks {
+		for _, c := range checks.All {
 			if items := a.items[groupKey{c.ID, level}]; items != nil {
 				groups = append(groups, Group{c.ID, level, c.Title + " (" + phrase.Number(len(items)) + ")", c.Remedy, items})
 			}

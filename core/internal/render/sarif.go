@@ -89,7 +89,7 @@ func ruleTitle(id string) string {
 	if i := slices.IndexFunc(topics, func(t topic) bool { return t.id == id }); i >= 0 {
 		return "A " + topics[i].one
 	}
-	return checks.Checks.ByID(id).Title
+	return checks.All.ByID(id).Title
 }
 
 func (s Style) sarifResult(r *report.Report, g Group, item Item) sarifResult {

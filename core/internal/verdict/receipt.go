@@ -9,13 +9,14 @@ import (
 	"github.com/assay-verify/assay/core/internal/input/digest"
 	"github.com/assay-verify/assay/core/internal/phrase"
 	"github.com/assay-verify/assay/core/internal/trust/intoto"
+	"github.com/assay-verify/assay/core/internal/trust/keys"
 	"github.com/assay-verify/assay/core/policy"
 	"github.com/assay-verify/assay/core/report"
 )
 
 // checkReceipt tells whether a service recorded this very bundle. It covers nothing.
 func (j *judge) checkReceipt(given policy.Receipt) report.Requirement {
-	key, _ := policy.ParseKey(given.Key) // the policy is canonical
+	key, _ := keys.Parse(given.Key) // the policy is canonical
 	receipt, err := intoto.OpenReceipt(given.Envelope, key)
 	// A receipt that is kept in the folder came after the bundle that it is for.
 	own := digest.Sum([]byte(given.Envelope))

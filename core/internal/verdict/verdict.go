@@ -150,8 +150,8 @@ func (j *judge) weighFiles() {
 		if s.trouble != "" {
 			out.Status = s.trouble
 		}
-		if f.TrustedBy != nil {
-			out.TrustedBy = f.TrustedBy.Path
+		if j.TrustedBy[f] != nil {
+			out.TrustedBy = j.TrustedBy[f].Path
 		} else if j.Policy.RequiresSignature() {
 			out.Unsigned = !j.reserve(policy.Unsigned, f.Path)
 		}

@@ -16,7 +16,7 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/assay-verify/assay/core/internal/claims/find"
+	"github.com/assay-verify/assay/core/internal/checks/check"
 	"github.com/assay-verify/assay/core/internal/evidence"
 	"github.com/assay-verify/assay/core/internal/input/digest"
 )
@@ -68,10 +68,9 @@ func isTagName(name string) bool {
 	return algorithm != "" || slices.Contains([]string{"bagit.txt", "bag-info.txt", "package-info.txt", "fetch.txt"}, name)
 }
 
-// Keep is shown each text, or each piece of one, in the first read.
-func Keep(file *evidence.File, src *find.Source) {
-	if isTagName(src.Name) {
-		evidence.Update(file, func(t *tagText) { t.WriteString(src.Text) })
+func keepTagText(s *check.Scan) {
+	if isTagName(s.Name) {
+		evidence.Update(s.Facts, func(t *tagText) { t.WriteString(s.Text) })
 	}
 }
 
@@ -82,26 +81,28 @@ func textOf(file *evidence.File) string {
 	return ""
 }
 
-// Read finds the bags among files that are sorted by path, and reads their tag files as BagIt defines them.
-func Read(files []*evidence.File) {
-	bags := map[string]*bag{}
-	for _, f := range files {
+// Read finds the bags among files that are sorted by path. It gives the files with the tag files read as BagIt defines them.
+func Read(found []*evidence.File) []*evidence.File {
+	files, bags, places := slices.Clone(found), map[string]*bag{}, map[*evidence.File]int{}
+	for i, f := range files {
 		if prefix, name := path.Split(f.Path); isTagName(name) {
 			if bags[prefix] == nil {
 				bags[prefix] = &bag{prefix: prefix, files: within(files, prefix), tags: map[string]*evidence.File{}}
 			}
-			bags[prefix].tags[name] = f
+			bags[prefix].tags[name], places[f] = f, i
 		}
 	}
 	maps.DeleteFunc(bags, func(_ string, b *bag) bool { return !b.isBag() })
 	for _, b := range bags {
-		for _, f := range b.tags {
-			f.Document = find.Document{}
+		for name, f := range b.tags {
+			b.tags[name] = &evidence.File{File: f.File, Document: evidence.Document{Facts: f.Facts}}
+			files[places[f]] = b.tags[name]
 		}
 		if !isPayload(b.prefix, bags) {
 			b.read()
 		}
 	}
+	return files
 }
 
 func within(files []*evidence.File, prefix string) []*evidence.File {

@@ -19,6 +19,7 @@ var Checks = []*check.Check{{
 	Doc: `A bag must have a well-formed bagit.txt and a payload manifest. Every listed file must be here, under its own name and
 with its exact bytes; every payload file must be listed; no path may lead out of the bag; and Payload-Oxum must be right.
 Version 1.0 also wants each file once in every manifest, and every manifest in every tag manifest.`,
+	Scan: keepTagText,
 	Run: func(p *check.Pass) {
 		for _, read := range evidence.With[bag](p.Bundle) {
 			b := *read

@@ -1,13 +1,15 @@
 // Package check says what a check is, and runs them. The checks themselves
 // stand in the packages below this one and beside each typed format; package
-// catalog lists them all.
+// checks lists them all.
 package check
 
 import (
 	"fmt"
 
-	"github.com/assay-verify/assay/core/internal/claims/find"
+	"github.com/assay-verify/assay/core/internal/claims/claim"
 	"github.com/assay-verify/assay/core/internal/evidence"
+	"github.com/assay-verify/assay/core/internal/syntax"
+	"github.com/assay-verify/assay/core/internal/syntax/markdown"
 	"github.com/assay-verify/assay/core/report"
 )
 
@@ -37,20 +39,34 @@ type Check struct {
 
 // Scan is one check's look at one text. Whatever outlives it must be cloned, or it keeps the whole text alive.
 type Scan struct {
-	*find.Source
-	// File has no path yet. What Run needs later goes into its Facts.
-	File  *evidence.File
+	*syntax.Source
+	// Size is that of the whole file.
+	Size int64
+	// Claims are those that were found in the file.
+	Claims []claim.Claim
+	// Facts keeps what Run needs later.
+	Facts *evidence.Facts
 	check *Check
+}
+
+// Outline keeps the links and tables of a write-up as a fact. It parses a file only once.
+func (s *Scan) Outline() {
+	if evidence.Kept[markdown.Outline](*s.Facts) != nil {
+		return
+	}
+	if outline := markdown.Read(s.Source); outline != nil {
+		*s.Facts = append(*s.Facts, outline)
+	}
 }
 
 // Examined notes that the check had something to look at, so that the report can say that it held.
 func (s *Scan) Examined() {
-	evidence.Update(s.File, func(seen *scanned) { seen.examined = appendOnce(seen.examined, s.check) })
+	evidence.Update(s.Facts, func(seen *scanned) { seen.examined = appendOnce(seen.examined, s.check) })
 }
 
 // Reportf records a finding on a line of the file.
 func (s *Scan) Reportf(line int, format string, args ...any) {
-	evidence.Update(s.File, func(seen *scanned) {
+	evidence.Update(s.Facts, func(seen *scanned) {
 		seen.findings = append(seen.findings, s.check.finding("", line, fmt.Sprintf(format, args...)))
 	})
 }
@@ -58,14 +74,14 @@ func (s *Scan) Reportf(line int, format string, args ...any) {
 // Pass is one check's run over a bundle.
 type Pass struct {
 	*evidence.Bundle
-	sources  map[*evidence.File]*find.Source
+	sources  map[*evidence.File]*syntax.Source
 	check    *Check
 	examined bool
 	findings []report.Finding
 }
 
 // Source gives the text of a file that the check wants, or nil where it is no text or too large.
-func (p *Pass) Source(f *evidence.File) *find.Source { return p.sources[f] }
+func (p *Pass) Source(f *evidence.File) *syntax.Source { return p.sources[f] }
 
 // Examined notes that the check had something to look at, so that the report can say that it held.
 func (p *Pass) Examined() { p.examined = true }

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/assay-verify/assay/core/internal/claims/find"
 	"github.com/assay-verify/assay/core/internal/evidence"
+	"github.com/assay-verify/assay/core/internal/syntax"
 	"github.com/assay-verify/assay/core/policy"
 	"github.com/assay-verify/assay/core/report"
 )
@@ -54,14 +54,16 @@ func (s Suite) Validate(p policy.Policy) error {
 	return nil
 }
 
-// Scan shows a text to every check. Those that are switched off see it too, since others may use their facts.
-func (s Suite) Scan(file *evidence.File, src *find.Source) {
-	scan := Scan{Source: src, File: file}
+// Scan shows a text to every check, and gives the document's facts with theirs added.
+// Those that are switched off see it too, since others may use their facts.
+func (s Suite) Scan(src *syntax.Source, size int64, doc evidence.Document) evidence.Facts {
+	scan := Scan{Source: src, Size: size, Claims: doc.Claims, Facts: &doc.Facts}
 	for _, c := range s {
 		if scan.check = c; c.Scan != nil {
 			c.Scan(&scan)
 		}
 	}
+	return doc.Facts
 }
 
 // Wants gives the files that have to be read again for Run.
@@ -85,7 +87,7 @@ func (s Suite) Wants(bundle *evidence.Bundle, p policy.Policy) []*evidence.File 
 }
 
 // Run runs the checks, and adds what their scans found. The findings are sorted, worst first.
-func (s Suite) Run(bundle *evidence.Bundle, sources map[*evidence.File]*find.Source, p policy.Policy) ([]report.Finding, []report.Check) {
+func (s Suite) Run(bundle *evidence.Bundle, sources map[*evidence.File]*syntax.Source, p policy.Policy) ([]report.Finding, []report.Check) {
 	passes := map[string]*Pass{}
 	for _, c := range s {
 		passes[c.ID] = &Pass{Bundle: bundle, sources: sources, check: c}

@@ -88,7 +88,7 @@ Reported once for each file, without the number.`,
 
 // reportFirst reports the first marker in a file that fits. Seen remembers that from one piece of a long file to the next.
 func reportFirst[Seen any](s *check.Scan, markers []string, message string, fits func(before, marker, after string) bool) {
-	if evidence.Fact[Seen](s.File) != nil {
+	if evidence.Kept[Seen](*s.Facts) != nil {
 		return
 	}
 	first := len(s.Text)
@@ -104,7 +104,7 @@ func reportFirst[Seen any](s *check.Scan, markers []string, message string, fits
 		}
 	}
 	if first < len(s.Text) {
-		evidence.Update(s.File, func(*Seen) {})
+		evidence.Update(s.Facts, func(*Seen) {})
 		s.Reportf(s.LineAt(first), "%s", message)
 	}
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/assay-verify/assay/core/internal/checks/check"
 	"github.com/assay-verify/assay/core/internal/claims/claim"
-	"github.com/assay-verify/assay/core/internal/evidence"
 	"github.com/assay-verify/assay/core/internal/input/digest"
 	"github.com/assay-verify/assay/core/internal/phrase"
 	"github.com/assay-verify/assay/core/internal/syntax/tree"
@@ -37,14 +36,14 @@ or a revision that is "unknown". The hash of an empty file that is named, or of 
 			if node.Kind() != tree.String || len(node.Raw()) > 140 {
 				continue
 			}
-			if what := placeholderIn(node, s.File); what != "" {
+			if what := placeholderIn(node, s.Claims); what != "" {
 				if line = cmp.Or(line, node.Line()); len(fields) < mostNamed {
 					what = node.Path() + " is " + what
 				}
 				fields = append(fields, what)
 			}
 		}
-		if len(s.File.Claims) > 0 && s.Root.Exists() {
+		if len(s.Claims) > 0 && s.Root.Exists() {
 			s.Examined()
 		}
 		if len(fields) > 0 {
@@ -53,7 +52,7 @@ or a revision that is "unknown". The hash of an empty file that is named, or of 
 	},
 }
 
-func placeholderIn(node tree.Node, file *evidence.File) string {
+func placeholderIn(node tree.Node, claims []claim.Claim) string {
 	value := strings.TrimPrefix(strings.Trim(node.Raw(), `"`), "sha256:")
 	isZeros, isUnknown := len(value) >= 7 && strings.Trim(value, "0") == "", strings.EqualFold(strings.TrimRight(value, "0"), "unknown")
 	if !isZeros && !isUnknown && !digest.OfNothing(value) {
@@ -66,7 +65,7 @@ func placeholderIn(node tree.Node, file *evidence.File) string {
 		return "all zeros"
 	case isUnknown:
 		return strconv.Quote(value)
-	case node.Parent().Get("bytes").Raw() == "0" || slices.ContainsFunc(file.Claims, func(c claim.Claim) bool { return c.Digest == value && c.Tie >= claim.Stated }):
+	case node.Parent().Get("bytes").Raw() == "0" || slices.ContainsFunc(claims, func(c claim.Claim) bool { return c.Digest == value && c.Tie >= claim.Stated }):
 		return ""
 	}
 	return "the hash of nothing"

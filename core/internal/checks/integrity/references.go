@@ -27,8 +27,8 @@ type namedFiles []markdown.Link
 var evidenceKeys = words.SetOf(`evidence artifact artifacts`)
 
 func scanReferences(s *check.Scan) {
-	markdown.Scan(s)
-	if typed.IsTyped(s.File) { // a format's own checks know what it names
+	s.Outline()
+	if typed.IsTyped(*s.Facts) { // a format's own checks know what it names
 		return
 	}
 	for node := range s.Root.All() {
@@ -37,7 +37,7 @@ func scanReferences(s *check.Scan) {
 		}
 		name := strings.ReplaceAll(node.Text(), `\`, "/")
 		if isData(name) && !strings.ContainsAny(name, " *{<$") && !strings.Contains(name, "://") && evidenceKeys.HasAny(words.Of(cmp.Or(node.Key(), node.Parent().Key()))) {
-			evidence.Update(s.File, func(named *namedFiles) {
+			evidence.Update(s.Facts, func(named *namedFiles) {
 				*named = append(*named, markdown.Link{Line: node.Line(), Path: strings.Clone(name)})
 			})
 		}

@@ -38,7 +38,7 @@ count, nor do digests that a conversion explains, nor like-named files of differ
 			}
 			if other != nil {
 				p.Reportf(other.Source, other.Line, "%s has %d digests: %s here, and %s in %s", name, len(versions),
-					phrase.Short(other.Digest), phrase.Short(claims[0].Digest), phrase.Place(other.Source.Calls(claims[0].Source), claims[0].Line))
+					phrase.Short(other.Digest), phrase.Short(claims[0].Digest), phrase.Place(other.Source.RelPath(claims[0].Source), claims[0].Line))
 			}
 		}
 	},

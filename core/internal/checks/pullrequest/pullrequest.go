@@ -35,7 +35,7 @@ func linesWith(s *check.Scan, markers ...string) iter.Seq2[int, string] {
 		has := func(text string) bool {
 			return slices.ContainsFunc(markers, func(marker string) bool { return strings.Contains(text, marker) })
 		}
-		if s.Root.Exists() || s.File.Size > longest || !slices.Contains([]string{"", ".md", ".markdown", ".txt"}, s.Extension()) || !has(s.Text) {
+		if s.Root.Exists() || s.Size > longest || !slices.Contains([]string{"", ".md", ".markdown", ".txt"}, s.Extension()) || !has(s.Text) {
 			return
 		}
 		at, inCode := s.FirstLine, false
@@ -128,7 +128,7 @@ text states or, where it states none, with the only ones in the bundle. It may c
 	Scan: func(s *check.Scan) {
 		for at, line := range linesWith(s, " cells") {
 			for _, m := range cellsPattern().FindAllStringSubmatch(line, -1) {
-				evidence.Update(s.File, func(counts *cellCounts) {
+				evidence.Update(s.Facts, func(counts *cellCounts) {
 					*counts = append(*counts, cellCount{at, int(valueOf(m[1])), strings.Clone(m[2])})
 				})
 			}
@@ -144,7 +144,7 @@ text states or, where it states none, with the only ones in the bundle. It may c
 			for _, stated := range *counts {
 				all, measured := evidence.Fact[llmbench.Results](data).Count(strings.HasPrefix(strings.ToLower(stated.kind), "burst"))
 				if stated.count != all && stated.count != measured {
-					p.Reportf(file, stated.line, "the text says %d %s cells, but %s has %d", stated.count, stated.kind, file.Calls(data), all)
+					p.Reportf(file, stated.line, "the text says %d %s cells, but %s has %d", stated.count, stated.kind, file.RelPath(data), all)
 				}
 			}
 		}

@@ -57,7 +57,7 @@ var repeatedKey = &check.Check{
 may read the other. A signature can then hold for a figure that nobody sees.`,
 	Run: func(p *check.Pass) {
 		for _, file := range p.Files {
-			if IsTyped(file) || len(file.Signatures) > 0 {
+			if IsTyped(file.Facts) || len(file.Signatures) > 0 {
 				p.Examined()
 			}
 			for _, repeated := range file.Repeated {
@@ -73,7 +73,7 @@ type namedSchema struct {
 	line int
 }
 
-func noteUnknownSchema(file *evidence.File, name string, line int) {
+func noteUnknownSchema(file *evidence.Document, name string, line int) {
 	file.Facts = append(file.Facts, &namedSchema{strings.Clone(phrase.Clip(name, 120)), line})
 }
 

@@ -1,5 +1,5 @@
 // Package typed reads JSON documents of known formats into Go structs. Each
-// format is a package below this one, and package catalog lists them.
+// format is a package below this one, and package checks lists them.
 //
 // A format's struct is its specification: [Decode] validates by it, and its JSON
 // Schema is generated from it and its comments. Unknown fields are tolerated.
@@ -11,8 +11,8 @@ import (
 
 	"github.com/assay-verify/assay/core/internal/checks/check"
 	"github.com/assay-verify/assay/core/internal/claims/claim"
-	"github.com/assay-verify/assay/core/internal/claims/find"
 	"github.com/assay-verify/assay/core/internal/evidence"
+	"github.com/assay-verify/assay/core/internal/syntax"
 	"github.com/assay-verify/assay/core/internal/syntax/tree"
 	"github.com/assay-verify/assay/core/internal/trust/signed"
 	"github.com/assay-verify/assay/core/report"
@@ -57,24 +57,25 @@ type reading struct {
 // Formats are tried in order.
 type Formats []*Format
 
-// Read decodes a document of one of the formats.
-func (formats Formats) Read(file *evidence.File, src *find.Source, trust *signed.Verifier) {
+// Read gives what was found in a text together with what its format says, if it is of one.
+func (formats Formats) Read(src *syntax.Source, found evidence.Document, trust *signed.Verifier) evidence.Document {
 	root := src.Root
 	if root.Kind() != tree.Object {
-		return
+		return found
 	}
 	for _, f := range formats {
 		if f.Recognises(root) {
-			f.read(file, root, trust)
-			return
+			f.read(&found, root, trust)
+			return found
 		}
 	}
 	if schema := root.Get("schema"); schema.Text() != "" {
-		noteUnknownSchema(file, schema.Text(), schema.Line())
+		noteUnknownSchema(&found, schema.Text(), schema.Line())
 	}
+	return found
 }
 
-func (f *Format) read(file *evidence.File, root tree.Node, trust *signed.Verifier) {
+func (f *Format) read(file *evidence.Document, root tree.Node, trust *signed.Verifier) {
 	if f.Claims != nil {
 		file.Claims = f.Claims(root, file.Claims)
 	}
@@ -123,8 +124,8 @@ func HasSchema(name string) func(tree.Node) bool {
 	return func(root tree.Node) bool { return root.Get("schema").Text() == name }
 }
 
-// IsTyped reports whether a file is of one of the formats.
-func IsTyped(file *evidence.File) bool { return evidence.Fact[reading](file) != nil }
+// IsTyped reports whether the facts are those of a document in one of the formats.
+func IsTyped(facts evidence.Facts) bool { return evidence.Kept[reading](facts) != nil }
 
 // Stated makes a summary's facts from names and values in turn, and leaves out those without a value.
 func Stated(namesAndValues ...string) []report.Fact {

@@ -20,14 +20,14 @@ var matrixFigure = &check.Check{
 	Remedy:   "Ask the author which is right, and whether the conclusion still stands.",
 	Doc: `A table of throughput by context and concurrency, either way round, is compared with the llm-inference-bench results in the
 bundle, and taken to be of the one that it agrees with best. Where most cells agree and one does not, both values are given.`,
-	Scan: markdown.Scan,
+	Scan: (*check.Scan).Outline,
 	Run: func(p *check.Pass) {
 		for file, outline := range evidence.With[markdown.Outline](p.Bundle) {
 			for _, table := range outline.Tables {
 				if best := bestMatrix(p.Bundle, table); best.agreeing >= 2 && best.isAggregate && best.agreeing > len(best.differing) {
 					p.Examined()
 					for _, d := range best.differing {
-						p.Reportf(file, d.line, "the table says %s tokens/s for %s, but %s has %s", d.written, d.cell, file.Calls(best.file), d.show(d.measured, ""))
+						p.Reportf(file, d.line, "the table says %s tokens/s for %s, but %s has %s", d.written, d.cell, file.RelPath(best.file), d.show(d.measured, ""))
 					}
 				}
 			}

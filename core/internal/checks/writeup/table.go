@@ -20,7 +20,7 @@ var tableFigure = &check.Check{
 	Doc: `Each row of a Markdown table is compared with the JSON that the row links or names, or else the one that stands directly
 above or below the table, allowing for rounding and for units. Where most of a row's figures are in the data and one is not, both values
 are given. assay stays quiet unless it can tell which field is meant, from the column's other rows or from its heading.`,
-	Scan: markdown.Scan,
+	Scan: (*check.Scan).Outline,
 	Wants: func(bundle *evidence.Bundle) []*evidence.File {
 		var wanted []*evidence.File
 		for file, outline := range evidence.With[markdown.Outline](bundle) {
@@ -152,7 +152,7 @@ func compare(p *check.Pass, file *evidence.File, rows []*row) {
 			}
 			if n, ok := r.counterpart(f, columnKeys(rows, f)); ok {
 				p.Reportf(file, r.line, "the table says %s, but %s is %s in %s",
-					f, n.Path(), f.show(n.value, n.Key()), phrase.Place(file.Calls(n.file), n.Line()))
+					f, n.Path(), f.show(n.value, n.Key()), phrase.Place(file.RelPath(n.file), n.Line()))
 			}
 		}
 	}

@@ -90,22 +90,24 @@ func (b *Binder) collect(f *evidence.File) []*group {
 	var groups []*group
 	byNumber := map[int]*group{}
 	bindings := make([]binding, len(f.Claims))
-	slices.SortStableFunc(f.Claims, func(a, b claim.Claim) int { return cmp.Compare(a.Line, b.Line) })
 	for i, stated := range f.Claims {
+		bindings[i].Claim, bindings[i].path = evidence.Claim{Claim: stated, Source: f}, pathOf(stated)
+	}
+	slices.SortStableFunc(bindings, func(a, b binding) int { return cmp.Compare(a.Line, b.Line) })
+	for i := range bindings {
 		c := &bindings[i]
-		c.Claim, c.path = evidence.Claim{Claim: stated, Source: f}, pathOf(stated)
 		b.claims = append(b.claims, c)
 		switch {
-		case stated.Recomputed != "":
-			c.Status, c.Message = report.Match, "recomputed from "+stated.Recomputed+" in the same document"
-		case !stated.Algorithm.Computed():
-			c.opaque(stated.Demotion)
+		case c.Recomputed != "":
+			c.Status, c.Message = report.Match, "recomputed from "+c.Recomputed+" in the same document"
+		case !c.Algorithm.Computed():
+			c.opaque(c.Demotion)
 		case c.path != "":
-			if byNumber[stated.Group] == nil {
-				byNumber[stated.Group] = new(group)
-				groups = append(groups, byNumber[stated.Group])
+			if byNumber[c.Group] == nil {
+				byNumber[c.Group] = new(group)
+				groups = append(groups, byNumber[c.Group])
 			}
-			c.group = byNumber[stated.Group]
+			c.group = byNumber[c.Group]
 			c.group.claims = append(c.group.claims, c)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/assay-verify/assay/core/internal/claims/explain"
 	"github.com/assay-verify/assay/core/internal/evidence"
 	"github.com/assay-verify/assay/core/internal/phrase"
+	"github.com/assay-verify/assay/core/internal/trust"
 	"github.com/assay-verify/assay/core/report"
 )
 
@@ -22,11 +23,12 @@ type finisher struct {
 	receipts map[string][]*binding
 	// signedOnly says that the policy requires a signature.
 	signedOnly bool
+	trustedBy  map[*evidence.File]*evidence.File
 }
 
 // Finish takes the answers to the questions, and gives every claim its status and every file its chain of trust.
 func (b *Binder) Finish(answers map[*evidence.File]explain.Answers, signedOnly bool) *evidence.Bundle {
-	f := finisher{b, answers, map[string]*evidence.File{}, map[string][]*binding{}, signedOnly}
+	f := finisher{b, answers, map[string]*evidence.File{}, map[string][]*binding{}, signedOnly, nil}
 	for _, file := range b.files {
 		if pointer := explain.Pointer(file); pointer != nil {
 			answers[file] = pointer
@@ -45,11 +47,12 @@ func (b *Binder) Finish(answers map[*evidence.File]explain.Answers, signedOnly b
 	for i, c := range b.claims {
 		if c.Status == report.Match && c.Target != nil && c.Firm && c.namesItsFile() && c.sizeDiffers(c.Target) {
 			c.Status, c.Message = report.Changed, fmt.Sprintf("%s has the stated digest, but %s where %s are stated",
-				c.Source.Calls(c.Target), phrase.Count(c.Target.Size, "byte", "bytes"), phrase.Number(c.Size))
+				c.Source.RelPath(c.Target), phrase.Count(c.Target.Size, "byte", "bytes"), phrase.Number(c.Size))
 		}
 		bound.Claims[i] = &c.Claim
 	}
-	spreadTrust(bound)
+	f.trustedBy = trust.Follow(bound)
+	bound.TrustedBy = f.trustedBy
 	for _, c := range b.claims {
 		if c.Status == "" && !f.explain(c) && !f.redact(c) {
 			f.conclude(c)
@@ -67,7 +70,7 @@ func (f finisher) explain(c *binding) bool {
 	for _, file := range candidates {
 		if answer, ok := f.answers[file][c.Digest]; ok {
 			c.Status, c.Cause, c.Target = report.Explained, answer.Cause, file
-			c.Message = c.Source.Calls(file) + " " + answer.Detail
+			c.Message = c.Source.RelPath(file) + " " + answer.Detail
 			return true
 		}
 	}
@@ -85,13 +88,13 @@ func (f finisher) redact(c *binding) bool {
 		var next []*binding
 		for _, receipt := range receipts {
 			// Otherwise whoever edits a signed file could add a record that excuses it.
-			if receipt.Source.TrustedBy == nil && (f.signedOnly || c.Source.TrustedBy != nil) {
+			if f.trustedBy[receipt.Source] == nil && (f.signedOnly || f.trustedBy[c.Source] != nil) {
 				continue
 			}
 			if file := f.published(c, receipt); file != nil {
 				c.Status, c.Target, c.Receipt = report.Redacted, file, receipt.Source
 				c.Message = fmt.Sprintf("%s is a sanitized copy of the private original that was hashed, says %s",
-					c.Source.Calls(file), phrase.Place(c.Source.Calls(receipt.Source), receipt.Line))
+					c.Source.RelPath(file), phrase.Place(c.Source.RelPath(receipt.Source), receipt.Line))
 				return true
 			}
 			next = append(next, f.receipts[receipt.PublishedAs]...)
@@ -140,7 +143,7 @@ func (f finisher) conclude(c *binding) {
 		c.Status, c.Target, c.Message = report.Changed, c.named, f.describeChange(c)
 	default:
 		c.Status, c.Cause, c.Wanted, c.Disputes = report.Absent, report.NamesakeDiffers, c.named.Path, c.named
-		c.Message = c.Source.Calls(c.named) + " has other bytes than " + c.Name + ": it has changed, or is another file of that name"
+		c.Message = c.Source.RelPath(c.named) + " has other bytes than " + c.Name + ": it has changed, or is another file of that name"
 		if c.Firm {
 			c.Message = c.Name + " has other bytes than this digest: it has changed, or the digest is of another version"
 		}
@@ -152,14 +155,14 @@ func (c *binding) sizeDiffers(f *evidence.File) bool {
 }
 
 func (f finisher) describeChange(c *binding) string {
-	message := c.Source.Calls(c.named) + " has changed since it was hashed"
+	message := c.Source.RelPath(c.named) + " has changed since it was hashed"
 	if c.sizeDiffers(c.named) {
 		message += fmt.Sprintf(" (%s then, %s now)", phrase.Count(c.Size, "byte", "bytes"), phrase.Number(c.named.Size))
 	} else if now := c.named.Digest(c.Algorithm); now != "" {
 		message += fmt.Sprintf(" (%s then, %s now)", phrase.Short(c.Digest), phrase.Short(now))
 	}
 	if twins := f.twins(c); len(twins) > 0 && twins[0].Size > 0 {
-		message += "; the bytes that were hashed are in " + c.Source.Calls(twins[0])
+		message += "; the bytes that were hashed are in " + c.Source.RelPath(twins[0])
 	}
 	return message
 }

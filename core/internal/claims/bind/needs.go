@@ -9,6 +9,7 @@ import (
 	"github.com/assay-verify/assay/core/internal/claims/claim"
 	"github.com/assay-verify/assay/core/internal/claims/explain"
 	"github.com/assay-verify/assay/core/internal/evidence"
+	"github.com/assay-verify/assay/core/internal/input"
 	"github.com/assay-verify/assay/core/internal/input/digest"
 )
 
@@ -20,8 +21,9 @@ const (
 	mostUnnamedFiles, mostUnnamedBytes = 64, 16 << 20
 )
 
-// PreferVerbatim takes a name as it was written, remark and all, where there is a file of that name.
-func PreferVerbatim(files []*evidence.File) {
+// PreferVerbatim gives the files with each name taken as it was written, remark and all, where there is a file of that name.
+func PreferVerbatim(found []*evidence.File) []*evidence.File {
+	files := slices.Clone(found)
 	names := sync.OnceValue(func() map[string]bool {
 		names := make(map[string]bool, len(files))
 		for _, f := range files {
@@ -29,14 +31,20 @@ func PreferVerbatim(files []*evidence.File) {
 		}
 		return names
 	})
-	for _, f := range files {
-		for i := range f.Claims {
-			c := &f.Claims[i]
-			if whole := path.Join(f.Folder(), c.Verbatim); c.Verbatim != "" && (names()[whole] || names()[path.Clean(c.Verbatim)]) {
-				c.Name, c.Size, c.Tie = c.Verbatim, claim.NoSize, max(c.Tie, claim.Stated)
+	for at, f := range found {
+		for i, c := range f.Claims {
+			if c.Verbatim == "" || !names()[path.Join(f.Folder(), c.Verbatim)] && !names()[path.Clean(c.Verbatim)] {
+				continue
 			}
+			if files[at] == f {
+				files[at] = &evidence.File{File: f.File, Document: f.Document}
+				files[at].Claims = slices.Clone(f.Claims)
+			}
+			c.Name, c.Size, c.Tie = c.Verbatim, claim.NoSize, max(c.Tie, claim.Stated)
+			files[at].Claims[i] = c
 		}
 	}
+	return files
 }
 
 // Named gives the files, of those set aside, that a claim names.
@@ -63,7 +71,7 @@ func Named(files, aside []*evidence.File) []*evidence.File {
 }
 
 // Algorithms tells which digests, beside SHA-256, the claims need of which files.
-func Algorithms(files []*evidence.File) map[*evidence.File][]digest.Algorithm {
+func Algorithms(files []*evidence.File) map[*input.File][]digest.Algorithm {
 	baseName := func(name string) string { return strings.ToLower(path.Base(name)) }
 	byName := map[string][]digest.Algorithm{}
 	for _, source := range files {
@@ -74,14 +82,14 @@ func Algorithms(files []*evidence.File) map[*evidence.File][]digest.Algorithm {
 			}
 		}
 	}
-	wanted := map[*evidence.File][]digest.Algorithm{}
+	wanted := map[*input.File][]digest.Algorithm{}
 	if len(byName) == 0 {
 		return wanted
 	}
 	here := map[string]bool{}
 	for _, f := range files {
 		if name := baseName(plain(f.Path)); byName[name] != nil {
-			wanted[f], here[name] = slices.Clone(byName[name]), true
+			wanted[f.File], here[name] = slices.Clone(byName[name]), true
 		}
 	}
 	// A digest whose name is not here has to be looked for.
@@ -94,7 +102,7 @@ func Algorithms(files []*evidence.File) map[*evidence.File][]digest.Algorithm {
 	budget := int64(searchBudget)
 	for _, f := range files {
 		if sought != nil && f.Size <= budget {
-			wanted[f], budget = with(wanted[f], sought...), budget-f.Size
+			wanted[f.File], budget = with(wanted[f.File], sought...), budget-f.Size
 		}
 	}
 	return wanted

@@ -7,6 +7,9 @@ import "github.com/assay-verify/assay/core/internal/input/digest"
 // NoSize is the Size of a claim that states none.
 const NoSize = -1
 
+// LongestName is as long as a path gets on any system that people use.
+const LongestName = 4096
+
 // The demotions after which the named file may well be here all the same.
 const (
 	// Elsewhere is that of a claim beside a URL or a repository.

@@ -1,27 +1,26 @@
 package find
 
 import (
-	"encoding/csv"
-	"errors"
-	"io"
 	"slices"
 	"strings"
 
 	"github.com/assay-verify/assay/core/internal/input/digest"
+	"github.com/assay-verify/assay/core/internal/syntax"
+	"github.com/assay-verify/assay/core/internal/syntax/table"
 	"github.com/assay-verify/assay/core/internal/syntax/text"
 	"github.com/assay-verify/assay/core/internal/syntax/tree"
 	"github.com/assay-verify/assay/core/internal/syntax/words"
 )
 
 // resemblesCSV knows a table under another name by the header above its first digest.
-func resemblesCSV(head *Source) bool {
+func resemblesCSV(head *syntax.Source) bool {
 	if head.Extension() == ".csv" || head.Extension() == ".tsv" {
 		first, _, _ := strings.Cut(head.Text, "\n")
 		isBareList := digest.Named(head.Name).Weak() && digest.Contains(first) // only its name says that these are digests
 		return !isBareList
 	}
 	start := firstDigestIn(head.Text)
-	if start < 0 || resemblesMarkdown(head) || head.Extension() == ".log" {
+	if start < 0 || head.IsMarkdown() || head.Extension() == ".log" {
 		return false
 	}
 	separator, lines := string(separatorAt(head.Text, start)), text.Lines(head.Text)
@@ -46,49 +45,43 @@ func firstDigestIn(document string) int {
 }
 
 // readCSV reads each row as a record whose keys are the header's cells.
-func readCSV(src *Source, doc *Document) bool {
+func readCSV(src *syntax.Source, doc *Finder) bool {
 	firstDigest := firstDigestIn(src.Text)
 	if firstDigest < 0 {
 		return true
 	}
-	reader := csv.NewReader(strings.NewReader(src.Text))
-	reader.Comma, reader.LazyQuotes, reader.FieldsPerRecord = separatorAt(src.Text, firstDigest), true, -1
-	reader.TrimLeadingSpace = reader.Comma != '\t'
-
 	var builder tree.Builder
 	builder.Array("")
-	var table csvHeader
+	var header csvHeader
 	var doubtful [][2]int // column and line
 	hasDigests := map[int]bool{}
-	for {
-		row, err := reader.Read()
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
+	for cells, err := range table.Delimited(src.Text, separatorAt(src.Text, firstDigest)) {
+		if err != nil {
 			return false
 		}
-		if table.takes(row) {
+		row := table.Texts(cells)
+		if header.takes(row) {
 			continue
 		}
-		if table.filled < 2 {
+		if header.filled < 2 {
 			builder.Array("")
 		} else {
 			builder.Object("")
 		}
 		for i, cell := range row {
-			line, _ := reader.FieldPos(i)
+			line := cells[i].Line
 			if formula, ok := strings.CutPrefix(cell, `="`); ok { // how a spreadsheet is kept from making a number of it
 				cell = strings.TrimSuffix(formula, `"`)
 			}
 			switch {
 			case isDigestValue(cell):
 				hasDigests[i] = true
-			case isDamagedDigest(cell) && namesDigests(cellAt(table.labels, i)):
+			case isDamagedDigest(cell) && namesDigests(cellAt(header.labels, i)):
 				doubtful = append(doubtful, [2]int{i, line})
-			case strings.Contains(cell, "\n") && digest.Contains(cell) && len(row) != len(table.labels):
+			case strings.Contains(cell, "\n") && digest.Contains(cell) && len(row) != len(header.labels):
 				doc.MarkUnread(line, "this row has a stray quote, so claims may have been missed")
 			}
-			builder.String(cellAt(table.labels, i), strings.TrimSpace(cell), line)
+			builder.String(cellAt(header.labels, i), strings.TrimSpace(cell), line)
 		}
 		builder.Close()
 	}
@@ -97,7 +90,7 @@ func readCSV(src *Source, doc *Document) bool {
 			doc.MarkUnread(place[1], "this row has no digest where the others have one")
 		}
 	}
-	return walkBuilt(&builder, src, doc)
+	return walkRecord(src.Built(&builder), src, doc)
 }
 
 // A csvHeader is the first of the widest rows above the body, which passes over titles.

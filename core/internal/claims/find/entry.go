@@ -33,7 +33,7 @@ func entryAt(lines []string, i int) (entry, int) {
 			return e, taken
 		}
 	}
-	if e, ok := parseEntry(lines[i]); ok && len(e.name) <= longestName {
+	if e, ok := parseEntry(lines[i]); ok && len(e.name) <= claim.LongestName {
 		return e, 1
 	}
 	return entry{}, 0

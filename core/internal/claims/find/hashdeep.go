@@ -6,14 +6,17 @@ import (
 
 	"github.com/assay-verify/assay/core/internal/claims/claim"
 	"github.com/assay-verify/assay/core/internal/input/digest"
+	"github.com/assay-verify/assay/core/internal/syntax"
 	"github.com/assay-verify/assay/core/internal/syntax/text"
 )
 
 // hashdeep names its columns in a header: the size, some algorithms, and last the file, whose name may hold commas.
 
-func resemblesHashdeep(head *Source) bool { return strings.HasPrefix(head.Text, "%%%% HASHDEEP") }
+func resemblesHashdeep(head *syntax.Source) bool {
+	return strings.HasPrefix(head.Text, "%%%% HASHDEEP")
+}
 
-func readHashdeep(src *Source, doc *Document) bool {
+func readHashdeep(src *syntax.Source, doc *Finder) bool {
 	var columns []string
 	group := doc.newGroup()
 	for i, line := range text.Lines(src.Text) {

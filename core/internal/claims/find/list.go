@@ -9,6 +9,7 @@ import (
 
 	"github.com/assay-verify/assay/core/internal/claims/claim"
 	"github.com/assay-verify/assay/core/internal/input/digest"
+	"github.com/assay-verify/assay/core/internal/syntax"
 	"github.com/assay-verify/assay/core/internal/syntax/text"
 	"github.com/assay-verify/assay/core/internal/syntax/words"
 	"github.com/assay-verify/assay/core/report"
@@ -24,7 +25,7 @@ var (
 )
 
 // namedList reports whether the file is called as lists are: SHA256SUMS, checksums.txt, a.tar.sha256.
-func namedList(src *Source) bool {
+func namedList(src *syntax.Source) bool {
 	extension := src.Extension()
 	if sidecarOf(src) != "" {
 		return true
@@ -34,7 +35,7 @@ func namedList(src *Source) bool {
 }
 
 // sidecarOf gives the file that name.sha256 stands beside, or "".
-func sidecarOf(src *Source) string {
+func sidecarOf(src *syntax.Source) string {
 	name := src.Name
 	if src.Extension() == ".txt" {
 		name = name[:len(name)-len(".txt")]
@@ -46,7 +47,7 @@ func sidecarOf(src *Source) string {
 	return strings.TrimSuffix(name, extension)
 }
 
-func resemblesList(head *Source) bool {
+func resemblesList(head *syntax.Source) bool {
 	if namedList(head) {
 		return true
 	}
@@ -66,8 +67,8 @@ func resemblesList(head *Source) bool {
 
 const notAnEntry = "this line of a checksum list is neither an entry nor a comment"
 
-func readList(src *Source, doc *Document) bool {
-	var found Document
+func readList(src *syntax.Source, doc *Finder) bool {
+	var found Finder
 	group, label, sidecar, lines := found.newGroup(), listLabel(src), sidecarOf(src), text.Lines(src.Text)
 	var titled digest.Algorithm
 	// commit.sha and image.digest stand beside no file.
@@ -108,7 +109,7 @@ func readList(src *Source, doc *Document) bool {
 }
 
 // readListAsProse reads a document of another kind under a list's name. A digest that gets no name there stays unread.
-func readListAsProse(src *Source, doc *Document, unread []report.Unread, lines []string) bool {
+func readListAsProse(src *syntax.Source, doc *Finder, unread []report.Unread, lines []string) bool {
 	readProse(src, doc)
 	isNamed := map[int]bool{}
 	for _, c := range doc.Claims {
@@ -135,7 +136,7 @@ func takeSizes(claims []claim.Claim) {
 }
 
 // listLabel is the algorithm that the list is named for. The a.blake3 in a.blake3.sha256 is not.
-func listLabel(src *Source) digest.Algorithm {
+func listLabel(src *syntax.Source) digest.Algorithm {
 	return digest.Named(strings.TrimPrefix(src.Name, sidecarOf(src)))
 }
 

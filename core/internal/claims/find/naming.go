@@ -7,6 +7,7 @@ import (
 
 	"github.com/assay-verify/assay/core/internal/claims/claim"
 	"github.com/assay-verify/assay/core/internal/input/digest"
+	"github.com/assay-verify/assay/core/internal/syntax"
 	"github.com/assay-verify/assay/core/internal/syntax/pyjson"
 	"github.com/assay-verify/assay/core/internal/syntax/tree"
 	"github.com/assay-verify/assay/core/internal/syntax/words"
@@ -23,7 +24,7 @@ func (w *walker) name(c *claim.Claim, node tree.Node, s *scope) {
 			c.Tie = claim.Stated
 		}
 		// "a.txt.sha256" is the digest of a.txt, unless a file has that very name.
-		if file := sidecarOf(&Source{Name: key}); hasExtension(file) {
+		if file := sidecarOf(&syntax.Source{Name: key}); hasExtension(file) {
 			c.Name, c.Verbatim = file, key
 		}
 		return

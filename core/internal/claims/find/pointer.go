@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/assay-verify/assay/core/internal/input/digest"
+	"github.com/assay-verify/assay/core/internal/syntax"
 	"github.com/assay-verify/assay/core/internal/syntax/text"
 )
 
@@ -12,11 +13,11 @@ import (
 
 const longestPointer = 1024
 
-func resemblesPointer(head *Source) bool {
+func resemblesPointer(head *syntax.Source) bool {
 	return len(head.Text) < longestPointer && strings.HasPrefix(head.Text, "version https://git-lfs.github.com/spec/")
 }
 
-func readPointer(src *Source, doc *Document) bool {
+func readPointer(src *syntax.Source, doc *Finder) bool {
 	for _, line := range text.Lines(src.Text) {
 		if oid, ok := strings.CutPrefix(line, "oid sha256:"); ok && digest.Is(oid) {
 			doc.Pointer = strings.ToLower(oid)

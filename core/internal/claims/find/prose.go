@@ -6,6 +6,7 @@ import (
 
 	"github.com/assay-verify/assay/core/internal/claims/claim"
 	"github.com/assay-verify/assay/core/internal/input/digest"
+	"github.com/assay-verify/assay/core/internal/syntax"
 	"github.com/assay-verify/assay/core/internal/syntax/text"
 	"github.com/assay-verify/assay/core/internal/syntax/tree"
 )
@@ -15,8 +16,8 @@ import (
 // These shapes are the same inside and outside Markdown's blocks, so the text is
 // read by lines and not through a Markdown parser.
 type prose struct {
-	src   *Source
-	doc   *Document
+	src   *syntax.Source
+	doc   *Finder
 	lines []string
 	// nested counts the strings that the text was found in. Past a few, deep is false
 	// and only sentences are read, since every other shape can hold text again.
@@ -29,18 +30,14 @@ type prose struct {
 	record      record
 }
 
-func resemblesMarkdown(head *Source) bool {
-	return slices.Contains([]string{".md", ".markdown", ".mdx"}, head.Extension())
-}
-
-func readProse(src *Source, doc *Document) bool {
+func readProse(src *syntax.Source, doc *Finder) bool {
 	if digest.Contains(src.Text) {
 		newProse(src, doc, 0, true).scan()
 	}
 	return true
 }
 
-func newProse(src *Source, doc *Document, nested int, deep bool) *prose {
+func newProse(src *syntax.Source, doc *Finder, nested int, deep bool) *prose {
 	return &prose{src: src, doc: doc, lines: text.Lines(src.Text), nested: nested, deep: deep}
 }
 
@@ -61,8 +58,8 @@ func (p *prose) scan() {
 
 func (p *prose) lineNumber(i int) int { return p.src.FirstLine + i }
 
-func (p *prose) walker(doc *Document) *walker {
-	w := newWalker(doc, p.src.Limits)
+func (p *prose) walker(doc *Finder) *walker {
+	w := newWalker(doc, p.src.Nesting)
 	w.nested = p.nested
 	return w
 }
@@ -96,7 +93,7 @@ func (p *prose) paragraphGroup(i int, tie claim.Tie) int {
 func (p *prose) readJSON(i int) int {
 	line := p.lines[i]
 	if brace := strings.Index(line, `{"`); brace >= 0 && !digest.Contains(line[:brace]) {
-		if root, rest, err := tree.Parse(line[brace:], p.lineNumber(i), p.src.Limits.Nesting); err == nil && !digest.Contains(rest) {
+		if root, rest, err := tree.Parse(line[brace:], p.lineNumber(i), p.src.Nesting); err == nil && !digest.Contains(rest) {
 			p.walker(p.doc).walk(root)
 			return 1
 		}
@@ -114,7 +111,7 @@ func (p *prose) readJSON(i int) int {
 	}
 	p.triedJSONTo = end
 	block := strings.Join(p.lines[first:end], "\n")
-	root, rest, err := tree.Parse(block, p.lineNumber(first), p.src.Limits.Nesting)
+	root, rest, err := tree.Parse(block, p.lineNumber(first), p.src.Nesting)
 	last := first + strings.Count(block[:len(block)-len(rest)], "\n")
 	if tail, _, _ := strings.Cut(rest, "\n"); err != nil || root.Kind() < tree.Array || last < i || digest.Contains(tail) {
 		return 0

@@ -8,6 +8,7 @@ import (
 
 	"github.com/assay-verify/assay/core/internal/claims/claim"
 	"github.com/assay-verify/assay/core/internal/input/digest"
+	"github.com/assay-verify/assay/core/internal/syntax"
 	"github.com/assay-verify/assay/core/internal/syntax/tree"
 )
 
@@ -118,10 +119,10 @@ func (p *prose) isFiller(i int) bool {
 	if strings.TrimSpace(p.lines[i]) == "" {
 		return resemblesSettings(p.src)
 	}
-	return !resemblesMarkdown(p.src) && isComment(p.lines[i]) && !digest.Contains(p.lines[i]) && strings.ContainsAny(p.lines[i][:1], "#;")
+	return !p.src.IsMarkdown() && isComment(p.lines[i]) && !digest.Contains(p.lines[i]) && strings.ContainsAny(p.lines[i][:1], "#;")
 }
 
-func resemblesSettings(head *Source) bool {
+func resemblesSettings(head *syntax.Source) bool {
 	return slices.Contains([]string{".ini", ".cfg", ".conf", ".env", ".properties"}, head.Extension())
 }
 
@@ -149,8 +150,8 @@ func (p *prose) parseInline(i int) []claim.Claim {
 
 // claimsOf gives the claims of a tree that was built from line first on.
 func (p *prose) claimsOf(builder *tree.Builder, first int) []claim.Claim {
-	found := Document{groups: p.doc.groups}
-	root, _ := builder.Finish(p.src.Limits.Nesting + 3) // three levels cannot be too deep
+	found := Finder{groups: p.doc.groups}
+	root, _ := builder.Finish(p.src.Nesting + 3) // three levels cannot be too deep
 	p.walker(&found).walk(root)
 	p.doc.groups = found.groups
 	for i := range found.Claims {

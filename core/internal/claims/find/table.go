@@ -6,6 +6,7 @@ import (
 
 	"github.com/assay-verify/assay/core/internal/input/digest"
 	"github.com/assay-verify/assay/core/internal/phrase"
+	"github.com/assay-verify/assay/core/internal/syntax/table"
 	"github.com/assay-verify/assay/core/internal/syntax/tree"
 	"github.com/assay-verify/assay/core/internal/syntax/words"
 )
@@ -14,12 +15,12 @@ import (
 // keys are the header's cells. A table of properties and values is one record.
 func (p *prose) readTable(i int) int {
 	rule := i
-	for rule > 0 && strings.Contains(p.lines[rule], "|") && !isTableRule(p.lines[rule]) {
+	for rule > 0 && strings.Contains(p.lines[rule], "|") && !table.IsRule(p.lines[rule]) {
 		if rule--; digest.Contains(p.lines[rule]) {
 			return 0
 		}
 	}
-	if rule == 0 || !isTableRule(p.lines[rule]) {
+	if rule == 0 || !table.IsRule(p.lines[rule]) {
 		return 0
 	}
 	end := i
@@ -27,7 +28,7 @@ func (p *prose) readTable(i int) int {
 		end++
 	}
 
-	header := labelsOf(cellsOf(p.lines[rule-1]))
+	header := labelsOf(table.PipeCells(p.lines[rule-1]))
 	isProperties := len(header) == 2 && !digestWords.HasAny(words.Of(header[1]))
 	var builder tree.Builder
 	if isProperties {
@@ -36,7 +37,7 @@ func (p *prose) readTable(i int) int {
 		builder.Array("")
 	}
 	for row := rule + 1; row < end; row++ {
-		cells := cellsOf(p.lines[row])
+		cells := table.PipeCells(p.lines[row])
 		if isProperties && !digest.Contains(cells[0]) {
 			builder.String(cellValue(cells[0]), cellValue(cellAt(cells, 1)), p.lineNumber(row))
 			continue
@@ -47,7 +48,7 @@ func (p *prose) readTable(i int) int {
 		}
 		builder.Close()
 	}
-	root, _ := builder.Finish(p.src.Limits.Nesting + 2) // two levels cannot be too deep
+	root, _ := builder.Finish(p.src.Nesting + 2) // two levels cannot be too deep
 	p.walker(p.doc).walk(root)
 	return end - i
 }
@@ -57,20 +58,6 @@ func labelsOf(header []string) []string {
 		header[i] = phrase.Clip(plainValue(cell), longestLabel)
 	}
 	return header
-}
-
-func isTableRule(line string) bool {
-	return strings.Contains(line, "-") && strings.Contains(line, "|") && strings.Trim(line, "|-:+ \t") == ""
-}
-
-func cellsOf(row string) []string {
-	const escapedBar = "\x00"
-	row = strings.ReplaceAll(strings.TrimSpace(row), `\|`, escapedBar)
-	cells := strings.Split(strings.TrimSuffix(strings.TrimPrefix(row, "|"), "|"), "|")
-	for i, cell := range cells {
-		cells[i] = strings.ReplaceAll(cell, escapedBar, "|")
-	}
-	return cells
 }
 
 // cellValue also drops a remark after a name, as in "`a.log` (raw)".

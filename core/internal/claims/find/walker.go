@@ -8,16 +8,16 @@ import (
 
 	"github.com/assay-verify/assay/core/internal/claims/claim"
 	"github.com/assay-verify/assay/core/internal/input/digest"
+	"github.com/assay-verify/assay/core/internal/syntax"
 	"github.com/assay-verify/assay/core/internal/syntax/tree"
 	"github.com/assay-verify/assay/core/internal/syntax/words"
-	"github.com/assay-verify/assay/core/policy"
 )
 
 // A walker finds the claims in a tree: JSON, and all that is read as JSON is.
 type walker struct {
-	doc    *Document
-	limits policy.Limits
-	groups map[column]int
+	doc     *Finder
+	nesting int
+	groups  map[column]int
 	// subtrees holds the digests of those that were recomputed.
 	subtrees map[tree.Node][]string
 	// nested counts the strings, one inside another, that the tree was found in.
@@ -30,8 +30,8 @@ type column struct {
 	key  string
 }
 
-func newWalker(doc *Document, limits policy.Limits) *walker {
-	return &walker{doc: doc, limits: limits, groups: map[column]int{}, subtrees: map[tree.Node][]string{}}
+func newWalker(doc *Finder, nesting int) *walker {
+	return &walker{doc: doc, nesting: nesting, groups: map[column]int{}, subtrees: map[tree.Node][]string{}}
 }
 
 func (w *walker) walk(root tree.Node) {
@@ -137,7 +137,7 @@ func (w *walker) group(list tree.Node, key string) int {
 // visitText reads a string with more in it than a digest: JSON, a tool's output, or a sentence.
 func (w *walker) visitText(node tree.Node, s *scope) {
 	const mostNested = 8
-	src, first := &Source{Text: node.Text(), FirstLine: 1, Limits: w.limits}, len(w.doc.Claims)
+	src, first := &syntax.Source{Text: node.Text(), FirstLine: 1, Nesting: w.nesting}, len(w.doc.Claims)
 	newProse(src, w.doc, w.nested+1, w.nested < mostNested).scan()
 	demotion := cmp.Or(demotionIn(words.Of(node.Key())), s.demotion)
 	for i := first; i < len(w.doc.Claims); i++ {

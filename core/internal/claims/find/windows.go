@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/assay-verify/assay/core/internal/claims/claim"
 	"github.com/assay-verify/assay/core/internal/input/digest"
 )
 
@@ -53,7 +54,7 @@ func parseProperties(lines []string) (entry, int) {
 			e.below = taken
 		}
 		for prefix := label; taken < len(lines) && strings.HasPrefix(lines[taken], prefix); prefix = strings.Repeat(" ", column) {
-			if values[i], taken = values[i]+lines[taken][column:], taken+1; len(values[i]) > longestName {
+			if values[i], taken = values[i]+lines[taken][column:], taken+1; len(values[i]) > claim.LongestName {
 				return entry{}, 0
 			}
 		}

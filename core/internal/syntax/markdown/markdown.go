@@ -3,22 +3,19 @@ package markdown
 
 import (
 	"net/url"
-	"slices"
 	"strings"
 	"sync"
 
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
 	tables "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
-	"github.com/assay-verify/assay/core/internal/checks/check"
-	"github.com/assay-verify/assay/core/internal/evidence"
+	"github.com/assay-verify/assay/core/internal/syntax"
 )
 
-// Outline is a Markdown file's fact.
+// Outline is the links and the tables of a write-up.
 type Outline struct {
 	Links  []Link
 	Tables []Table
@@ -52,33 +49,31 @@ type Cell struct {
 	Paths []string
 }
 
-// largest bounds the time and memory of a parse. No write-up is longer.
-const largest = 1 << 20
-
 var markdownParser = sync.OnceValue(func() parser.Parser {
 	return parser.NewParser(
 		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
 		parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 100), util.Prioritized(parser.NewLinkParser(), 200)),
-		parser.WithParagraphTransformers(append(parser.DefaultParagraphTransformers(), util.Prioritized(extension.NewTableParagraphTransformer(), 200))...),
+		parser.WithParagraphTransformers(append(parser.DefaultParagraphTransformers(), util.Prioritized(pipeTables{}, 200))...),
 	)
 })
 
-// Scan keeps the outline of a Markdown file, or of a .txt with a table, as pasted text often is. It parses a file only once.
-func Scan(s *check.Scan) {
-	isMarkdown := slices.Contains([]string{".md", ".markdown", ".mdx"}, s.Extension())
-	if !isMarkdown && s.Extension() != ".txt" || evidence.Fact[Outline](s.File) != nil || s.File.Size > largest {
-		return
+// largest bounds the time and memory of a parse. No write-up is longer.
+const largest = 1 << 20
+
+// Read gives the outline of a Markdown file, or of a .txt with a table, as pasted text often is. Of any other text it gives nil.
+func Read(src *syntax.Source) *Outline {
+	if !src.IsMarkdown() && src.Extension() != ".txt" || src.IsPiece || len(src.Text) > largest {
+		return nil
 	}
-	hasTable := strings.Contains(s.Text, "-|") || strings.Contains(s.Text, "- |") || strings.Contains(s.Text, "-:")
-	if !isMarkdown && !hasTable {
-		return
+	hasTable := strings.Contains(src.Text, "-|") || strings.Contains(src.Text, "- |") || strings.Contains(src.Text, "-:")
+	if !src.IsMarkdown() && !hasTable {
+		return nil
 	}
-	evidence.Update(s.File, func(outline *Outline) {
-		if hasTable || strings.Contains(s.Text, "](") || strings.Contains(s.Text, "]:") {
-			r := reader{source: []byte(s.Text), outline: outline}
-			r.read()
-		}
-	})
+	r := reader{source: []byte(src.Text), outline: new(Outline)}
+	if hasTable || strings.Contains(src.Text, "](") || strings.Contains(src.Text, "]:") {
+		r.read()
+	}
+	return r.outline
 }
 
 type reader struct {

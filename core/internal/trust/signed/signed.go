@@ -12,9 +12,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/assay-verify/assay/core/internal/claims/find"
 	"github.com/assay-verify/assay/core/internal/evidence"
 	"github.com/assay-verify/assay/core/internal/phrase"
+	"github.com/assay-verify/assay/core/internal/syntax"
 	"github.com/assay-verify/assay/core/internal/syntax/tree"
 	"github.com/assay-verify/assay/core/internal/trust/intoto"
 	"github.com/assay-verify/assay/core/report"
@@ -23,8 +23,8 @@ import (
 // A reader reads the signed records of one file.
 type reader struct {
 	*Verifier
-	file   *evidence.File
-	src    *find.Source
+	file   *evidence.Document
+	src    *syntax.Source
 	groups int
 	// unsigned holds the lines of the records that are read, and that no signature here is for.
 	unsigned []int
@@ -60,16 +60,13 @@ func kindOf(record tree.Node) *kind {
 
 const besideSigned = "this stands beside signed records, and no signature on the evidence covers it"
 
-// Read reports whether a text is of signed records, and then replaces what the search for claims made of it.
-func (v *Verifier) Read(file *evidence.File, src *find.Source) bool {
-	if !file.IsJSON {
-		return false
-	}
+// Read gives what a JSON text says if it is of signed records, and otherwise nil.
+func (v *Verifier) Read(src *syntax.Source) *evidence.Document {
 	records := recordsOf(src)
-	if !slices.ContainsFunc(records, func(r find.Record) bool { return kindOf(r.Root) != nil }) {
-		return false
+	if !slices.ContainsFunc(records, func(r syntax.Record) bool { return kindOf(r.Root) != nil }) {
+		return nil
 	}
-	file.Document = find.Document{IsJSON: true}
+	file := &evidence.Document{IsJSON: true}
 	r := &reader{Verifier: v, file: file, src: src}
 	for _, record := range records {
 		switch k := kindOf(record.Root); {
@@ -89,13 +86,13 @@ func (v *Verifier) Read(file *evidence.File, src *find.Source) bool {
 			file.MarkUnread(line, besideSigned)
 		}
 	}
-	return true
+	return file
 }
 
 // recordsOf gives nothing for most texts, and quickly.
-func recordsOf(src *find.Source) []find.Record {
+func recordsOf(src *syntax.Source) []syntax.Record {
 	if src.Root.Kind() == tree.Object {
-		return []find.Record{{Root: src.Root, Line: src.Root.Line()}}
+		return []syntax.Record{{Root: src.Root, Line: src.Root.Line()}}
 	}
 	hasClue := func(clue string) bool { return strings.Contains(src.Text, clue) }
 	if !slices.ContainsFunc([]string{`"payloadType"`, sigstoreType, intoto.StatementType}, hasClue) {
@@ -104,9 +101,9 @@ func recordsOf(src *find.Source) []find.Record {
 	if !src.Root.Exists() {
 		return slices.Collect(src.Records())
 	}
-	var records []find.Record
+	var records []syntax.Record
 	for element := range src.Root.Children() {
-		records = append(records, find.Record{Root: element, Line: element.Line()})
+		records = append(records, syntax.Record{Root: element, Line: element.Line()})
 	}
 	return records
 }
@@ -128,13 +125,12 @@ func (r *reader) keepOnly(record tree.Node, keys ...string) {
 
 var signatureEndings = []string{".sig", ".minisig", ".p7s", ".gpg", ".sigstore", ".sigstore.json", ".intoto.jsonl"}
 
-// MarkUnrecognised gives each file that is named as a signature, and in which none was found, an unsupported one.
-func MarkUnrecognised(files []*evidence.File) {
-	for _, f := range files {
-		isNamed := slices.ContainsFunc(signatureEndings, func(ending string) bool { return strings.HasSuffix(f.Path, ending) })
-		if isNamed && len(f.Signatures) == 0 && len(f.Claims) == 0 && !f.IsReceipt {
-			f.Signatures = []report.Signature{{Kind: KindUnknown, Status: report.Unsupported,
-				Message: "it is named as a signature, but is damaged or of a kind that assay does not read; check it with the tool that made it"}}
-		}
+// NoteUnrecognised gives a document that is named as a signature, and in which none was found, an unsupported one.
+func NoteUnrecognised(name string, doc evidence.Document) evidence.Document {
+	isNamed := slices.ContainsFunc(signatureEndings, func(ending string) bool { return strings.HasSuffix(name, ending) })
+	if isNamed && len(doc.Signatures) == 0 && len(doc.Claims) == 0 && !doc.IsReceipt {
+		doc.Signatures = []report.Signature{{Kind: KindUnknown, Status: report.Unsupported,
+			Message: "it is named as a signature, but is damaged or of a kind that assay does not read; check it with the tool that made it"}}
 	}
+	return doc
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/assay-verify/assay/core/internal/syntax/tree"
 	"github.com/assay-verify/assay/core/internal/trust/intoto"
+	"github.com/assay-verify/assay/core/internal/trust/keys"
 	"github.com/assay-verify/assay/core/policy"
 	"github.com/assay-verify/assay/core/report"
 )
@@ -103,7 +104,7 @@ func (v *Verifier) sigstoreBundle(record tree.Node) report.Signature {
 	}
 	bareKey := ""
 	if material.Get("publicKey").Exists() {
-		bareKey = policy.EncodeKey(key)
+		bareKey = keys.Encode(key)
 	}
 	answer, hasRoot := v.askSigstore(record.Raw(), bareKey)
 	switch identity := (policy.Identity{Identity: answer.Identity, Issuer: answer.Issuer}); {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/assay-verify/assay/core/internal/checks/check"
 	"github.com/assay-verify/assay/core/internal/claims/claim"
 	"github.com/assay-verify/assay/core/internal/evidence"
 	"github.com/assay-verify/assay/core/internal/input/digest"
@@ -39,7 +38,7 @@ func (r *reader) statementIn(envelope intoto.Envelope, line int) statement {
 	if !strings.HasPrefix(envelope.Type, "application/vnd.in-toto") {
 		return statement{}
 	}
-	root, rest, err := tree.Parse(string(envelope.Payload), 1, r.src.Limits.Nesting)
+	root, rest, err := tree.Parse(string(envelope.Payload), 1, r.src.Nesting)
 	switch {
 	case err != nil && err.TooDeep:
 		r.file.MarkUnread(line, "the signed statement nests deeper than the limit (--max-nesting)")
@@ -59,7 +58,7 @@ func (r *reader) claim(s statement, isTrusted bool) {
 	if !s.root.Exists() || s.isReceipt() {
 		return
 	}
-	evidence.Update(r.file, func(*faults) {}) // so that the check can say that it held
+	evidence.Update(&r.file.Facts, func(*Faults) {}) // so that the check can say that it held
 	r.groups++
 	earlier := len(r.file.Claims)
 	if s.predicateType() == modelType {
@@ -100,28 +99,9 @@ func (r *reader) claimOf(line int, name, label, value string) (claim.Claim, bool
 	return c, c.Algorithm != "" && digest.Is(value)
 }
 
-// faults are the ways in which a file's statements contradict themselves.
-type faults []report.Finding
+// Faults are the ways in which a file's statements contradict themselves.
+type Faults []report.Finding
 
 func (r *reader) fault(line int, message string) {
-	evidence.Update(r.file, func(found *faults) { *found = append(*found, report.Finding{Line: line, Message: message}) })
+	evidence.Update(&r.file.Facts, func(found *Faults) { *found = append(*found, report.Finding{Line: line, Message: message}) })
 }
-
-// Checks are the rules about statements.
-var Checks = []*check.Check{{
-	ID:        "invalid-statement",
-	Severity:  report.Error,
-	Integrity: true,
-	Title:     "In-toto statements that break their own format",
-	Remedy:    "No signing tool writes this. Get the file again from its author.",
-	Doc: `A payload that is declared to be an in-toto statement must be JSON, and each subject must have digests of the right
-length. The subject of an OpenSSF model signature must be the SHA-256 of its resources' digests.`,
-	Run: func(p *check.Pass) {
-		for file, found := range evidence.With[faults](p.Bundle) {
-			p.Examined()
-			for _, fault := range *found {
-				p.Reportf(file, fault.Line, "%s", fault.Message)
-			}
-		}
-	},
-}}

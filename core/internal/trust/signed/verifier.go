@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/assay-verify/assay/core/internal/trust/intoto"
+	"github.com/assay-verify/assay/core/internal/trust/keys"
 	"github.com/assay-verify/assay/core/policy"
 	"github.com/assay-verify/assay/core/report"
 	"github.com/assay-verify/assay/core/sigstore"
@@ -83,19 +84,19 @@ type signing struct {
 func (v *Verifier) judge(s signing) (report.Signature, crypto.PublicKey) {
 	for _, key := range v.keys {
 		if s.message.SignedBy(key, s.bytes) {
-			return report.Signature{Status: report.Trusted, Signer: policy.KeyName(key)}, key
+			return report.Signature{Status: report.Trusted, Signer: keys.Name(key)}, key
 		}
 	}
 	named := s.carried
-	if i := slices.IndexFunc(v.keys, func(key crypto.PublicKey) bool { return policy.IsKeyID(s.hint, key) }); i >= 0 && named == nil {
+	if i := slices.IndexFunc(v.keys, func(key crypto.PublicKey) bool { return keys.IsID(s.hint, key) }); i >= 0 && named == nil {
 		named = v.keys[i]
 	}
 	switch {
 	case s.carried != nil && s.message.SignedBy(s.carried, s.bytes):
-		return report.Signature{Status: report.UnknownSigner, Signer: policy.KeyName(s.carried),
+		return report.Signature{Status: report.UnknownSigner, Signer: keys.Name(s.carried),
 			Message: "signed with the key that the file itself carries, which anyone could have done"}, s.carried
 	case named != nil:
-		return report.Signature{Status: report.Invalid, Signer: policy.KeyName(named), Message: "the signature does not fit the content"}, nil
+		return report.Signature{Status: report.Invalid, Signer: keys.Name(named), Message: "the signature does not fit the content"}, nil
 	case len(v.keys) > 0:
 		return report.Signature{Status: report.Unsupported, Message: "the signature fits no key that you trust: it is another signer's, or the content has changed"}, nil
 	}

@@ -7,14 +7,14 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/assay-verify/assay/core/internal/claims/find"
 	"github.com/assay-verify/assay/core/internal/phrase"
 	"github.com/assay-verify/assay/core/internal/phrase/secret"
+	"github.com/assay-verify/assay/core/internal/syntax"
 	"github.com/assay-verify/assay/core/internal/syntax/tree"
 )
 
 // Figures gives the numbers that differ between two versions of a document in JSON or JSON Lines.
-func Figures(file string, before, after *find.Source) []Change {
+func Figures(file string, before, after *syntax.Source) []Change {
 	changes := compare(kindFigure, figuresIn(file, before), figuresIn(file, after))
 	return slices.DeleteFunc(changes, func(c Change) bool {
 		old, isOld := new(big.Rat).SetString(bounded(c.Old))
@@ -31,7 +31,7 @@ func bounded(number string) string {
 	return number
 }
 
-func figuresIn(file string, src *find.Source) []item {
+func figuresIn(file string, src *syntax.Source) []item {
 	const longestPath, longestFigure = 200, 400
 	var figures []item
 	var visit func(node tree.Node, path string)

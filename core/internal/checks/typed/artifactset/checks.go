@@ -79,7 +79,7 @@ func (m *Manifest) checkInventory(p *check.Pass, file *evidence.File) {
 	var unlisted []string
 	for _, f := range p.Files {
 		if !listed[f] && (file.Folder() == "" || strings.HasPrefix(f.Path, file.Folder()+"/")) {
-			unlisted = append(unlisted, file.Calls(f))
+			unlisted = append(unlisted, file.RelPath(f))
 		}
 	}
 	if len(unlisted) > 0 {

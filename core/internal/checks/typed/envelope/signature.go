@@ -11,8 +11,8 @@ import (
 	"github.com/assay-verify/assay/core/internal/syntax/pyjson"
 	"github.com/assay-verify/assay/core/internal/syntax/tree"
 	"github.com/assay-verify/assay/core/internal/trust/intoto"
+	"github.com/assay-verify/assay/core/internal/trust/keys"
 	"github.com/assay-verify/assay/core/internal/trust/signed"
-	"github.com/assay-verify/assay/core/policy"
 	"github.com/assay-verify/assay/core/report"
 )
 
@@ -48,12 +48,12 @@ func signatures(root tree.Node, trust *signed.Verifier) []report.Signature {
 }
 
 func verifyDevKey(block tree.Node, hash string, trust *signed.Verifier) (status report.SignatureStatus, signer, message string) {
-	parsed, _ := policy.ParseKey(block.Get("certificate").Text()) // an error leaves no key
+	parsed, _ := keys.Parse(block.Get("certificate").Text()) // an error leaves no key
 	key, ok := parsed.(ed25519.PublicKey)
 	if !ok {
 		return report.Invalid, "", "signature.certificate is not an Ed25519 public key in PEM"
 	}
-	signer = policy.KeyName(key)
+	signer = keys.Name(key)
 	signature, err := base64.StdEncoding.Strict().DecodeString(block.Get("bundle").Text())
 	switch {
 	case err != nil || !ed25519.Verify(key, []byte(hash), signature):

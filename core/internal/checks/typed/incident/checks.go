@@ -96,7 +96,7 @@ func (c *Correlation) checkXids(p *check.Pass, file *evidence.File) {
 	}
 	for _, xid := range xidsIn(c.KernelClassification) {
 		if len(logs) > 0 && !slices.Contains(logged, xid) {
-			p.Reportf(file, c.At.Get("kernel_classification").Line(), "kernel_classification names Xid %s, but %s has %s", xid, file.Calls(logs[0]),
+			p.Reportf(file, c.At.Get("kernel_classification").Line(), "kernel_classification names Xid %s, but %s has %s", xid, file.RelPath(logs[0]),
 				cmp.Or(phrase.List(logged, 3), "none"))
 		}
 	}

@@ -1,4 +1,4 @@
-package find
+package syntax
 
 import (
 	"strings"
@@ -8,8 +8,6 @@ import (
 	"github.com/assay-verify/assay/core/internal/syntax/text"
 	"github.com/assay-verify/assay/core/internal/syntax/tree"
 )
-
-func resemblesTOML(head *Source) bool { return head.Extension() == ".toml" }
 
 // A tomlReader builds the tree in the order of the document. A table that is taken up again becomes a second one of its name.
 type tomlReader struct {
@@ -24,12 +22,9 @@ type tomlTable struct {
 	isArray bool
 }
 
-// readTOML leaves what does not parse to be read as prose.
-func readTOML(src *Source, doc *Document) bool {
-	if !mayHoldDigest(src.Text) {
-		return true
-	}
-	source := text.FromWindows(src.Text)
+// TOML reads the text as TOML. It gives nil where that does not parse.
+func (s *Source) TOML() *Record {
+	source := text.FromWindows(s.Text)
 	r := &tomlReader{lines: lineCounter{text: source}}
 	r.parser.Reset([]byte(source))
 	r.Object("")
@@ -41,7 +36,10 @@ func readTOML(src *Source, doc *Document) bool {
 			r.value(strings.Join(keysOf(expression), "."), expression.Value())
 		}
 	}
-	return r.parser.Error() == nil && walkBuilt(&r.Builder, src, doc)
+	if r.parser.Error() != nil {
+		return nil
+	}
+	return s.Built(&r.Builder)
 }
 
 func keysOf(node *unstable.Node) []string {

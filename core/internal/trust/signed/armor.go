@@ -1,10 +1,12 @@
-package find
+package signed
 
 import (
 	"slices"
 	"strings"
 
+	"github.com/assay-verify/assay/core/internal/evidence"
 	"github.com/assay-verify/assay/core/internal/input/digest"
+	"github.com/assay-verify/assay/core/internal/syntax"
 	"github.com/assay-verify/assay/core/internal/syntax/text"
 	"github.com/assay-verify/assay/core/report"
 )
@@ -30,29 +32,27 @@ func unsupported(kind, tool string, line int) report.Signature {
 	return report.Signature{Kind: kind, Line: line, Status: report.Unsupported, Message: "assay does not verify this kind of signature; check it with " + tool}
 }
 
-func detachedKind(head *Source) int {
+func detachedKind(head *syntax.Source) int {
 	return slices.IndexFunc(detached, func(d armor) bool {
-		return strings.HasPrefix(strings.TrimLeft(head.Text, whitespace), d.start)
+		return strings.HasPrefix(strings.TrimLeft(head.Text, " \t\r\n"), d.start)
 	})
 }
 
-func resemblesDetached(head *Source) bool { return detachedKind(head) >= 0 }
-
-func readDetached(src *Source, doc *Document) bool {
-	d := detached[detachedKind(src)]
-	doc.Signatures = append(doc.Signatures, unsupported(d.kind, d.tool, src.FirstLine))
-	return true
-}
-
-func isClearsigned(src *Source) bool {
+func isClearsigned(src *syntax.Source) bool {
 	before, _, found := strings.Cut(src.Text, clearsignedStart)
 	return found && strings.TrimSpace(before[strings.LastIndexByte(before, '\n')+1:]) == ""
 }
 
-// examineClearsigned reads the signed part, each line of it in its place.
-func (d *Document) examineClearsigned(src *Source) {
+// IsArmored reports whether a text is clearsigned, or is a signature in armour.
+func IsArmored(src *syntax.Source) bool { return isClearsigned(src) || detachedKind(src.Head()) >= 0 }
+
+// Unwrap parts an armoured text into what is signed, each line of it in its place, and the frame around that.
+func Unwrap(src *syntax.Source) (inner *syntax.Source, frame evidence.Document) {
+	if !isClearsigned(src) {
+		d := detached[detachedKind(src)]
+		return syntax.Parse("", "", src.Nesting), evidence.Document{Signatures: []report.Signature{unsupported(d.kind, d.tool, src.FirstLine)}}
+	}
 	const outside, inHeaders, inText, inSignature = 0, 1, 2, 3
-	var frame Document
 	lines, state := text.Lines(src.Text), outside
 	for i, line := range lines {
 		lines[i] = ""
@@ -74,8 +74,5 @@ func (d *Document) examineClearsigned(src *Source) {
 	if state != outside {
 		frame.MarkUnread(src.FirstLine+len(lines)-1, "the PGP signature is missing or cut short")
 	}
-	inner := *src
-	inner.Name, inner.Text = strings.TrimSuffix(src.Name, ".asc"), strings.Join(lines, "\n")
-	d.examinePlain(&inner)
-	d.Signatures, d.Unread = frame.Signatures, append(d.Unread, frame.Unread...)
+	return syntax.Parse(strings.TrimSuffix(src.Name, ".asc"), strings.Join(lines, "\n"), src.Nesting), frame
 }

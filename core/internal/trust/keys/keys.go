@@ -1,4 +1,5 @@
-package policy
+// Package keys reads, writes and names public keys.
+package keys
 
 import (
 	"crypto"
@@ -16,8 +17,8 @@ import (
 	"github.com/assay-verify/assay/core/internal/syntax/text"
 )
 
-// ParseKey reads one public key in PEM.
-func ParseKey(encoded string) (crypto.PublicKey, error) {
+// Parse reads one public key in PEM.
+func Parse(encoded string) (crypto.PublicKey, error) {
 	block, rest := pem.Decode([]byte(text.Decode([]byte(encoded))))
 	switch {
 	case block == nil:
@@ -50,34 +51,32 @@ func ParseKey(encoded string) (crypto.PublicKey, error) {
 // An unusableKey is well-formed, but is not a point on a curve that assay knows. It is a wrong key, and no signature fits it.
 type unusableKey []byte
 
-// HasUnusableKey reports whether a canonical policy trusts a key that no signature can fit.
-func (p Policy) HasUnusableKey() bool {
-	return slices.ContainsFunc(p.PublicKeys(), func(key crypto.PublicKey) bool {
-		_, isUnusable := key.(unusableKey)
-		return isUnusable
-	})
+// IsUnusable reports whether no signature can fit the key.
+func IsUnusable(key crypto.PublicKey) bool {
+	_, isUnusable := key.(unusableKey)
+	return isUnusable
 }
 
 func keyBytes(key crypto.PublicKey) []byte {
 	if der, isUnusable := key.(unusableKey); isUnusable {
 		return der
 	}
-	der, _ := x509.MarshalPKIXPublicKey(key) // nil for a kind that ParseKey refuses
+	der, _ := x509.MarshalPKIXPublicKey(key) // nil for a kind that Parse refuses
 	return der
 }
 
-// EncodeKey gives a key in PEM.
-func EncodeKey(key crypto.PublicKey) string {
+// Encode gives a key in PEM.
+func Encode(key crypto.PublicKey) string {
 	return string(pem.EncodeToMemory(&pem.Block{Type: "PUBLIC KEY", Bytes: keyBytes(key)}))
 }
 
-// KeyName is how a report calls a key: by the SHA-256 of its DER form.
-func KeyName(key crypto.PublicKey) string {
+// Name is how a report calls a key: by the SHA-256 of its DER form.
+func Name(key crypto.PublicKey) string {
 	return "key sha256:" + digest.Sum(keyBytes(key))
 }
 
-// IsKeyID reports whether an ID is one that signing tools derive from the key: a SHA-256 of its DER or its PEM.
-func IsKeyID(id string, key crypto.PublicKey) bool {
-	ofDER, ofPEM := sha256.Sum256(keyBytes(key)), sha256.Sum256([]byte(EncodeKey(key)))
+// IsID reports whether an ID is one that signing tools derive from the key: a SHA-256 of its DER or its PEM.
+func IsID(id string, key crypto.PublicKey) bool {
+	ofDER, ofPEM := sha256.Sum256(keyBytes(key)), sha256.Sum256([]byte(Encode(key)))
 	return slices.Contains([]string{hex.EncodeToString(ofDER[:]), base64.StdEncoding.EncodeToString(ofDER[:]), hex.EncodeToString(ofPEM[:])}, id)
 }

@@ -1,4 +1,4 @@
-package find
+package syntax
 
 import (
 	"errors"
@@ -11,29 +11,25 @@ import (
 	"github.com/assay-verify/assay/core/internal/syntax/tree"
 )
 
-func resemblesYAML(head *Source) bool {
-	return head.Extension() == ".yaml" || head.Extension() == ".yml"
-}
+// longestAlias bounds what is repeated for each use of an anchor.
+const longestAlias = 256
 
-// readYAML leaves a template, or anything else that does not parse, to be read as prose.
-func readYAML(src *Source, doc *Document) bool {
-	if !mayHoldDigest(src.Text) {
-		return true
-	}
+// YAML reads the text as an array of its YAML documents. It gives nil for a template, or anything else that does not parse.
+func (s *Source) YAML() *Record {
 	var builder tree.Builder
 	builder.Array("")
-	for decoder := yaml.NewDecoder(strings.NewReader(text.FromWindows(src.Text))); ; {
+	for decoder := yaml.NewDecoder(strings.NewReader(text.FromWindows(s.Text))); ; {
 		var document yaml.Node
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return false
+			return nil
 		}
 		for _, root := range document.Content {
 			buildYAML(&builder, "", root)
 		}
 	}
-	return walkBuilt(&builder, src, doc)
+	return s.Built(&builder)
 }
 
 func buildYAML(builder *tree.Builder, key string, node *yaml.Node) {
@@ -52,19 +48,10 @@ func buildYAML(builder *tree.Builder, key string, node *yaml.Node) {
 		builder.Close()
 	case yaml.AliasNode:
 		// Only a name or a digest is expanded: a larger anchor is read where it stands, and could be a bomb.
-		if node.Alias.Kind == yaml.ScalarNode && len(node.Alias.Value) <= longestLabel {
+		if node.Alias.Kind == yaml.ScalarNode && len(node.Alias.Value) <= longestAlias {
 			builder.String(key, node.Alias.Value, node.Line)
 		}
 	default:
 		builder.String(key, node.Value, node.Line)
 	}
-}
-
-func walkBuilt(builder *tree.Builder, src *Source, doc *Document) bool {
-	root, err := builder.Finish(src.Limits.Nesting)
-	if err != nil {
-		doc.MarkUnread(err.Line, unreadJSON(err))
-	}
-	newWalker(doc, src.Limits).walk(root)
-	return true
 }

@@ -1,0 +1,88 @@
+package core
+
+import (
+	"sync"
+
+	"github.com/assay-verify/assay/core/internal/checks"
+	"github.com/assay-verify/assay/core/internal/claims/find"
+	"github.com/assay-verify/assay/core/internal/evidence"
+	"github.com/assay-verify/assay/core/internal/input"
+	"github.com/assay-verify/assay/core/internal/phrase"
+	"github.com/assay-verify/assay/core/internal/syntax"
+	"github.com/assay-verify/assay/core/internal/syntax/text"
+	"github.com/assay-verify/assay/core/internal/trust/signed"
+)
+
+// An examiner takes each file's content through the stages that read it: claims, signatures, typed formats and the checks' scans.
+type examiner struct {
+	limits     Limits
+	signatures *signed.Verifier
+
+	mu sync.Mutex
+	// documents holds what each content says, by its number.
+	documents map[int]evidence.Document
+}
+
+// plan decides from a file's first bytes how it is examined.
+func (e *examiner) plan(head input.Head) input.Examination {
+	if !head.IsText {
+		e.keep(head, find.InBinary(head.Name, head.Bytes))
+		return input.Examination{}
+	}
+	bearsClaims := func() bool {
+		start := &syntax.Source{Name: head.Name, Text: text.Decode(head.Bytes), FirstLine: 1, Nesting: e.limits.Nesting}
+		return signed.IsArmored(start) || find.BearsClaims(start)
+	}
+	if head.Size > e.limits.DocumentBytes {
+		var doc evidence.Document
+		if bearsClaims() {
+			doc.MarkUnread(0, "it is larger than "+phrase.Size(e.limits.DocumentBytes)+" (--max-document-bytes), so its claims were not looked for")
+		}
+		e.keep(head, doc)
+		return input.Examination{}
+	}
+	var pieces find.Finder
+	return input.Examination{NeedsWhole: bearsClaims, Examine: func(src *syntax.Source) {
+		doc := &pieces.Document
+		if src.IsPiece {
+			pieces.InPiece(src)
+		} else {
+			*doc = e.read(src)
+		}
+		doc.Facts = checks.All.Scan(src, head.Size, *doc)
+		e.keep(head, *doc)
+	}}
+}
+
+// read gives what a whole text says.
+func (e *examiner) read(src *syntax.Source) evidence.Document {
+	if signed.IsArmored(src) {
+		inner, frame := signed.Unwrap(src)
+		doc := find.InText(inner)
+		doc.Signatures, doc.Unread = frame.Signatures, append(doc.Unread, frame.Unread...)
+		return doc
+	}
+	doc := find.InText(src)
+	if !doc.IsJSON {
+		return doc
+	}
+	if records := e.signatures.Read(src); records != nil {
+		return *records
+	}
+	return checks.Formats.Read(src, doc, e.signatures)
+}
+
+func (e *examiner) keep(head input.Head, doc evidence.Document) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.documents[head.Content] = doc
+}
+
+// withDocuments pairs each file with what its content says.
+func (e *examiner) withDocuments(files []*input.File) []*evidence.File {
+	paired := make([]*evidence.File, len(files))
+	for i, f := range files {
+		paired[i] = &evidence.File{File: f, Document: signed.NoteUnrecognised(f.Path, e.documents[f.Content])}
+	}
+	return paired
+}

@@ -1,0 +1,83 @@
+package syntax
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/assay-verify/assay/core/internal/syntax/tree"
+)
+
+const whitespace = " \t\r\n"
+
+// IsNamedJSON reports whether the name is that of JSON or JSON Lines.
+func (s *Source) IsNamedJSON() bool {
+	return slices.Contains([]string{".json", ".jsonl", ".ndjson"}, s.Extension())
+}
+
+// ResemblesJSON judges by the name and by how the text starts.
+func (s *Source) ResemblesJSON() bool {
+	start := strings.TrimLeft(s.Text, whitespace)
+	if s.IsNamedJSON() || start == "" {
+		return start != ""
+	}
+	// Logs and INI files start with brackets too.
+	if inside, ok := strings.CutPrefix(start, "["); ok {
+		start = strings.TrimLeft(inside, whitespace+"[")
+	}
+	inside, ok := strings.CutPrefix(start, "{")
+	return ok && strings.HasPrefix(strings.TrimLeft(inside, whitespace), `"`)
+}
+
+// Record is one JSON value of a text. After an error, Root holds what came before that.
+type Record struct {
+	Root tree.Node
+	Line int
+	Err  *tree.SyntaxError
+	// Text is the value as written.
+	Text string
+	rest string
+}
+
+// Records yields one JSON value, or several in a row as JSON Lines has them.
+func (s *Source) Records() iter.Seq[Record] {
+	return func(yield func(Record) bool) {
+		r := s.first
+		if r == nil {
+			r = s.recordAt(s.Text, s.FirstLine)
+		}
+		for r != nil && yield(*r) {
+			r = s.recordAt(r.rest, r.Line+strings.Count(r.Text, "\n"))
+		}
+	}
+}
+
+// recordAt parses the value that the rest of the text starts with. It gives nil at the end.
+func (s *Source) recordAt(rest string, line int) *Record {
+	start := strings.TrimLeft(rest, whitespace)
+	if start == "" {
+		return nil
+	}
+	r := &Record{Line: line + strings.Count(rest[:len(rest)-len(start)], "\n")}
+	if r.Root, r.rest, r.Err = tree.Parse(start, r.Line, s.Nesting); r.Err != nil {
+		if r.rest = nextRecord(start); r.rest != "" {
+			r.Root, _, r.Err = tree.Parse(start[:len(start)-len(r.rest)], r.Line, s.Nesting)
+		}
+	}
+	r.Text = start[:len(start)-len(r.rest)]
+	return r
+}
+
+// nextRecord gives what follows a bad value: the next line, where each line is a record, and otherwise nothing.
+func nextRecord(text string) string {
+	if first, others, _ := strings.Cut(text, "\n"); len(strings.TrimSpace(first)) > 1 && strings.HasPrefix(others, "{") {
+		return others
+	}
+	return ""
+}
+
+// Built gives the tree that was built from the text as a record.
+func (s *Source) Built(builder *tree.Builder) *Record {
+	root, err := builder.Finish(s.Nesting)
+	return &Record{Root: root, Line: s.FirstLine, Err: err}
+}

@@ -1,0 +1,53 @@
+// Package table splits text into rows and cells: CSV and its kin, and the tables of Markdown.
+package table
+
+import (
+	"encoding/csv"
+	"errors"
+	"io"
+	"iter"
+	"strings"
+)
+
+// Cell is one cell as it is written.
+type Cell struct {
+	Text string
+	// Line is where the cell starts, counted from 1.
+	Line int
+}
+
+// Delimited yields the rows of a text such as CSV. A row is valid until the next one. An error ends the rows.
+func Delimited(document string, separator rune) iter.Seq2[[]Cell, error] {
+	return func(yield func([]Cell, error) bool) {
+		reader := csv.NewReader(strings.NewReader(document))
+		reader.Comma, reader.LazyQuotes, reader.FieldsPerRecord, reader.ReuseRecord = separator, true, -1, true
+		reader.TrimLeadingSpace = separator != '\t'
+		var row []Cell
+		for {
+			fields, err := reader.Read()
+			if errors.Is(err, io.EOF) {
+				return
+			} else if err != nil {
+				yield(nil, err)
+				return
+			}
+			row = row[:0]
+			for i, field := range fields {
+				line, _ := reader.FieldPos(i)
+				row = append(row, Cell{field, line})
+			}
+			if !yield(row, nil) {
+				return
+			}
+		}
+	}
+}
+
+// Texts gives what the cells hold.
+func Texts(row []Cell) []string {
+	texts := make([]string, len(row))
+	for i, cell := range row {
+		texts[i] = cell.Text
+	}
+	return texts
+}

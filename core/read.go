@@ -1,0 +1,65 @@
+package core
+
+import (
+	"context"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/assay-verify/assay/core/internal/checks/bagit"
+	"github.com/assay-verify/assay/core/internal/claims/bind"
+	"github.com/assay-verify/assay/core/internal/claims/explain"
+	"github.com/assay-verify/assay/core/internal/evidence"
+	"github.com/assay-verify/assay/core/internal/input"
+	"github.com/assay-verify/assay/core/internal/input/digest"
+	"github.com/assay-verify/assay/core/internal/syntax"
+)
+
+// readFiles gives the bundle's files, sorted by path, with what they say and every digest that the claims need of them.
+func readFiles(ctx context.Context, reader *input.Reader, e *examiner) (files []*evidence.File, leftOut []string, err error) {
+	contents, err := reader.First(ctx, e.plan)
+	if err != nil {
+		return nil, nil, err
+	}
+	files = bind.PreferVerbatim(bagit.Read(e.withDocuments(contents.Files)))
+	named := bind.Named(files, e.withDocuments(contents.Aside))
+	files = append(files, named...)
+	slices.SortFunc(files, func(a, b *evidence.File) int { return strings.Compare(a.Path, b.Path) })
+	wanted, admitted := bind.Algorithms(files), map[*input.File]bool{}
+	for _, f := range named {
+		wanted[f.File], admitted[f.File] = append(wanted[f.File], digest.SHA256), true
+	}
+	return files, contents.LeftOut(admitted), reader.Digests(ctx, wanted)
+}
+
+// readAgain visits some files once more, several at a time, and collects what each visit gives.
+func readAgain[T any](ctx context.Context, reader *input.Reader, files []*evidence.File, visit func(*evidence.File, io.Reader) (T, error)) (map[*evidence.File]T, error) {
+	byInput := make(map[*input.File]*evidence.File, len(files))
+	for _, f := range files {
+		byInput[f.File] = f
+	}
+	var mu sync.Mutex
+	results := make(map[*evidence.File]T, len(files))
+	return results, reader.Again(ctx, slices.Collect(maps.Keys(byInput)), func(f *input.File, content io.Reader) error {
+		result, err := visit(byInput[f], content)
+		mu.Lock()
+		defer mu.Unlock()
+		results[byInput[f]] = result
+		return err
+	})
+}
+
+// readSources reads some text files whole.
+func readSources(ctx context.Context, reader *input.Reader, files []*evidence.File) (map[*evidence.File]*syntax.Source, error) {
+	return readAgain(ctx, reader, files, func(f *evidence.File, content io.Reader) (*syntax.Source, error) {
+		return reader.Source(f.File, content)
+	})
+}
+
+func explainMismatches(ctx context.Context, reader *input.Reader, questions map[*evidence.File][]explain.Question) (map[*evidence.File]explain.Answers, error) {
+	return readAgain(ctx, reader, slices.Collect(maps.Keys(questions)), func(f *evidence.File, content io.Reader) (explain.Answers, error) {
+		return explain.File(f, content, questions[f])
+	})
+}
