@@ -3,23 +3,20 @@ package core
 import (
 	"strings"
 
+	"github.com/assay-verify/assay/core/check"
+
 	"github.com/assay-verify/assay/core/internal/checks"
 )
 
 // Check describes a named rule that reports findings.
-type Check struct {
-	ID       string
-	Severity string
-	// Integrity checks can be neither switched off nor softened.
-	Integrity          bool
-	Title, Doc, Remedy string
-}
+type Check = check.Description
 
-// Checks lists every check.
+// Checks lists every check, in the order in which a reader should hear of them.
 func Checks() []Check {
 	described := make([]Check, len(checks.All))
 	for i, c := range checks.All {
-		described[i] = Check{c.ID, string(c.Severity), c.Integrity, c.Title, strings.Join(strings.Fields(c.Doc), " "), c.Remedy}
+		described[i] = Check{ID: c.ID, Severity: string(c.Severity), Integrity: c.Integrity, Title: c.Title,
+			Doc: strings.Join(strings.Fields(c.Doc), " "), Remedy: c.Remedy}
 	}
 	return described
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/assay-verify/assay/core/internal/phrase"
 	"github.com/assay-verify/assay/core/internal/render"
 	"github.com/assay-verify/assay/core/internal/trust/intoto"
+	"github.com/assay-verify/assay/core/internal/verdict"
 	"github.com/assay-verify/assay/core/policy"
 	"github.com/assay-verify/assay/core/report"
 )
@@ -51,7 +52,7 @@ type (
 	// Receipt is a service's word that it verified a bundle.
 	Receipt = intoto.Receipt
 	// Baseline is an earlier report, whose problems are put up with.
-	Baseline = render.Baseline
+	Baseline = verdict.Baseline
 	// Style shapes the forms of a report that are for people.
 	Style = render.Style
 )
@@ -83,12 +84,12 @@ func canonical(p Policy) (Policy, error) {
 // Forms lists the forms that [Write] knows.
 func Forms() []string { return slices.Sorted(maps.Keys(writers)) }
 
-var writers = map[string]func(io.Writer, *Report, Style) error{
+var writers = map[string]func(io.Writer, *Report, []Check, Style) error{
 	"text":     render.Text,
 	"markdown": render.Markdown,
 	"html":     render.HTML,
 	"sarif":    render.SARIF,
-	"json":     func(w io.Writer, r *Report, _ Style) error { return WriteJSON(w, r) },
+	"json":     func(w io.Writer, r *Report, _ []Check, _ Style) error { return WriteJSON(w, r) },
 }
 
 // Write writes a report in one of the [Forms].
@@ -96,20 +97,20 @@ func Write(w io.Writer, form string, r *Report, style Style) error {
 	if writers[form] == nil {
 		return fmt.Errorf("a report has no form %q", form)
 	}
-	return writers[form](w, r, style)
+	return writers[form](w, r, Checks(), style)
 }
 
 // WriteJSON writes a report in its one JSON form.
-func WriteJSON(w io.Writer, r *Report) error { return report.Encode(w, r) }
+func WriteJSON(w io.Writer, r *Report) error { return render.JSON(w, r) }
 
 // ParseReport reads a report from its JSON form.
-func ParseReport(data []byte) (*Report, error) { return report.Decode(data) }
+func ParseReport(data []byte) (*Report, error) { return verdict.ParseReport(data) }
 
 // ParseBaseline reads a report from its JSON form, to judge later ones by.
-func ParseBaseline(data []byte) (*Baseline, error) { return render.NewBaseline(data) }
+func ParseBaseline(data []byte) (*Baseline, error) { return verdict.NewBaseline(data, Checks()) }
 
 // Reservations lists what a policy can allow.
-func Reservations() []string { return slices.Clone(policy.Allowable) }
+func Reservations() []string { return policy.Reservations() }
 
 // NewFile offers a file that is in memory.
 func NewFile(path string, content []byte) File { return bundle.InMemory(path, content) }
@@ -121,7 +122,7 @@ func TarGlue(files []File) ([][]byte, error) { return bundle.TarGlue(files) }
 func Vouchers(r *Report) []*Voucher { return render.Map(r) }
 
 // NewReview arranges a report for a reader.
-func NewReview(r *Report) Review { return render.Arrange(r) }
+func NewReview(r *Report) Review { return render.Arrange(r, Checks()) }
 
 // Visible escapes what would steer a terminal or reorder a line, for a message that may hold a file's name.
 func Visible(s string) string { return phrase.Visible(s) }

@@ -21,8 +21,10 @@ const (
 	Unproven = "unproven"
 )
 
-// Allowable lists all that a policy can allow.
-var Allowable = []string{
+// Reservations lists all that a policy can allow.
+func Reservations() []string { return slices.Clone(allowable) }
+
+var allowable = []string{
 	string(report.Absent), string(report.NamesakeDiffers), string(report.Redacted),
 	string(report.LineEndings), string(report.FinalNewline), string(report.BOM), string(report.JSONFormatting),
 	string(report.Compressed), string(report.Renamed), string(report.Appended), string(report.LFSPointer),
@@ -49,8 +51,8 @@ func (p Policy) Allows(reservation, file string) bool {
 func checkAllowance(allowance string) error {
 	name, glob, hasGlob := strings.Cut(allowance, "=")
 	switch {
-	case !slices.Contains(Allowable, name):
-		return fmt.Errorf("cannot allow %q: the reservations are %s", name, strings.Join(Allowable, ", "))
+	case !slices.Contains(allowable, name):
+		return fmt.Errorf("cannot allow %q: the reservations are %s", name, strings.Join(allowable, ", "))
 	case hasGlob && name == Unproven:
 		return fmt.Errorf("cannot allow %q: unproven is about the whole bundle, and takes no glob", allowance)
 	case hasGlob && (glob == "" || !doublestar.ValidatePattern(glob)):

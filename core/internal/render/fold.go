@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/assay-verify/assay/core/internal/phrase"
+	"github.com/assay-verify/assay/core/internal/verdict"
 )
 
 // A section is a group as the text shows it: the first rows of it.
@@ -62,11 +63,11 @@ func fit(sections []section, used int) {
 			cost += 2
 		}
 		// Whatever bears on the verdict or warns shows at least one example.
-		if cost <= left || s.shown == 0 && s.Level != LevelNote && s.Level != LevelAllowed {
+		if cost <= left || s.shown == 0 && s.Level != verdict.LevelNote && s.Level != verdict.LevelAllowed {
 			left, s.shown = left-cost, s.shown+1
 		}
 	}
-	rounds := func(n int, levels ...Level) {
+	rounds := func(n int, levels ...verdict.Level) {
 		for range n {
 			for i := range sections {
 				if slices.Contains(levels, sections[i].Level) {
@@ -75,7 +76,7 @@ func fit(sections []section, used int) {
 			}
 		}
 	}
-	rounds(firstFailures, LevelFailure)
-	rounds(mostRows, LevelFailure, LevelReservation, LevelWarning)
-	rounds(mostRows, LevelNote, LevelAllowed)
+	rounds(firstFailures, verdict.LevelFailure)
+	rounds(mostRows, verdict.LevelFailure, verdict.LevelReservation, verdict.LevelWarning)
+	rounds(mostRows, verdict.LevelNote, verdict.LevelAllowed)
 }

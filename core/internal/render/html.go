@@ -7,6 +7,8 @@ import (
 	"html"
 	"io"
 
+	"github.com/assay-verify/assay/core/check"
+
 	"github.com/assay-verify/assay/core/internal/phrase"
 	"github.com/assay-verify/assay/core/report"
 )
@@ -28,8 +30,8 @@ func (w htmlWriter) printf(markup string, args ...any) {
 }
 
 // HTML writes a report as one file that needs nothing else, and runs no script.
-func HTML(w io.Writer, r *report.Report, _ Style) error {
-	out, review := htmlWriter{bufio.NewWriter(w)}, Arrange(r)
+func HTML(w io.Writer, r *report.Report, checks []check.Description, _ Style) error {
+	out, review := htmlWriter{bufio.NewWriter(w)}, Arrange(r, checks)
 	out.printf(`<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">

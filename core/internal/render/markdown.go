@@ -6,14 +6,16 @@ import (
 	"io"
 	"strings"
 
+	"github.com/assay-verify/assay/core/check"
+
 	"github.com/assay-verify/assay/core/internal/phrase"
 	"github.com/assay-verify/assay/core/report"
 )
 
 // Markdown writes a report to paste into a review. Each group shows its first few items, or all.
-func Markdown(w io.Writer, r *report.Report, style Style) error {
+func Markdown(w io.Writer, r *report.Report, checks []check.Description, style Style) error {
 	const mostRows, mostSummaries = 5, 3
-	out, review := bufio.NewWriter(w), Arrange(r)
+	out, review := bufio.NewWriter(w), Arrange(r, checks)
 	fmt.Fprintf(out, "## assay: %s\n\n**%s**\n\n%s. %s\n", r.Verdict, escapeMarkdown(review.Headline), review.Meaning, review.Tally)
 	for _, chain := range folded(review.Chains, style.All) {
 		fmt.Fprintf(out, "\nTrust: %s\n", codeSpan(chain))

@@ -1,7 +1,10 @@
 // Package render arranges a report for people, and writes it.
 package render
 
-import "github.com/assay-verify/assay/core/report"
+import (
+	"github.com/assay-verify/assay/core/internal/verdict"
+	"github.com/assay-verify/assay/core/report"
+)
 
 // Review is a report arranged for a reader: what needs attention, worst first,
 // with repeats grouped. Every front door words its answer from it.
@@ -26,26 +29,14 @@ type Review struct {
 // Group is all occasions of one kind of trouble.
 type Group struct {
 	// ID is the name of the status, reservation or check.
-	ID    string `json:"id"`
-	Level Level  `json:"level"`
+	ID    string        `json:"id"`
+	Level verdict.Level `json:"level"`
 	// Title says what is the matter, and how often.
 	Title string `json:"title"`
 	// Remedy says what to do, or what to ask the author.
 	Remedy string `json:"remedy"`
 	Items  []Item `json:"items"`
 }
-
-// Level is what a group does to the verdict.
-type Level string
-
-// The levels, worst first.
-const (
-	LevelFailure     Level = "failure"
-	LevelReservation Level = "reservation"
-	LevelWarning     Level = "warning"
-	LevelNote        Level = "note"
-	LevelAllowed     Level = "allowed"
-)
 
 // Item is one occasion. File is empty where it concerns the whole bundle, and
 // Line is 0 where it concerns the whole file. Message may be empty.
@@ -57,9 +48,4 @@ type Item struct {
 	About string `json:"about,omitempty"`
 	// Subject is the same for the items of a group that repeat one another, and may be empty.
 	Subject string `json:"subject,omitempty"`
-
-	// identity tells the item from others of its file, where the message should not.
-	identity string
-	// atFault is the file a further edit of which makes this a new problem, or "".
-	atFault string
 }

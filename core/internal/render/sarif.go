@@ -2,17 +2,17 @@ package render
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"encoding/json"
-	"fmt"
 	"io"
 	"net/url"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/assay-verify/assay/core/internal/checks"
+	"github.com/assay-verify/assay/core/check"
+
 	"github.com/assay-verify/assay/core/internal/phrase"
+	"github.com/assay-verify/assay/core/internal/verdict"
 	"github.com/assay-verify/assay/core/report"
 )
 
@@ -48,32 +48,32 @@ type (
 	}
 )
 
-var sarifLevels = map[Level]string{LevelFailure: "error", LevelReservation: "warning", LevelWarning: "warning", LevelNote: "note", LevelAllowed: "note"}
+var sarifLevels = map[verdict.Level]string{verdict.LevelFailure: "error", verdict.LevelReservation: "warning", verdict.LevelWarning: "warning", verdict.LevelNote: "note", verdict.LevelAllowed: "note"}
+
+var baselineStates = map[bool]string{true: "new", false: "unchanged"}
 
 // In a message, brackets make a link and braces a placeholder.
 var escapeSARIF = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
 
 // SARIF writes a report for the code scanning of a forge.
-func SARIF(w io.Writer, r *report.Report, style Style) error {
+func SARIF(w io.Writer, r *report.Report, checks []check.Description, style Style) error {
 	rules, results := []sarifRule{}, []sarifResult{}
-	groups, identify, seen := Arrange(r).Groups, identifier(r), map[problem]int{}
-	for i, sifted := range style.Baseline.sift(r, groups) {
-		g, fresh := groups[i], sifted.Items
-		if !slices.ContainsFunc(rules, func(rule sarifRule) bool { return rule.ID == g.ID }) {
-			rules = append(rules, sarifRule{g.ID, sarifText{ruleTitle(g.ID)}, sarifText{g.Remedy}})
+	problems := verdict.Problems(r, checks)
+	var areNew []bool
+	if style.Baseline != nil {
+		areNew = verdict.AreNew(style.Baseline, r, problems)
+	}
+	for i, fingerprint := range verdict.Fingerprints(r, problems) {
+		rule := ruleOf(problems[i].ID, checks)
+		if !slices.Contains(rules, rule) {
+			rules = append(rules, rule)
 		}
-		for _, item := range g.Items {
-			result := style.sarifResult(r, g, item)
-			p := identify(g, item)
-			seen[p]++
-			result.Fingerprints = map[string]string{"assay/v1": fmt.Sprintf("%x:%d", sha256.Sum256(fmt.Appendf(nil, "%q", p)), seen[p])}
-			if style.Baseline != nil {
-				if result.State = "unchanged"; len(fresh) > 0 && fresh[0] == item {
-					result.State, fresh = "new", fresh[1:]
-				}
-			}
-			results = append(results, result)
+		result := style.sarifResult(r, rule, problems[i])
+		result.Fingerprints = map[string]string{"assay/v1": fingerprint}
+		if areNew != nil {
+			result.State = baselineStates[areNew[i]]
 		}
+		results = append(results, result)
 	}
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
@@ -85,27 +85,28 @@ func SARIF(w io.Writer, r *report.Report, style Style) error {
 	}}})
 }
 
-func ruleTitle(id string) string {
-	if i := slices.IndexFunc(topics, func(t topic) bool { return t.id == id }); i >= 0 {
-		return "A " + topics[i].one
+func ruleOf(id string, checks []check.Description) sarifRule {
+	if t, isTopic := topics[id]; isTopic {
+		return sarifRule{id, sarifText{"A " + t.one}, sarifText{t.remedy}}
 	}
-	return checks.All.ByID(id).Title
+	c := checkOf(id, checks)
+	return sarifRule{id, sarifText{c.Title}, sarifText{c.Remedy}}
 }
 
-func (s Style) sarifResult(r *report.Report, g Group, item Item) sarifResult {
-	message := cmp.Or(item.Message, ruleTitle(g.ID))
-	if s.InArchive && item.File != "" {
-		message = phrase.Place(item.File, item.Line) + ": " + message
+func (s Style) sarifResult(r *report.Report, rule sarifRule, p verdict.Problem) sarifResult {
+	message := cmp.Or(p.Message, rule.Short.Text)
+	if s.InArchive && p.File != "" {
+		message = phrase.Place(p.File, p.Line) + ": " + message
 	}
-	result := sarifResult{RuleID: g.ID, Level: sarifLevels[g.Level], Message: sarifText{escapeSARIF.Replace(phrase.Visible(message))}}
+	result := sarifResult{RuleID: p.ID, Level: sarifLevels[p.Level], Message: sarifText{escapeSARIF.Replace(phrase.Visible(message))}}
 	// A forge shows no result without a place, so one about the whole bundle stands on its first file.
 	if len(r.Files) > 0 {
-		result.Locations = []sarifLocation{s.sarifLocation(cmp.Or(item.File, r.Files[0].Path), item.Line)}
+		result.Locations = []sarifLocation{s.sarifLocation(cmp.Or(p.File, r.Files[0].Path), p.Line)}
 	}
-	if item.About != "" && !s.InArchive {
-		result.Related = []sarifLocation{s.sarifLocation(item.About, 0)}
+	if p.About != "" && !s.InArchive {
+		result.Related = []sarifLocation{s.sarifLocation(p.About, 0)}
 	}
-	if g.Level == LevelAllowed {
+	if p.Level == verdict.LevelAllowed {
 		result.Suppressions = []map[string]string{{"kind": "external", "justification": "The policy allows it."}}
 	}
 	return result

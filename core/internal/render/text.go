@@ -7,7 +7,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/assay-verify/assay/core/check"
+
 	"github.com/assay-verify/assay/core/internal/phrase"
+	"github.com/assay-verify/assay/core/internal/verdict"
 	"github.com/assay-verify/assay/core/report"
 )
 
@@ -22,7 +25,7 @@ type Style struct {
 	Root      string
 	InArchive bool
 	// Baseline, if set, has SARIF tell new results from old ones.
-	Baseline *Baseline
+	Baseline *verdict.Baseline
 }
 
 // A screen is about this many lines of this many characters.
@@ -32,7 +35,7 @@ const bold, faint, red, green, yellow, cyan = "1", "2", "1;31", "1;32", "1;33", 
 
 var (
 	verdictColours = map[report.Verdict]string{report.Pass: green, report.Qualified: yellow, report.Unproven: yellow, report.Fail: red}
-	levelColours   = map[Level]string{LevelFailure: red, LevelReservation: yellow, LevelWarning: cyan, LevelNote: bold, LevelAllowed: faint}
+	levelColours   = map[verdict.Level]string{verdict.LevelFailure: red, verdict.LevelReservation: yellow, verdict.LevelWarning: cyan, verdict.LevelNote: bold, verdict.LevelAllowed: faint}
 )
 
 type textWriter struct {
@@ -41,8 +44,8 @@ type textWriter struct {
 }
 
 // Text writes the verdict and the coverage, and then what needs attention.
-func Text(w io.Writer, r *report.Report, opts Style) error {
-	out, review := textWriter{bufio.NewWriter(w), opts}, Arrange(r)
+func Text(w io.Writer, r *report.Report, checks []check.Description, opts Style) error {
+	out, review := textWriter{bufio.NewWriter(w), opts}, Arrange(r, checks)
 	out.line(out.paint(verdictColours[r.Verdict], strings.ToUpper(string(r.Verdict))), "  ", out.paint(bold, review.Headline))
 	out.line(review.Meaning, ". ", review.Tally)
 
@@ -68,7 +71,7 @@ func Text(w io.Writer, r *report.Report, opts Style) error {
 		if i == 0 || s.Level != sections[i-1].Level || !crowded && s.shown+sections[i-1].shown > 0 {
 			out.line()
 		}
-		out.section(s, !crowded || s.Level == LevelFailure)
+		out.section(s, !crowded || s.Level == verdict.LevelFailure)
 	}
 	if opts.All {
 		out.roots(r)

@@ -1,12 +1,14 @@
-package render
+package verdict
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
+
+	"github.com/assay-verify/assay/core/check"
 
 	"github.com/assay-verify/assay/core/internal/input/digest"
 	"github.com/assay-verify/assay/core/internal/phrase"
@@ -16,37 +18,36 @@ import (
 
 // Baseline is an earlier report, whose problems are put up with.
 type Baseline struct {
-	known map[problem]int
+	known  map[fingerprint]int
+	checks []check.Description
 	// own is the digest of the baseline's file, which may lie in the bundle.
 	own     string
 	covered map[string]bool
 }
 
-// A problem is an item without its line, which moves.
-type problem struct {
+// A fingerprint is a problem without its line, which moves.
+type fingerprint struct {
 	id, file, what string
 	// bytes is the digest of a file that is at fault, so that a further edit is a new problem.
 	bytes string
 }
 
 // NewBaseline reads a stored report.
-func NewBaseline(data []byte) (*Baseline, error) {
-	r, err := report.Decode(data)
+func NewBaseline(data []byte, checks []check.Description) (*Baseline, error) {
+	r, err := ParseReport(data)
 	if err != nil {
 		return nil, err
 	}
-	b := &Baseline{known: map[problem]int{}, own: digest.Sum(data), covered: map[string]bool{}}
+	b := &Baseline{known: map[fingerprint]int{}, checks: checks, own: digest.Sum(data), covered: map[string]bool{}}
 	for _, f := range r.Files {
 		if f.Covered {
 			b.covered[f.Path] = true
 		}
 	}
-	identify := identifier(r)
-	for _, g := range Arrange(r).Groups {
-		for _, item := range g.Items {
-			if g.Level != LevelAllowed {
-				b.known[identify(g, item)]++
-			}
+	problems := Problems(r, checks)
+	for i, f := range fingerprints(r, problems) {
+		if problems[i].Level != LevelAllowed {
+			b.known[f]++
 		}
 	}
 	return b, nil
@@ -57,36 +58,42 @@ var lineNumbers = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompi
 
 func withoutLines(message string) string { return lineNumbers().ReplaceAllString(message, "$1") }
 
-func identifier(r *report.Report) func(Group, Item) problem {
+func fingerprints(r *report.Report, problems []Problem) []fingerprint {
 	digests := make(map[string]string, len(r.Files))
 	for _, f := range r.Files {
 		digests[f.Path] = f.SHA256
 	}
-	return func(g Group, item Item) problem {
-		return problem{g.ID, item.File, cmp.Or(item.identity, withoutLines(item.Message)), digests[item.atFault]}
+	prints := make([]fingerprint, len(problems))
+	for i, p := range problems {
+		prints[i] = fingerprint{p.ID, p.File, cmp.Or(p.identity, withoutLines(p.Message)), digests[p.atFault]}
 	}
+	return prints
 }
 
-// sift gives a report's groups with only their new items. Without a baseline, all are new.
-func (b *Baseline) sift(r *report.Report, groups []Group) []Group {
-	if b == nil {
-		return groups
+// Fingerprints gives each of a report's problems a text that it keeps from one run to the next.
+func Fingerprints(r *report.Report, problems []Problem) []string {
+	texts, seen := make([]string, len(problems)), map[fingerprint]int{}
+	for i, f := range fingerprints(r, problems) {
+		seen[f]++
+		texts[i] = fmt.Sprintf("%s:%d", digest.Sum(fmt.Appendf(nil, "%q", f)), seen[f])
 	}
-	left, identify, own := maps.Clone(b.known), identifier(r), map[string]bool{}
+	return texts
+}
+
+// AreNew tells, for each of a report's problems, whether the baseline lacks it.
+func AreNew(b *Baseline, r *report.Report, problems []Problem) []bool {
+	left, own := maps.Clone(b.known), map[string]bool{}
 	for _, f := range r.Files {
 		if f.SHA256 == b.own {
 			own[f.Path] = true
 		}
 	}
-	sifted := slices.Clone(groups)
-	for i, g := range sifted {
-		sifted[i].Items = slices.DeleteFunc(slices.Clone(g.Items), func(item Item) bool {
-			p := identify(g, item)
-			left[p]--
-			return left[p] >= 0 || own[item.File]
-		})
+	areNew := make([]bool, len(problems))
+	for i, f := range fingerprints(r, problems) {
+		left[f]--
+		areNew[i] = left[f] < 0 && !own[problems[i].File]
 	}
-	return sifted
+	return areNew
 }
 
 // Judge gives the verdict that a report's new problems earn by themselves, and those problems in words.
@@ -101,20 +108,20 @@ func (b *Baseline) Judge(r *report.Report) (report.Verdict, []string) {
 	noWarnings := false
 	for _, q := range r.Requirements {
 		noWarnings = noWarnings || q.Name == policy.NoWarnings
-		isKnown := q.Name == policy.Signed && b.known[problem{id: requirementTopic, what: withoutLines(q.Message)}] > 0
+		isKnown := q.Name == policy.Signed && b.known[fingerprint{id: Requirement, what: withoutLines(q.Message)}] > 0
 		if !q.Met && q.Name != policy.NoWarnings && !isKnown {
 			add(report.Fail, q.Message)
 		}
 	}
-	for _, g := range b.sift(r, Arrange(r).Groups) {
-		for _, item := range g.Items {
-			switch words := strings.TrimSuffix(phrase.Place(item.File, item.Line)+": "+item.Message, ": ") + " [" + g.ID + "]"; {
-			case g.ID == requirementTopic:
-			case g.Level == LevelFailure, g.Level == LevelWarning && noWarnings:
-				add(report.Fail, words)
-			case g.Level == LevelReservation:
-				add(report.Qualified, words)
-			}
+	all := Problems(r, b.checks)
+	for i, isNew := range AreNew(b, r, all) {
+		p := all[i]
+		switch words := strings.TrimSuffix(phrase.Place(p.File, p.Line)+": "+p.Message, ": ") + " [" + p.ID + "]"; {
+		case !isNew, p.ID == Requirement:
+		case p.Level == LevelFailure, p.Level == LevelWarning && noWarnings:
+			add(report.Fail, words)
+		case p.Level == LevelReservation:
+			add(report.Qualified, words)
 		}
 	}
 	for _, f := range r.Files {

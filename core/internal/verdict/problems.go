@@ -1,0 +1,146 @@
+package verdict
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/assay-verify/assay/core/check"
+	"github.com/assay-verify/assay/core/internal/phrase"
+	"github.com/assay-verify/assay/core/policy"
+	"github.com/assay-verify/assay/core/report"
+)
+
+// Level is what a problem does to the verdict.
+type Level string
+
+// The levels, worst first.
+const (
+	LevelFailure     Level = "failure"
+	LevelReservation Level = "reservation"
+	LevelWarning     Level = "warning"
+	LevelNote        Level = "note"
+	LevelAllowed     Level = "allowed"
+)
+
+// Problem is one thing in a report that bears on the verdict, or that a reviewer should hear of.
+type Problem struct {
+	// ID is the name of the status, reservation or check.
+	ID    string
+	Level Level
+	// File is empty where it concerns the whole bundle, and Line is 0 where it concerns the whole file.
+	File    string
+	Line    int
+	Message string
+	// About is the file that it concerns, where that is here and is not File.
+	About string
+	// Subject is what is counted: the problems of one kind with one subject are one trouble, said several times.
+	Subject string
+	// IsClaim says that it is what became of a claim.
+	IsClaim bool
+
+	// identity tells the problem from others of its file, where the message should not.
+	identity string
+	// atFault is the file a further edit of which makes this a new problem, or "".
+	atFault string
+}
+
+// Requirement is the ID of a requirement that is not met.
+const Requirement = "requirement"
+
+var levels = []Level{LevelFailure, LevelReservation, LevelWarning, LevelNote, LevelAllowed}
+
+var severityLevels = map[report.Severity]Level{report.Error: LevelFailure, report.Warning: LevelWarning, report.Note: LevelNote}
+
+// kinds are the problems that no check reports, in the order in which a reader should hear of them.
+var kinds = []string{
+	string(report.Changed), string(report.Invalid), Requirement, policy.Unread, policy.UnknownSigner, policy.Unsigned,
+	string(report.Appended), string(report.NamesakeDiffers), string(report.Absent), string(report.Redacted), string(report.LFSPointer),
+	string(report.Renamed), string(report.Compressed), string(report.LineEndings), string(report.FinalNewline), string(report.BOM),
+	string(report.JSONFormatting), policy.Uncovered,
+}
+
+// Problems lists a report's problems, worst first, and those of one kind together.
+func Problems(r *report.Report, checks []check.Description) []Problem {
+	problems := slices.Concat(claimProblems(r), signatureProblems(r), fileProblems(r))
+	for _, q := range r.Requirements {
+		if !q.Met {
+			problems = append(problems, Problem{ID: Requirement, Level: LevelFailure, Message: q.Message, Subject: q.Message})
+		}
+	}
+	for _, f := range r.Findings {
+		problems = append(problems, Problem{ID: f.Check, Level: severityLevels[f.Severity], File: f.File, Line: f.Line, Message: f.Message})
+	}
+	rank := map[string]int{}
+	for _, id := range kinds {
+		rank[id] = len(rank) + 1
+	}
+	for _, c := range checks {
+		rank[c.ID] = len(rank) + 1
+	}
+	// A stored report may have the findings of a check that this version does not know.
+	problems = slices.DeleteFunc(problems, func(p Problem) bool { return rank[p.ID] == 0 })
+	slices.SortStableFunc(problems, func(a, b Problem) int {
+		return cmp.Or(cmp.Compare(slices.Index(levels, a.Level), slices.Index(levels, b.Level)), cmp.Compare(rank[a.ID], rank[b.ID]))
+	})
+	return problems
+}
+
+func reservationLevel(allowed bool) Level {
+	if allowed {
+		return LevelAllowed
+	}
+	return LevelReservation
+}
+
+func claimProblems(r *report.Report) (problems []Problem) {
+	for _, c := range r.Claims {
+		id, level := c.Reservation(), reservationLevel(c.Allowed)
+		if c.Status == report.Changed {
+			id, level = string(c.Status), LevelFailure
+		} else if id == "" {
+			continue
+		}
+		subject := cmp.Or(c.Target, c.Wanted, c.Name+" "+c.Digest)
+		if c.Target == "" && strings.ContainsAny(c.Name, `/\`) { // many documents may name one path from a base that is not here
+			subject = c.Name
+		}
+		problems = append(problems, Problem{ID: id, Level: level, File: c.Source, Line: c.Line, Message: c.Message, About: c.Target,
+			Subject: subject, IsClaim: true, identity: c.Digest + subject, atFault: cmp.Or(c.Target, c.Namesake)})
+	}
+	return problems
+}
+
+func signatureProblems(r *report.Report) (problems []Problem) {
+	for _, s := range r.Signatures {
+		p := Problem{Level: reservationLevel(s.Allowed), File: s.Source, Line: s.Line, Message: s.Message, Subject: s.Source, atFault: s.Source}
+		switch s.Status {
+		case report.Invalid:
+			p.ID, p.Level, p.Subject = string(s.Status), LevelFailure, phrase.Place(s.Source, s.Line)
+		case report.UnknownSigner:
+			p.ID, p.identity, p.atFault = policy.UnknownSigner, s.Signer, ""
+		case report.Unsupported:
+			p.ID = policy.Unread
+		default:
+			continue
+		}
+		problems = append(problems, p)
+	}
+	return problems
+}
+
+func fileProblems(r *report.Report) (problems []Problem) {
+	for _, f := range r.Files {
+		if f.Status == report.FileUncovered {
+			problems = append(problems, Problem{ID: policy.Uncovered, Level: reservationLevel(f.Allowed), File: f.Path, Subject: f.Path})
+		}
+		if f.Unsigned {
+			problems = append(problems, Problem{ID: policy.Unsigned, Level: LevelReservation, File: f.Path, Subject: f.Path, atFault: f.Path})
+		}
+		for _, u := range f.Unread {
+			problems = append(problems, Problem{ID: policy.Unread, Level: reservationLevel(u.Allowed), File: f.Path, Line: u.Line, Message: u.Message,
+				Subject: f.Path, atFault: f.Path})
+		}
+	}
+	return problems
+}

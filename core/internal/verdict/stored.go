@@ -1,0 +1,28 @@
+package verdict
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/assay-verify/assay/core/internal/syntax/text"
+	"github.com/assay-verify/assay/core/report"
+)
+
+// ParseReport reads a stored report.
+func ParseReport(data []byte) (*report.Report, error) {
+	r := new(report.Report)
+	if err := json.Unmarshal([]byte(text.Decode(data)), r); err != nil {
+		return nil, fmt.Errorf("it is not a report of assay's: %w", err)
+	}
+	if r.Schema != report.Schema {
+		return nil, fmt.Errorf("its schema is %q, and this version of assay reads reports of %q", r.Schema, report.Schema)
+	}
+	statuses := []report.FileStatus{report.FileChanged, report.FileRedacted, report.FileExplained, report.FileUncovered, report.FileRoot, report.FileCovered}
+	if !slices.Contains([]report.Verdict{report.Fail, report.Unproven, report.Qualified, report.Pass}, r.Verdict) ||
+		slices.ContainsFunc(r.Files, func(f report.File) bool { return !slices.Contains(statuses, f.Status) }) {
+		return nil, errors.New("the report has a verdict or a status that this version of assay does not know")
+	}
+	return r, nil
+}
