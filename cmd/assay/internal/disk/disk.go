@@ -1,5 +1,5 @@
-// Package disk offers the files at some paths to the core. It follows no link
-// out of the bundle, and opens nothing but regular files.
+// Package disk offers the files at some paths to the core. It offers links and special
+// files as such, follows no link out of the bundle, and opens nothing but regular files.
 package disk
 
 import (
@@ -20,15 +20,16 @@ import (
 // Listing is a bundle on disk.
 type Listing struct {
 	Input core.Input
-	// LeftOut names what was passed over, each with the reason.
+	// LeftOut names the links and special files that have no content, each with the reason.
 	LeftOut []string
 
 	root string
 	// given holds the real locations of the paths. A link may lead only into them.
 	given []string
-	// paths holds where each file is, and seen the same as a set.
+	// paths holds where each file's content is, or "" if it has none.
 	paths []string
-	seen  map[string]bool
+	// seen holds the location of each file.
+	seen map[string]bool
 }
 
 // List finds the files at the paths. A lone folder is the bundle's root;
@@ -67,7 +68,7 @@ func List(paths []string) (*Listing, error) {
 	l.Input.Loose = !slices.ContainsFunc(infos, fs.FileInfo.IsDir)
 	for i, path := range absolute {
 		if !infos[i].IsDir() {
-			l.add(path)
+			l.add(path, core.File{})
 		} else if err := l.walk(path); err != nil {
 			return nil, err
 		}
@@ -92,21 +93,24 @@ func absoluteOf(path string, found fs.FileInfo) (string, error) {
 	return filepath.EvalSymlinks(path)
 }
 
-// offer makes the input. Looking a file up takes as long as hashing a small one, so all cores do it.
+// offer gives the files their content. Looking a file up takes as long as hashing a small one, so all cores do it.
 func (l *Listing) offer() error {
-	l.Input.Files = make([]core.File, len(l.paths))
 	failures := make([]error, runtime.GOMAXPROCS(0))
 	var workers sync.WaitGroup
 	for w := range failures {
 		workers.Go(func() {
 			for i := w * len(l.paths) / len(failures); i < (w+1)*len(l.paths)/len(failures); i++ {
 				path := l.paths[i]
+				if path == "" {
+					continue
+				}
 				listed, err := stampAt(path)
 				if err != nil && !l.mayVanish(path) {
 					failures[w] = unreadable(l.name(path), err)
 					return
 				}
-				l.Input.Files[i] = core.File{Path: l.name(path), Size: listed.size, Open: func() (core.Content, error) { return open(path, listed) }}
+				l.Input.Files[i].Size = listed.size
+				l.Input.Files[i].Open = func() (core.Content, error) { return open(path, listed) }
 			}
 		})
 	}
@@ -127,11 +131,14 @@ func (l *Listing) walk(folder string) error {
 				return err
 			}
 		case entry.Type().IsRegular():
-			l.add(path)
+			l.add(path, core.File{})
+		case inGit(l.name(path)): // only a regular file there can be evidence
 		case entry.Type() == fs.ModeSymlink:
-			l.follow(path)
+			if err := l.addLink(path); err != nil {
+				return err
+			}
 		default:
-			l.leaveOut(path, "not a regular file")
+			l.addHollow(path, core.File{Special: true}, "not a regular file")
 		}
 	}
 	return nil
@@ -139,34 +146,62 @@ func (l *Listing) walk(folder string) error {
 
 // mayVanish is true in .git: git moves its files about, and they count only where a claim names them.
 func (l *Listing) mayVanish(path string) bool {
-	return strings.Contains("/"+l.name(path)+"/", "/.git/")
+	return inGit(l.name(path) + "/")
 }
 
-func (l *Listing) follow(link string) {
-	target, err := filepath.EvalSymlinks(link)
+func inGit(name string) bool { return strings.Contains("/"+name, "/.git/") }
+
+func (l *Listing) addLink(link string) error {
+	target, err := os.Readlink(link)
 	if err != nil {
-		l.leaveOut(link, "a link to nothing")
-		return
+		return unreadable(l.name(link), err)
 	}
-	if !slices.ContainsFunc(l.given, func(given string) bool { return isInside(target, given) }) {
-		l.leaveOut(link, "a link out of the bundle")
-		return
-	}
-	if info, err := os.Stat(target); err == nil && info.Mode().IsRegular() {
-		l.add(link)
+	file := core.File{Link: filepath.ToSlash(target)}
+	if reason := l.whyHollow(link); reason != "" {
+		l.addHollow(link, file, reason)
 	} else {
-		l.leaveOut(link, "a link to no regular file")
+		l.add(link, file)
 	}
+	return nil
 }
 
-func (l *Listing) add(path string) {
-	if !l.seen[path] { // it may be given twice
-		l.seen[path], l.paths = true, append(l.paths, path)
+// whyHollow gives the reason that a link has no content, or "" if it has.
+func (l *Listing) whyHollow(link string) string {
+	// Stat goes first, since EvalSymlinks follows more links than the system does.
+	info, err := os.Stat(link)
+	if err != nil {
+		return "a link to nothing"
 	}
+	target, err := filepath.EvalSymlinks(link)
+	holder := slices.IndexFunc(l.given, func(given string) bool { return isInside(target, given) })
+	switch {
+	case err != nil:
+		return "a link to nothing"
+	case holder < 0:
+		return "a link out of the bundle"
+	case !info.Mode().IsRegular():
+		return "a link to no regular file"
+	case inGit(filepath.ToSlash(strings.TrimPrefix(target, l.given[holder]))):
+		return "a link into .git"
+	}
+	return ""
 }
 
-func (l *Listing) leaveOut(path, reason string) {
-	l.LeftOut = append(l.LeftOut, l.name(path)+" ("+reason+")")
+// add reports whether the file is new: it may be given twice.
+func (l *Listing) add(path string, file core.File) bool {
+	if l.seen[path] {
+		return false
+	}
+	file.Path, l.seen[path] = l.name(path), true
+	l.Input.Files, l.paths = append(l.Input.Files, file), append(l.paths, path)
+	return true
+}
+
+func (l *Listing) addHollow(path string, file core.File, reason string) {
+	if l.add(path, file) {
+		l.paths[len(l.paths)-1] = ""
+		l.LeftOut = append(l.LeftOut, l.name(path)+" ("+reason+")")
+	}
 }
 
 func (l *Listing) name(path string) string {

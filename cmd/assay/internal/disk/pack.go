@@ -1,12 +1,12 @@
 package disk
 
 import (
+	"archive/tar"
 	"bytes"
 	"cmp"
 	"io"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/assay-verify/assay/core"
@@ -50,15 +50,25 @@ func (l *Listing) Pack(report *core.Report) (*Packed, error) {
 	for _, f := range report.Files {
 		reported[f.Path] = true
 	}
-	files := slices.DeleteFunc(slices.Clone(l.Input.Files), func(f core.File) bool { return strings.Contains("/"+f.Path, "/.git/") && !reported[f.Path] })
+	files := slices.DeleteFunc(slices.Clone(l.Input.Files), func(f core.File) bool { return inGit(f.Path) && !reported[f.Path] })
 	glue, err := core.TarGlue(files)
+	padding := int64(0)
 	for i, data := range glue {
 		add(core.File{Size: int64(len(data)), Open: func() (core.Content, error) { return inMemory{bytes.NewReader(data)}, nil }})
-		if i < len(files) {
+		if i < len(files) && (files[i].Link == "" || isPlainFile(data[padding:])) {
 			add(files[i])
 		}
+		padding = -p.Size & (tarBlock - 1)
 	}
 	return p, err
+}
+
+const tarBlock = 512
+
+// isPlainFile reports whether a tar's header is one that bytes follow.
+func isPlainFile(header []byte) bool {
+	parsed, _ := tar.NewReader(bytes.NewReader(header)).Next() // an error would only be about the name
+	return parsed != nil && parsed.Typeflag == tar.TypeReg
 }
 
 // ReadAt implements [io.ReaderAt], with one file open at a time.

@@ -30,11 +30,25 @@ type Member struct {
 	// SHA256 is the host's way to the digest, or nil.
 	SHA256 func() ([32]byte, error)
 
-	// link is the path of the member that this one is another name for.
-	link string
+	kind kind
+	// target is a symbolic link's as it is written, or the path of the member that a hard link is another name for.
+	target string
+	// hasBytes says that the member can be opened.
+	hasBytes bool
 	// inTurn says that the member must be read before the next one is listed.
 	inTurn bool
 }
+
+type kind uint8
+
+const (
+	regular kind = iota
+	// A directory is an archive's entry for a folder. It has no index, and is never visited.
+	directory
+	hardLink
+	special
+	symbolicLink
+)
 
 // A container lists members, and needs to make only the wanted ones readable.
 type container interface {
@@ -50,6 +64,8 @@ type Bundle struct {
 	progress  *progress
 	// listing holds every member, once the bundle has been read.
 	listing []Member
+	// folders holds those that an archive names, since a link may lead through an empty one.
+	folders []string
 }
 
 // Open looks at what the host offers. The caller closes the bundle.
@@ -61,7 +77,7 @@ func Open(in Input, limits policy.Limits, workers int, onProgress func(done, tot
 	b.container = folder{in.Files, b.progress}
 	isGiven := func(f File) bool { return !f.Added }
 	given := slices.IndexFunc(in.Files, isGiven)
-	if !in.Loose || given < 0 || slices.ContainsFunc(in.Files[given+1:], isGiven) {
+	if !in.Loose || given < 0 || slices.ContainsFunc(in.Files[given+1:], isGiven) || !in.Files[given].hasBytes() {
 		return b, nil
 	}
 	opened, inside, err := openArchive(in.Files[given], limits, b.progress)
@@ -118,10 +134,10 @@ func (b *Bundle) Each(ctx context.Context, want func(Member) bool, newVisitor fu
 			return context.Cause(ctx)
 		}
 		if isFirst {
-			b.listing = append(b.listing, Member{Index: m.Index, Path: m.Path, Size: m.Size, Added: m.Added, link: m.link})
+			b.record(m)
 		}
 		switch {
-		case m.link != "" || !want(m):
+		case !m.hasBytes || !want(m):
 		case m.inTurn:
 			return visitInTurn(m)
 		default:
@@ -139,6 +155,15 @@ func (b *Bundle) Each(ctx context.Context, want func(Member) bool, newVisitor fu
 	}
 	b.progress.finish()
 	return nil
+}
+
+func (b *Bundle) record(m Member) {
+	if m.kind != directory {
+		m.Open, m.SHA256 = nil, nil // they may hold the member's bytes
+		b.listing = append(b.listing, m)
+	} else if m.Path != "." {
+		b.folders = append(b.folders, m.Path)
+	}
 }
 
 func countOutsideGit(files []File) int {

@@ -15,13 +15,14 @@ type folder struct {
 
 func (f folder) list(_ func(Member) bool, yield func(Member) error) error {
 	for i, file := range f.files {
-		m := Member{Index: i, Path: file.Path, Size: file.Size, Added: file.Added, Open: func() (io.ReadCloser, error) {
+		m := file.member(i)
+		m.Open = func() (io.ReadCloser, error) {
 			content, err := file.Open()
 			if err != nil {
 				return nil, unreadable(file.Path, err)
 			}
 			return &fileReader{file: &f.files[i], content: content, progress: f.progress}, nil
-		}}
+		}
 		if file.SHA256 != nil {
 			m.SHA256 = func() ([32]byte, error) {
 				sum, err := file.SHA256()

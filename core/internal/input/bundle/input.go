@@ -24,12 +24,30 @@ type File struct {
 	// Added marks a file that the user brought to a bundle afterwards. It joins the
 	// files of an archive, and an expected digest of the bundle need not include it.
 	Added bool
+	// Link is the target of a symbolic link, as it is written. Such a file has
+	// Open and Size only if it leads to a regular file that the host offers.
+	Link string
+	// Special marks a device, FIFO or socket, which has no content.
+	Special bool
 	// Open gives the bytes. It is called once for most files, and again where a
 	// mismatch needs explaining.
 	Open func() (Content, error)
 	// SHA256, if set, gives the file's digest by the host's own fastest means.
 	// Of a file that is no document, only the first bytes are then read.
 	SHA256 func() ([32]byte, error)
+}
+
+func (f File) hasBytes() bool { return !f.Special && (f.Link == "" || f.Open != nil) }
+
+// member describes the file, without the means to read it.
+func (f File) member(index int) Member {
+	m := Member{Index: index, Path: f.Path, Size: f.Size, Added: f.Added, hasBytes: f.hasBytes()}
+	if f.Special {
+		m.kind = special
+	} else if f.Link != "" {
+		m.kind, m.target = symbolicLink, f.Link
+	}
+	return m
 }
 
 // Content is an open file. It is read from front to back in pieces of up to

@@ -1,100 +1,91 @@
 package bundle
 
 import (
-	"bytes"
-	"path"
+	"slices"
 	"strings"
+	"sync"
 )
-
-// nowhere is the link of an entry that has no content in the bundle.
-const nowhere = "/"
 
 // Entry is a member under its path in the report.
 type Entry struct {
 	Path string
 	// Content is the index of the member that holds the bytes, or -1 for a
-	// device or a link that leads to no file of the bundle.
+	// special file or a link that leads to no file of the bundle.
 	Content int
 	Added   bool
+	// Link is a symbolic link's target as it is written. A hard link is just a file, and has none.
+	Link string
+	// Special marks a device, FIFO or socket.
+	Special bool
 }
 
 // Layout lists the entries of a bundle that has been read. It takes off the one
-// folder that may wrap all of an archive but its litter.
+// folder that may wrap all of an archive but its litter. Symbolic links and special
+// files in .git are no entries.
 func (b *Bundle) Layout(isLitter func(index int) bool) []Entry {
-	entries := make([]Entry, len(b.listing))
-	var byPath map[string]Member
-	for i, m := range b.listing {
-		const mostHops = 8
-		for hops := 0; m.link != "" && hops < mostHops; hops++ {
-			if byPath == nil {
-				byPath = b.membersByPath()
-			}
-			if next, ok := byPath[m.link]; ok {
-				m = next
-			}
-		}
-		if entries[i] = (Entry{b.listing[i].Path, m.Index, b.listing[i].Added}); m.link != "" {
-			entries[i].Content = -1
-		}
-	}
-	if b.archive != nil {
-		unwrap(entries, isLitter)
-	}
-	return entries
-}
-
-func (b *Bundle) membersByPath() map[string]Member {
-	byPath := make(map[string]Member, len(b.listing))
+	links := sync.OnceValue(func() *resolver {
+		return newResolver(slices.DeleteFunc(slices.Clone(b.listing), func(m Member) bool { return m.Added }), b.folders)
+	})
+	entries := make([]Entry, 0, len(b.listing))
 	for _, m := range b.listing {
-		byPath[m.Path] = m
-	}
-	return byPath
-}
-
-func unwrap(entries []Entry, isLitter func(index int) bool) {
-	wrapper := ""
-	for i, e := range entries {
-		if isLitter(i) || e.Added {
+		if (m.kind == symbolicLink || m.kind == special) && InGit(m.Path) {
 			continue
 		}
-		top, _, isInside := strings.Cut(e.Path, "/")
-		if !isInside || wrapper != "" && top != wrapper {
-			return
+		e := Entry{Path: m.Path, Content: -1, Added: m.Added, Special: m.kind == special}
+		if m.kind == symbolicLink {
+			e.Link = m.target
+		}
+		if m.hasBytes {
+			e.Content = m.Index
+		}
+		// In a folder, the host has the last word on whether a link leads to a file.
+		if (m.kind == symbolicLink || m.kind == hardLink) && !m.Added && (m.hasBytes || b.archive != nil) {
+			file, inGit := links().fileOf(links().find(m.Path).member())
+			switch {
+			case inGit, file != nil && m.kind == symbolicLink && isLitter(file.Index):
+				e.Content = -1
+			case file != nil && (!m.hasBytes || file.Size == m.Size):
+				e.Content = file.Index
+			}
+		}
+		entries = append(entries, e)
+	}
+	if b.archive == nil {
+		return entries
+	}
+	return unwrap(entries, wrapperOf(entries, isLitter))
+}
+
+// wrapperOf gives the folder that holds all entries but litter, with its slash, or "".
+func wrapperOf(entries []Entry, isLitter func(index int) bool) string {
+	wrapper := ""
+	for _, e := range entries {
+		if e.Added || e.Content >= 0 && isLitter(e.Content) {
+			continue
+		}
+		top := e.Path[:strings.IndexByte(e.Path, '/')+1]
+		if top == "" || top == ".git/" || wrapper != "" && top != wrapper {
+			return ""
 		}
 		wrapper = top
 	}
-	for i := range entries {
-		if !entries[i].Added {
-			entries[i].Path = strings.TrimPrefix(entries[i].Path, wrapper+"/")
+	return wrapper
+}
+
+func unwrap(entries []Entry, wrapper string) []Entry {
+	// Litter beside the wrapper gives way to an entry inside that gets the same path.
+	isInside := func(e Entry) bool { return !e.Added && strings.HasPrefix(e.Path, wrapper) }
+	taken := map[string]bool{}
+	for _, e := range entries {
+		if isInside(e) && litterMagic(e.Path) != "" {
+			taken[e.Path[len(wrapper):]] = true
 		}
 	}
-}
-
-func symlinkTarget(name, target string) string {
-	if path.IsAbs(target) {
-		return nowhere
+	entries = slices.DeleteFunc(entries, func(e Entry) bool { return !e.Added && !isInside(e) && taken[e.Path] })
+	for i, e := range entries {
+		if isInside(e) {
+			entries[i].Path = e.Path[len(wrapper):]
+		}
 	}
-	return path.Join(path.Dir(name), target)
-}
-
-// InGit reports whether a path lies in a .git folder.
-func InGit(name string) bool {
-	return strings.HasPrefix(name, ".git/") || strings.Contains(name, "/.git/")
-}
-
-// IsLitter reports whether a file is one that systems strew about. Its name is
-// not enough, or evidence could hide under such a name.
-func IsLitter(name string, head []byte) bool {
-	magic := ""
-	switch base := path.Base(name); {
-	case strings.HasPrefix(base, "._"):
-		magic = "\x00\x05\x16\x07"
-	case base == ".DS_Store":
-		magic = "\x00\x00\x00\x01Bud1"
-	case strings.EqualFold(base, "Thumbs.db"):
-		magic = "\xd0\xcf\x11\xe0"
-	case base == ".git":
-		magic = "gitdir: "
-	}
-	return magic != "" && bytes.HasPrefix(head, []byte(magic))
+	return entries
 }

@@ -91,11 +91,13 @@ func (t *tarArchive) list(want func(Member) bool, yield func(Member) error) erro
 		case slices.Contains([]byte{tar.TypeDir, tar.TypeXGlobalHeader, gnuDumpDir, gnuVolumeLabel}, header.Typeflag):
 			continue
 		}
-		m := Member{Index: index, Size: header.Size, link: tarLink(header)}
+		m := Member{Index: index, Size: header.Size}
+		m.kind, m.target = tarKind(header)
+		m.hasBytes = m.kind == regular
 		if m.Path, err = gate.admit(header.Name, header.Size); err != nil {
 			return err
 		}
-		if m.link == "" && want(m) {
+		if m.hasBytes && want(m) {
 			if err := t.makeReadable(&m, entries); err != nil {
 				return err
 			}
@@ -120,17 +122,16 @@ func (t *tarArchive) makeReadable(m *Member, entries *tar.Reader) error {
 	return nil
 }
 
-// tarLink gives the member that an entry stands for, or "" for a file of its own.
-func tarLink(header *tar.Header) string {
+func tarKind(header *tar.Header) (k kind, target string) {
 	switch header.Typeflag {
 	case tar.TypeLink:
-		return path.Clean(header.Linkname)
+		return hardLink, path.Clean(header.Linkname)
 	case tar.TypeSymlink:
-		return symlinkTarget(header.Name, header.Linkname)
+		return symbolicLink, header.Linkname
 	case tar.TypeChar, tar.TypeBlock, tar.TypeFifo:
-		return nowhere
+		return special, ""
 	}
-	return ""
+	return regular, ""
 }
 
 // drain reads past the end marker: that checks the compression's checksum, and shows that nothing hides there.

@@ -74,8 +74,9 @@ func openZip(a *archive) (container, error) {
 			return nil, a.refuse("%s is encrypted; unpack the archive with its password, and verify the folder", m.Path)
 		}
 		m.Open = func() (io.ReadCloser, error) { return z.open(entry, m.Path) }
-		if entry.Mode()&fs.ModeSymlink != 0 {
-			if m.link, err = readSymlink(m); err != nil {
+		if m.hasBytes = entry.Mode()&fs.ModeSymlink == 0; !m.hasBytes {
+			m.kind = symbolicLink
+			if m.target, err = readSymlink(m); err != nil {
 				return nil, err
 			}
 		}
@@ -131,7 +132,7 @@ func readSymlink(m Member) (string, error) {
 		return "", err
 	}
 	target, err := io.ReadAll(io.LimitReader(content, longestName))
-	return symlinkTarget(m.Path, string(target)), errors.Join(err, content.Close())
+	return string(target), errors.Join(err, content.Close())
 }
 
 // An inflater is reused, since making one costs more than unpacking a small file.
