@@ -32,6 +32,7 @@ dist: site
 # Some tests build and run programs, which Go's test cache cannot see change.
 test: build lint lint-template chromium aws-tools fixture-tools
 	AXE_CORE=$(NODE_HOME)/node_modules/axe-core/axe.min.js go test -count=1 ./...
+	go test -count=1 -race -short ./core/... ./lambda/...
 
 # One package at a time, so that nothing else runs beside a measurement.
 bench: bench-tools node-tools chromium aws-tools

@@ -22,7 +22,8 @@ import (
 //
 // In a member, <sha256 NAME> is another member's digest, and likewise for the
 // other algorithms. A member that is one line, after "quoted: ", is a Go string.
-// One that starts with "gzip: " is the rest, compressed.
+// One that starts with "gzip: " is the rest, compressed, one that starts with
+// "link: " is a symbolic link, and "zip: " is followed by the members to pack, each without its "_".
 type testCase struct {
 	bundle files
 	policy core.Policy
@@ -64,6 +65,13 @@ func loadCase(t testing.TB, path string) testCase {
 		}
 		if plain, ok := strings.CutPrefix(data, "gzip: "); ok {
 			return gzipped(plain)
+		}
+		if names, ok := strings.CutPrefix(data, "zip: "); ok {
+			packed := files{}
+			for member := range strings.FieldsSeq(names) {
+				packed[strings.TrimPrefix(member, "_")] = expand(member)
+			}
+			return packed.zip("")
 		}
 		return data
 	}

@@ -23,7 +23,7 @@ import (
 )
 
 // Version is that of this release.
-const Version = "0.1.0"
+const Version = "0.2.0"
 
 // Rules is the version of the rules, which every report names.
 const Rules = report.Rules

@@ -29,14 +29,15 @@ func (e *examiner) plan(head input.Head) input.Examination {
 		e.keep(head, find.InBinary(head.Name, head.Bytes))
 		return input.Examination{}
 	}
-	bearsClaims := func() bool {
-		start := &syntax.Source{Name: head.Name, Text: text.Decode(head.Bytes), FirstLine: 1, Nesting: e.limits.Nesting}
-		return signed.IsArmored(start) || find.BearsClaims(start)
+	start := func() *syntax.Source {
+		return &syntax.Source{Name: head.Name, Text: text.Decode(head.Bytes), FirstLine: 1, Nesting: e.limits.Nesting}
 	}
+	bearsClaims := func() bool { return signed.IsArmored(start()) || find.BearsClaims(start()) }
 	if head.Size > e.limits.DocumentBytes {
 		var doc evidence.Document
 		if bearsClaims() {
-			doc.MarkUnread(0, "it is larger than "+phrase.Size(e.limits.DocumentBytes)+" (--max-document-bytes), so its claims were not looked for")
+			doc.TooLarge = &evidence.TooLarge{NamesFiles: find.NamesFiles(start()),
+				Message: "it is larger than " + phrase.Size(e.limits.DocumentBytes) + " (--max-document-bytes), so its claims were not looked for"}
 		}
 		e.keep(head, doc)
 		return input.Examination{}

@@ -7,20 +7,32 @@ import (
 	"compress/gzip"
 	"maps"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/assay-verify/assay/core"
 )
 
-// files is a bundle in memory: the content by path.
+// files is a bundle in memory: the content by path. A content of "link: TARGET" stands for a symbolic link.
 type files map[string]string
 
 func (f files) paths() []string { return slices.Sorted(maps.Keys(f)) }
 
+func (f files) target(path string) string {
+	if target, isLink := strings.CutPrefix(f[path], "link: "); isLink {
+		return strings.TrimSpace(target)
+	}
+	return ""
+}
+
 func (f files) input() core.Input {
 	var in core.Input
 	for _, path := range f.paths() {
-		in.Files = append(in.Files, core.NewFile(path, []byte(f[path])))
+		file := core.NewFile(path, []byte(f[path]))
+		if f.target(path) != "" {
+			file = core.File{Path: path, Link: f.target(path)}
+		}
+		in.Files = append(in.Files, file)
 	}
 	return in
 }
@@ -47,6 +59,10 @@ func (f files) tar(prefix string, more ...*tar.Header) string {
 	var out bytes.Buffer
 	w := tar.NewWriter(&out)
 	for _, path := range f.paths() {
+		if f.target(path) != "" {
+			_ = w.WriteHeader(&tar.Header{Name: prefix + path, Typeflag: tar.TypeSymlink, Linkname: f.target(path)})
+			continue
+		}
 		_ = w.WriteHeader(&tar.Header{Name: prefix + path, Size: int64(len(f[path])), Mode: 0o644})
 		_, _ = w.Write([]byte(f[path]))
 	}

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"maps"
@@ -11,19 +12,25 @@ import (
 	"github.com/assay-verify/assay/core/internal/checks/bagit"
 	"github.com/assay-verify/assay/core/internal/claims/bind"
 	"github.com/assay-verify/assay/core/internal/claims/explain"
+	"github.com/assay-verify/assay/core/internal/claims/find"
 	"github.com/assay-verify/assay/core/internal/evidence"
 	"github.com/assay-verify/assay/core/internal/input"
 	"github.com/assay-verify/assay/core/internal/input/digest"
 	"github.com/assay-verify/assay/core/internal/syntax"
+	"github.com/assay-verify/assay/core/internal/trust"
 )
 
-// readFiles gives the bundle's files, sorted by path, with what they say and every digest that the claims need of them.
-func readFiles(ctx context.Context, reader *input.Reader, e *examiner) (files []*evidence.File, leftOut []string, err error) {
+// readFiles gives the bundle's files and links, with what the files say and every digest that the claims need of them.
+func readFiles(ctx context.Context, reader *input.Reader, e *examiner, expect []string) (found *evidence.Bundle, leftOut []string, err error) {
 	contents, err := reader.First(ctx, e.plan)
 	if err != nil {
 		return nil, nil, err
 	}
-	files = bind.PreferVerbatim(bagit.Read(e.withDocuments(contents.Files)))
+	files, err := rereadPinned(ctx, reader, bagit.Read(e.withDocuments(contents.Files)), expect, e.limits)
+	if err != nil {
+		return nil, nil, err
+	}
+	files = bind.PreferVerbatim(files)
 	named := bind.Named(files, e.withDocuments(contents.Aside))
 	files = append(files, named...)
 	slices.SortFunc(files, func(a, b *evidence.File) int { return strings.Compare(a.Path, b.Path) })
@@ -31,7 +38,24 @@ func readFiles(ctx context.Context, reader *input.Reader, e *examiner) (files []
 	for _, f := range named {
 		wanted[f.File], admitted[f.File] = append(wanted[f.File], digest.SHA256), true
 	}
-	return files, contents.LeftOut(admitted), reader.Digests(ctx, wanted)
+	return &evidence.Bundle{Files: files, Links: contents.Links}, contents.LeftOut(admitted), reader.Digests(ctx, wanted)
+}
+
+// rereadPinned gives the files with those that an anchor knows only by their digest read without regard to their names.
+func rereadPinned(ctx context.Context, reader *input.Reader, files []*evidence.File, expect []string, limits Limits) ([]*evidence.File, error) {
+	const largestWithoutClaims = 16 << 20
+	pinned := slices.DeleteFunc(trust.PinnedByDigest(files, expect), func(f *evidence.File) bool {
+		return !f.IsText || len(f.Signatures) > 0 || f.Size > limits.DocumentBytes || len(f.Claims) == 0 && f.Size > largestWithoutClaims
+	})
+	reread, err := readAgain(ctx, reader, pinned, func(f *evidence.File, content io.Reader) (*evidence.File, error) {
+		src, err := reader.Source(f.File, content)
+		return &evidence.File{File: f.File, Document: find.UnderAnyName(src, f.Document)}, err
+	})
+	files = slices.Clone(files)
+	for i, f := range files {
+		files[i] = cmp.Or(reread[f], f)
+	}
+	return files, err
 }
 
 // readAgain visits some files once more, several at a time, and collects what each visit gives.

@@ -19,7 +19,7 @@ import (
 
 // recordRedactions compares the published files with their originals, in each algorithm that a claim on them uses.
 func recordRedactions(ctx context.Context, published *evidence.Bundle, opts SealOptions) ([]byte, error) {
-	originals := Input{Files: slices.DeleteFunc(slices.Clone(opts.Originals.Files), func(f File) bool { return published.At(f.Path) == nil })}
+	originals := Input{Files: slices.DeleteFunc(slices.Clone(opts.Originals.Files), func(f File) bool { return published.At(f.Path) == nil || f.Open == nil })}
 	limits := Limits{}.WithDefaults()
 	opened, err := bundle.Open(originals, limits, runtime.GOMAXPROCS(0), opts.Progress)
 	if err != nil {

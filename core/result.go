@@ -23,6 +23,7 @@ type Result struct {
 	input  Input
 	limits Limits
 	files  []*evidence.File
+	links  []input.Link
 }
 
 // FileView is what a reviewer sees of one file.

@@ -5,12 +5,16 @@ import (
 	"crypto"
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
+	"github.com/assay-verify/assay/core/internal/checks/typed/links"
 	"github.com/assay-verify/assay/core/internal/evidence"
 	"github.com/assay-verify/assay/core/internal/input/digest"
+	"github.com/assay-verify/assay/core/internal/phrase"
 	"github.com/assay-verify/assay/core/internal/trust/intoto"
 	"github.com/assay-verify/assay/core/internal/trust/keys"
 )
@@ -20,6 +24,7 @@ const (
 	SealList      = "SHA256SUMS"
 	SealSignature = "SHA256SUMS.intoto.jsonl"
 	SealRecord    = "redactions.json"
+	SealLinks     = "SHA256SUMS.links.json"
 )
 
 // SealOptions say how a folder is sealed.
@@ -35,14 +40,20 @@ type SealOptions struct {
 // Sealed is the files that seal a folder, and what a reviewer will find once they are in it.
 type Sealed struct {
 	Files map[string][]byte
+	// Changes says, in a line for each file and link, what differs from the seal that this one replaces.
+	Changes []string
 	Result
 }
 
-// Seal makes a checksum list of a folder, and a signature and a redaction record as asked.
-// Files of those names that the folder has already count as replaced. It writes nothing.
+// Seal makes a checksum list of a folder, a record of its links if it has any, and a signature and a redaction
+// record as asked. Files of those names that the folder has already count as replaced. It writes nothing.
 func Seal(ctx context.Context, in Input, opts SealOptions) (*Sealed, error) {
+	earlier, err := readEarlierSeal(in)
+	if err != nil {
+		return nil, err
+	}
 	in.Files = slices.DeleteFunc(slices.Clone(in.Files), func(f File) bool {
-		return f.Path == SealList || f.Path == SealSignature || f.Path == SealRecord && opts.Originals != nil
+		return f.Path == SealList || f.Path == SealSignature || f.Path == SealLinks || f.Path == SealRecord && opts.Originals != nil
 	})
 	plain, err := Verify(ctx, in, Options{Progress: opts.Progress})
 	if err != nil {
@@ -57,6 +68,15 @@ func Seal(ctx context.Context, in Input, opts SealOptions) (*Sealed, error) {
 			return nil, err
 		}
 		digests[SealRecord] = digest.Sum(sealed.Files[SealRecord])
+	}
+	targets := plain.targets()
+	sealed.Changes = earlier.changesTo(digests, targets)
+	// An earlier record is replaced even where no link is left, since it would contradict the folder.
+	if len(targets) > 0 || earlier.targets != nil {
+		if sealed.Files[SealLinks], err = recordLinks(targets); err != nil {
+			return nil, err
+		}
+		digests[SealLinks] = digest.Sum(sealed.Files[SealLinks])
 	}
 	sealed.Files[SealList] = listing(digests)
 	var reviewer Policy
@@ -84,6 +104,29 @@ func (r *Result) digests() map[string]string {
 		digests[f.Path] = f.SHA256
 	}
 	return digests
+}
+
+// targets gives where each symbolic link leads.
+func (r *Result) targets() map[string]string {
+	targets := map[string]string{}
+	for _, link := range r.links {
+		if link.Target != "" {
+			targets[link.Path] = link.Target
+		}
+	}
+	return targets
+}
+
+func recordLinks(targets map[string]string) ([]byte, error) {
+	record := links.Record{Schema: links.Schema, Links: []links.Link{}}
+	for _, path := range slices.Sorted(maps.Keys(targets)) {
+		if !utf8.ValidString(path + "/" + targets[path]) {
+			return nil, &Refusal{Path: phrase.Valid(path), Reason: "the name or the target of this link is not UTF-8, so it cannot be recorded; rename it"}
+		}
+		record.Links = append(record.Links, links.Link{Path: path, Target: targets[path]})
+	}
+	encoded, err := json.MarshalIndent(record, "", "  ")
+	return append(encoded, '\n'), err
 }
 
 func listing(digests map[string]string) []byte {

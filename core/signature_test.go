@@ -98,8 +98,8 @@ func TestTrustThroughStatements(t *testing.T) {
 		"a signed excuse":      {files{"s": attest(key, "a.txt", "a", "r.json", record), "a.txt": "x", "r.json": record}, author, "qualified trusted +redacted"},
 		"a bare statement":     {files{"s": signed + `{"_type": "https://in-toto.io/Statement/v1", "subject": []}`, "a.txt": "a"}, author, "qualified trusted +unread"},
 		"a receipt's line":     {files{"s": signed + receipt, "a.txt": "a"}, author, "qualified trusted +unread"},
-		"swapped and moved":    {files{"s": attest(key, "out/a", "a", "out/b", "b"), "a": "b", "b": "a"}, author, "qualified trusted +renamed +uncovered +unsigned"},
-		"a co-signed seal":     {files{"s": strings.Replace(string(must(intoto.SignSeal(key, public, intoto.NewSubject("a.txt", sum("a"))))), "[", `[{"sig": "AAAA"},`, 1), "a.txt": "a"}, author, "pass unsupported trusted"},
+		"swapped and moved":    {files{"s": attest(key, "out/a", "a", "out/b", "b"), "a": "b", "b": "a"}, author, "qualified trusted +renamed +unsigned"},
+		"a co-signed seal":     {files{"a.txt.intoto.jsonl": strings.Replace(string(must(intoto.SignSeal(key, public, intoto.NewSubject("a.txt", sum("a"))))), "[", `[{"sig": "AAAA"},`, 1), "a.txt": "a"}, author, "pass unsupported trusted"},
 		"only named so":        {files{"s": attest(key, "api.sig", "f(int)"), "api.sig": "f(int)"}, author, "pass unsupported trusted"},
 		"a receipt":            {files{"r.json": receipt, "a.txt": "a"}, author, "fail +uncovered +unsigned"},
 		"not a signature":      {listed(files{"model.sig": "\x00\x01"}), core.Options{}, "qualified unsupported +unread"},
@@ -123,8 +123,8 @@ func TestModelSignatures(t *testing.T) {
 		"inside":   {files{"model.sig": signed, "a.bin": "a", "b.bin": "b"}, author, "pass trusted"},
 		"beside":   {files{"model.sig": signed, "model/a.bin": "a", "model/b.bin": "b"}, author, "pass trusted"},
 		"one file": {files{"model.sig": sign("a.bin", ".", "a"), "a.bin": "a"}, author, "pass trusted"},
-		"swapped":  {files{"model.sig": signed, "a.bin": "b", "b.bin": "a"}, author, "fail trusted +uncovered +unsigned"},
-		"renamed":  {files{"model.sig": signed, "a.bin": "a", "c.bin": "b"}, author, "qualified trusted +renamed +uncovered +unsigned"},
+		"swapped":  {files{"model.sig": signed, "a.bin": "b", "b.bin": "a"}, author, "fail trusted"},
+		"renamed":  {files{"model.sig": signed, "a.bin": "a", "c.bin": "b"}, author, "qualified trusted +renamed +unsigned"},
 	}.run(t)
 }
 

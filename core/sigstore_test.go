@@ -33,10 +33,10 @@ func TestSigstore(t *testing.T) {
 		"another issuer":   {bundle, as(rooted, sigstoretest.Author, "https://other.example.com"), "fail unknown-signer +unknown-signer +unsigned"},
 		"no root":          {bundle, core.Options{}, "qualified unsupported +unread"},
 		"another instance": {bundle, core.Options{Policy: must(rooted.WithTrustedRoot(sigstoretest.New(t).Root))}, "qualified unsupported +unread"},
-		"changed":          {files{"a.txt": "x", "a.txt.sigstore.json": signed}, author, "fail trusted +uncovered +unsigned"},
+		"changed":          {files{"a.txt": "x", "a.txt.sigstore.json": signed}, author, "fail trusted"},
 		"log entry edited": {files{"a.txt": "a", "s": strings.Replace(signed, `"logIndex":7`, `"logIndex":8`, 1)}, author, "fail invalid +uncovered +unsigned"},
 		"envelope":         {files{"run.json": cosigned}, author, "pass trusted"},
-		"envelope edited":  {files{"run.json": strings.Replace(cosigned, "125.5", "225.5", 1)}, author, "fail invalid +uncovered +unsigned"},
+		"envelope edited":  {files{"run.json": strings.Replace(cosigned, "125.5", "225.5", 1)}, author, "fail invalid"},
 	}.run(t)
 
 	public := core.Options{PublicRoot: rooted.TrustedRoot}

@@ -14,6 +14,7 @@ import (
 	"github.com/assay-verify/assay/core/internal/evidence"
 	"github.com/assay-verify/assay/core/internal/input"
 	"github.com/assay-verify/assay/core/internal/input/bundle"
+	"github.com/assay-verify/assay/core/internal/trust"
 	"github.com/assay-verify/assay/core/internal/trust/signed"
 	"github.com/assay-verify/assay/core/internal/verdict"
 	"github.com/assay-verify/assay/core/sigstore"
@@ -32,6 +33,9 @@ type Options struct {
 	NewSHA256 func() hash.Hash
 	// Progress is told how many of the offered bytes are done. Calls do not overlap.
 	Progress func(done, total int64)
+
+	// used is set for an archive inside another bundle, and is told how much of the limits that took.
+	used *bundle.Usage
 }
 
 // Verify reads a bundle and judges it. An error is a [*Refusal] where the bundle is at fault;
@@ -46,6 +50,9 @@ func Verify(ctx context.Context, in Input, opts Options) (result *Result, err er
 		return nil, err
 	}
 	defer func() {
+		if opts.used != nil {
+			*opts.used = opened.Usage()
+		}
 		if closeErr := opened.Close(); err == nil && closeErr != nil {
 			result, err = nil, closeErr
 		}
@@ -56,30 +63,53 @@ func Verify(ctx context.Context, in Input, opts Options) (result *Result, err er
 		reader.NewSHA256 = sha256.New
 	}
 
-	files, leftOut, err := readFiles(ctx, reader, &examiner{limits: policy.Limits, signatures: signatures, documents: map[int]evidence.Document{}})
+	found, leftOut, err := readFiles(ctx, reader, &examiner{limits: policy.Limits, signatures: signatures, documents: map[int]evidence.Document{}}, policy.Expect)
 	if err != nil {
 		return nil, err
 	}
 	if policy, err = signatures.Finish(); err != nil {
 		return nil, err
 	}
-	binder := bind.New(files)
+	if found.Trust, err = followAnchors(ctx, reader, found.Files, policy); err != nil {
+		return nil, err
+	}
+	if found.Claims, err = bindClaims(ctx, reader, found, policy); err != nil {
+		return nil, err
+	}
+	if found.Archives, err = openArchives(ctx, reader, found, opts, policy); err != nil {
+		return nil, err
+	}
+	sources, err := readSources(ctx, reader, checks.All.Wants(found, policy))
+	if err != nil {
+		return nil, err
+	}
+	judged := verdict.Case{Bundle: found, Policy: policy, Summaries: typed.Summaries(found)}
+	judged.Findings, judged.Checks = checks.All.Run(found, sources, policy)
+	report, err := verdict.Judge(ctx, judged)
+	if err != nil {
+		return nil, err
+	}
+	return &Result{Report: report, LeftOut: leftOut, IsArchive: opened.Archive() != nil, input: in, limits: policy.Limits, files: found.Files, links: found.Links}, nil
+}
+
+func followAnchors(ctx context.Context, reader *input.Reader, files []*evidence.File, policy Policy) (_ evidence.Trust, err error) {
+	anchors := trust.Anchors{Expect: policy.Expect}
+	if len(policy.Expect) > 0 {
+		if anchors.ArchiveDigest, err = reader.ArchiveDigest(ctx); err != nil {
+			return evidence.Trust{}, err
+		}
+	}
+	return trust.Follow(ctx, files, anchors)
+}
+
+func bindClaims(ctx context.Context, reader *input.Reader, found *evidence.Bundle, policy Policy) ([]*evidence.Claim, error) {
+	binder, err := bind.New(ctx, found.Files, found.Trust)
+	if err != nil {
+		return nil, err
+	}
 	answers, err := explainMismatches(ctx, reader, binder.Questions())
 	if err != nil {
 		return nil, err
 	}
-	judged := verdict.Case{Bundle: binder.Finish(answers, policy.RequiresSignature()), Policy: policy}
-	sources, err := readSources(ctx, reader, checks.All.Wants(judged.Bundle, policy))
-	if err != nil {
-		return nil, err
-	}
-	judged.Findings, judged.Checks = checks.All.Run(judged.Bundle, sources, policy)
-	judged.Summaries = typed.Summaries(judged.Bundle)
-	if len(policy.Expect) > 0 {
-		if judged.ArchiveDigest, err = reader.ArchiveDigest(ctx); err != nil {
-			return nil, err
-		}
-	}
-	return &Result{Report: verdict.Judge(judged), LeftOut: leftOut, IsArchive: opened.Archive() != nil,
-		input: in, limits: policy.Limits, files: files}, nil
+	return binder.Finish(answers, policy.RequiresSignature()), nil
 }

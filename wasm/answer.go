@@ -11,6 +11,7 @@ import (
 	"syscall/js"
 
 	"github.com/assay-verify/assay/core"
+	"github.com/assay-verify/assay/core/report"
 )
 
 // mostListed bounds each list that goes to the page, whose thread has to take it in. The saved reports have all.
@@ -40,23 +41,31 @@ type fileColumns struct {
 func first[T any](list []T) []T { return append([]T{}, list[:min(len(list), mostListed)]...) }
 
 func answerOf(result *core.Result) answer {
-	report := result.Report
-	a := answer{Review: core.NewReview(report), Totals: []int{}, Summaries: first(report.Summaries), Map: first(core.Vouchers(report)),
-		Bundle: report.Bundle, LeftOut: first(result.LeftOut), IsArchive: result.IsArchive}
+	r := result.Report
+	a := answer{Review: core.NewReview(r), Totals: []int{}, Summaries: first(r.Summaries), Map: first(core.Vouchers(r)),
+		Bundle: r.Bundle, LeftOut: first(result.LeftOut), IsArchive: result.IsArchive}
 	a.Review.Missing = first(a.Review.Missing)
 	for i, group := range a.Review.Groups {
 		a.Totals, a.Review.Groups[i].Items = append(a.Totals, len(group.Items)), first(group.Items)
 	}
-	var statuses []string
-	for _, share := range a.Review.Coverage {
-		statuses = append(statuses, string(share.Status))
-	}
-	paths, shares := make([]string, len(report.Files)), make([]byte, len(report.Files))
-	for i, file := range report.Files {
-		paths[i], shares[i] = file.Path, '0'+byte(slices.Index(statuses, string(file.Status)))
+	paths, shares := make([]string, len(r.Files)), make([]byte, len(r.Files))
+	for i, file := range r.Files {
+		paths[i], shares[i] = file.Path, '0'+byte(shareOf(a.Review, file))
 	}
 	a.Files = fileColumns{strings.Join(paths, "\x00"), string(shares)}
 	return a
+}
+
+// shareOf gives a file's place in the review's coverage, where a status may stand twice.
+func shareOf(review core.Review, file report.File) (place int) {
+	for i, share := range slices.Backward(review.Coverage) {
+		if share.Status == file.Status {
+			if place = i; share.Covered == file.Covered {
+				break
+			}
+		}
+	}
+	return place
 }
 
 var errNoResult = errors.New("there is no report any more; check the files again")

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -31,11 +32,11 @@ func (f *outputFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.baseline, "baseline", "", "let only the problems that a saved `REPORT` does not have decide the exit code")
 }
 
-func (f *outputFlags) check() error {
+func (f *outputFlags) check(inputs []string) error {
 	if !slices.Contains(core.Forms(), f.format) {
 		return fmt.Errorf("--format %s: the formats are %s", f.format, formatNames())
 	}
-	taken := map[string]bool{}
+	var taken []string
 	for _, output := range f.files {
 		format, path, _ := strings.Cut(output, "=")
 		if !slices.Contains(core.Forms(), format) || path == "" {
@@ -44,10 +45,14 @@ func (f *outputFlags) check() error {
 		if isSameFile(path, f.baseline) {
 			return fmt.Errorf("--output %s: that is the baseline, and the next run would put up with all that is new; renew it without --baseline", output)
 		}
-		if taken[path] {
+		isSame := func(other string) bool { return isSameFile(path, other) }
+		if slices.ContainsFunc(inputs, isSame) {
+			return fmt.Errorf("--output %s: this run reads that file, and would overwrite it; write the report somewhere else", output)
+		}
+		if slices.ContainsFunc(taken, isSame) {
 			return fmt.Errorf("--output %s: another report goes to that file already", output)
 		}
-		taken[path] = true
+		taken = append(taken, path)
 	}
 	return nil
 }
@@ -55,12 +60,12 @@ func (f *outputFlags) check() error {
 func isSameFile(a, b string) bool {
 	first, firstErr := os.Stat(a)
 	second, secondErr := os.Stat(b)
-	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second) || filepath.Clean(a) == filepath.Clean(b)
 }
 
-// list checks the flags, and finds the bundle, none of whose files may be among those about to be written.
-func (f *outputFlags) list(paths []string) (*disk.Listing, error) {
-	if err := f.check(); err != nil {
+// list checks the flags, and finds the bundle. Neither its files nor the other inputs may be among those about to be written.
+func (f *outputFlags) list(paths []string, inputs ...string) (*disk.Listing, error) {
+	if err := f.check(inputs); err != nil {
 		return nil, err
 	}
 	listing, err := disk.List(paths)

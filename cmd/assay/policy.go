@@ -19,6 +19,7 @@ type policyFlags struct {
 	file, trustedRoot            string
 	identities, issuers          []string
 	expect, allow, require, keys []string
+	openArchives                 bool
 	limits                       core.Limits
 }
 
@@ -30,6 +31,7 @@ func (f *policyFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.trustedRoot, "trusted-root", "", "check Sigstore signatures against this JSON `FILE`, not that of fetch-root")
 	flags.StringArrayVar(&f.allow, "allow", nil, "pass in spite of a `RESERVATION[=GLOB]`, such as absent or uncovered=*.md")
 	flags.StringSliceVar(&f.require, "require", nil, "fail unless the bundle is `signed,no-warnings` (either or both)")
+	flags.BoolVar(&f.openArchives, "open-archives", false, "also verify the content of every zip and tar among the files")
 	flags.StringVar(&f.file, "policy", "", "read the policy from a JSON `FILE`; flags add to it")
 	flags.IntVar(&f.limits.Files, "max-files", 0, "refuse a bundle of more than `N` files (default 1000000)")
 	flags.Int64Var(&f.limits.UnpackRatio, "max-unpack-ratio", 0, "refuse an archive that unpacks to over `N` times its size (default 1000)")
@@ -37,6 +39,9 @@ func (f *policyFlags) register(flags *pflag.FlagSet) {
 	flags.Int64Var(&f.limits.DocumentBytes, "max-document-bytes", 0, "only hash a document of over `N` bytes (default 256 MiB)")
 	flags.IntVar(&f.limits.Nesting, "max-nesting", 0, "read JSON down to `N` levels (default 1000)")
 }
+
+// files lists those that the policy is read from.
+func (f *policyFlags) files() []string { return append([]string{f.file, f.trustedRoot}, f.keys...) }
 
 // load reads a file that a flag names, and says what kind of file is at fault.
 func load[T any](what, path string, parse func([]byte) (T, error)) (value T, err error) {
@@ -79,6 +84,7 @@ func (f *policyFlags) load() (policy core.Policy, err error) {
 	if policy, err = f.addTrust(policy); err != nil {
 		return policy, err
 	}
+	policy.OpenArchives = policy.OpenArchives || f.openArchives
 	policy.Expect = append(policy.Expect, f.expect...)
 	policy.Require = append(policy.Require, f.require...)
 	for _, list := range f.allow {

@@ -31,6 +31,7 @@ func sealCommand() *cobra.Command {
 		Use:   "seal DIR",
 		Short: "Write a checksum list of a folder, and sign it",
 		Long: `Write ` + core.SealList + ` for every file of a folder and, with a key, sign it in ` + core.SealSignature + `.
+Where the folder has symbolic links, ` + core.SealLinks + ` records where each leads.
 
 What a reviewer would still find goes to standard error. The digest of the sealed
 bundle goes to standard output: publish it apart from the folder, for verify --expect.`,
@@ -44,7 +45,7 @@ bundle goes to standard output: publish it apart from the folder, for verify --e
 	}
 	cmd.Flags().StringVar(&s.key, "key", "", "sign with the private key in a PEM `FILE`")
 	cmd.Flags().StringVar(&s.originals, "originals", "", "record in "+core.SealRecord+" which files differ from their unscrubbed originals in `DIR`")
-	cmd.Flags().BoolVar(&s.force, "force", false, "replace an earlier seal")
+	cmd.Flags().BoolVar(&s.force, "force", false, "replace an earlier seal, and say what differs from it")
 	return cmd
 }
 
@@ -68,6 +69,7 @@ func (s *sealing) run(ctx context.Context, out io.Writer) error {
 		return fmt.Errorf("%s: %w", s.folder, err)
 	}
 	sayLeftOut(append(listing.LeftOut, sealed.LeftOut...))
+	sayChanges(sealed.Changes)
 	if len(core.NewReview(sealed.Report).Groups) > 0 {
 		terminal.Say(os.Stderr, "a reviewer of the sealed folder will read this:")
 		if err := core.Write(os.Stderr, "text", sealed.Report, core.Style{Colour: terminal.HasColour(os.Stderr)}); err != nil {
@@ -83,6 +85,20 @@ func (s *sealing) run(ctx context.Context, out io.Writer) error {
 	terminal.Say(os.Stderr, "wrote "+strings.Join(names, ", ")+"; the bundle's digest is")
 	_, err = fmt.Fprintln(out, sealed.Report.Bundle.Digest)
 	return err
+}
+
+func sayChanges(changes []string) {
+	const most = 50
+	if len(changes) == 0 {
+		return
+	}
+	terminal.Say(os.Stderr, "this seal differs from the earlier one:")
+	for _, change := range changes[:min(len(changes), most)] {
+		fmt.Fprintln(os.Stderr, "  "+core.Visible(change))
+	}
+	if len(changes) > most {
+		fmt.Fprintf(os.Stderr, "  … and %d more\n", len(changes)-most)
+	}
 }
 
 func listFolder(path string) (*disk.Listing, error) {
@@ -120,7 +136,7 @@ func (s *sealing) options(folder *disk.Listing) (opts core.SealOptions, err erro
 
 // checkRoom refuses to overwrite anything unasked, or to leave a signature that no longer holds.
 func (s *sealing) checkRoom() error {
-	for _, name := range []string{core.SealList, core.SealSignature, core.SealRecord} {
+	for _, name := range []string{core.SealList, core.SealSignature, core.SealLinks, core.SealRecord} {
 		path := s.folder + string(filepath.Separator) + name
 		switch _, err := os.Lstat(path); {
 		case err != nil, name == core.SealRecord && s.originals == "":

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"path"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -42,7 +40,7 @@ The exit code is the verdict:
 			if err != nil {
 				return err
 			}
-			listing, err := output.list(paths)
+			listing, err := output.list(paths, append(policy.files(), receipt.file, receipt.key)...)
 			if err != nil {
 				return err
 			}
@@ -78,9 +76,6 @@ func verify(ctx context.Context, listing *disk.Listing, opts core.Options) (*cor
 	sayLeftOut(append(listing.LeftOut, result.LeftOut...))
 	if listing.Input.Loose && missesItsFiles(result.Report) {
 		terminal.Say(os.Stderr, "only the file that you named was read; to check the files beside it, name its folder")
-	}
-	if files := result.Report.Files; len(files) == 1 && slices.Contains([]string{".7z", ".rar", ".lz4", ".zip", ".tgz", ".tar"}, path.Ext(files[0].Path)) {
-		terminal.Say(os.Stderr, files[0].Path+" was not opened: assay opens one zip or tar that is given alone; unpack it, and verify the folder")
 	}
 	return result.Report, nil
 }

@@ -17,6 +17,9 @@ const (
 	Unread        = "unread"
 	UnknownSigner = "unknown-signer"
 	Unsigned      = "unsigned"
+	Unpinned      = "unpinned"
+	Link          = "link"
+	Inside        = "inside"
 	// Unproven is a verdict, and can be allowed as a reservation is.
 	Unproven = "unproven"
 )
@@ -28,7 +31,7 @@ var allowable = []string{
 	string(report.Absent), string(report.NamesakeDiffers), string(report.Redacted),
 	string(report.LineEndings), string(report.FinalNewline), string(report.BOM), string(report.JSONFormatting),
 	string(report.Compressed), string(report.Renamed), string(report.Appended), string(report.LFSPointer),
-	Uncovered, Unread, UnknownSigner, Unsigned, Unproven,
+	Uncovered, Unread, UnknownSigner, Unsigned, Unpinned, Link, Inside, Unproven,
 }
 
 // Allows reports whether the policy allows a reservation about the file at a

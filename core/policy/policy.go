@@ -25,6 +25,8 @@ type Policy struct {
 	Receipt *Receipt `json:"receipt,omitempty"`
 	// For a check's ID, the severity of its findings, or off. An integrity check cannot be switched off or softened.
 	Checks map[string]Setting `json:"checks,omitempty"`
+	// Whether the content of every zip and tar among the bundle's files is verified too.
+	OpenArchives bool `json:"open_archives,omitempty"`
 	// How much assay reads before it refuses.
 	Limits Limits `json:"limits,omitzero"`
 }

@@ -69,6 +69,7 @@ export type Review = {
   tally: string;
   coverage: Share[];
   groups: Group[];
+  notes: string[];
   missing: string[];
 };
 

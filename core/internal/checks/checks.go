@@ -16,6 +16,7 @@ import (
 	"github.com/assay-verify/assay/core/internal/checks/typed/envelope"
 	"github.com/assay-verify/assay/core/internal/checks/typed/hardware"
 	"github.com/assay-verify/assay/core/internal/checks/typed/incident"
+	"github.com/assay-verify/assay/core/internal/checks/typed/links"
 	"github.com/assay-verify/assay/core/internal/checks/typed/llmbench"
 	"github.com/assay-verify/assay/core/internal/checks/typed/redaction"
 	"github.com/assay-verify/assay/core/internal/checks/typed/samplingfix"
@@ -31,6 +32,7 @@ var Formats = slices.Concat(
 	envelope.Formats,
 	llmbench.Formats,
 	redaction.Formats,
+	links.Formats,
 )
 
 // All lists the checks, in the order in which a reader should hear of them.

@@ -27,7 +27,30 @@ type Document struct {
 	IsReceipt bool
 	// Pointer is the SHA-256 of the content that a Git LFS pointer stands in for.
 	Pointer string
-	Facts   Facts
+	// TooLarge is set where the file was only hashed, though it is of a kind that can bear claims.
+	TooLarge *TooLarge
+	// Signed is the digest of all that its trusted signatures are over. Copies of a signature share it.
+	Signed string
+	// SignedFolder is the name that a signature gives to the folder whose files it lists.
+	SignedFolder string
+	// Links are the symbolic links that a seal's record states.
+	Links []RecordedLink
+	Facts Facts
+}
+
+// TooLarge describes a document past the limit.
+type TooLarge struct {
+	// Message says so in words.
+	Message string
+	// NamesFiles says that its first lines give the digest of a named file.
+	NamesFiles bool
+}
+
+// RecordedLink is where a record says that a symbolic link leads.
+type RecordedLink struct {
+	Line int
+	// Path is relative to the record's folder.
+	Path, Target string
 }
 
 // RepeatedKey is the second occurrence of a key.
@@ -39,11 +62,16 @@ type RepeatedKey struct {
 // Add keeps a claim, cut loose from the text that it was found in.
 func (d *Document) Add(c claim.Claim) {
 	if len(c.Name)+len(c.Base) > claim.LongestName {
-		c.Name, c.Base, c.Tie = "", "", min(c.Tie, claim.Likely)
+		c.Name, c.Exact, c.Base, c.Tie = "", "", "", min(c.Tie, claim.Likely)
 	}
 	c.Digest = strings.Clone(strings.ToLower(c.Digest))
 	c.PublishedAs = strings.Clone(strings.ToLower(c.PublishedAs))
 	c.Name, c.Verbatim, c.Base, c.Recomputed = strings.Clone(c.Name), strings.Clone(c.Verbatim), strings.Clone(c.Base), strings.Clone(c.Recomputed)
+	if c.Exact == "" || c.Exact == c.Name && !strings.Contains(c.Name, `\`) {
+		c.Exact = strings.ReplaceAll(c.Name, `\`, "/") // most often the very same string
+	} else {
+		c.Exact = strings.Clone(c.Exact)
+	}
 	if !c.Algorithm.Computed() {
 		c.Demotion = cmp.Or(c.Demotion, "an algorithm that assay does not compute")
 	}

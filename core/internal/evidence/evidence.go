@@ -29,6 +29,8 @@ type Claim struct {
 	Status  report.Status
 	Cause   report.Cause
 	Message string
+	// Rule names the rule that bound it.
+	Rule string
 	// Firm says that the name led to the target by no guess.
 	Firm bool
 	// Wanted is the path at which an absent file was expected.
@@ -58,6 +60,18 @@ func (c *Claim) Place() string {
 // Holds reports whether a file has the claim's digest.
 func (c *Claim) Holds(f *File) bool { return f != nil && f.Digest(c.Algorithm) == c.Digest }
 
+// Archive is a file of the bundle that is an archive.
+type Archive struct {
+	File *File
+	// IsOpened says that its content was verified, or refused.
+	IsOpened bool
+	// Verdict and Headline are those of its content, and empty where that was refused.
+	Verdict  report.Verdict
+	Headline string
+	// Fault says why its content fails or is refused, and is empty where it does neither.
+	Fault string
+}
+
 // Bundle is all the evidence, bound.
 type Bundle struct {
 	// Files is sorted by path.
@@ -65,10 +79,13 @@ type Bundle struct {
 	// Claims is sorted by source and line.
 	Claims []*Claim
 
-	// TrustedBy gives, for a file on the chain from a trusted signature, the one before it: itself if it carries that signature.
-	TrustedBy map[*File]*File
+	// Links holds the symbolic links and the devices, sorted by path.
+	Links []input.Link
+	// Archives holds the files that are archives, sorted by path.
+	Archives []Archive
+	Trust    Trust
 
-	vouched map[*File]bool
+	vouched, matched map[*File]bool
 }
 
 // At gives the file at a path, or nil.
@@ -77,6 +94,28 @@ func (b *Bundle) At(path string) *File {
 		return b.Files[i]
 	}
 	return nil
+}
+
+// LinkAt gives the link or device at a path, or nil.
+func (b *Bundle) LinkAt(path string) *input.Link {
+	if i, found := slices.BinarySearchFunc(b.Links, path, func(l input.Link, path string) int { return strings.Compare(l.Path, path) }); found {
+		return &b.Links[i]
+	}
+	return nil
+}
+
+// IsOnlyTooLarge reports whether a file that was not searched for claims is known to be unchanged, and no anchor's chain needs to go on through it.
+func (b *Bundle) IsOnlyTooLarge(f *File) bool {
+	if f.TooLarge == nil || f.TooLarge.NamesFiles && b.Trust.Followed[f] {
+		return false
+	}
+	if b.matched == nil {
+		b.matched = map[*File]bool{}
+		for _, c := range b.Claims {
+			b.matched[c.Target] = b.matched[c.Target] || c.Status == report.Match
+		}
+	}
+	return b.matched[f] || b.Trust.Vouches(f)
 }
 
 // Find gives the file that a source means by a name: the one beside it, or else the one from the root. It is nil where neither is here.

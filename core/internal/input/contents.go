@@ -12,6 +12,8 @@ type Contents struct {
 	Files []*File
 	// Aside holds litter and the files of .git, which belong to the bundle only where a claim names them.
 	Aside []*File
+	// Links holds the symbolic links and the devices. A link to a file of the bundle is among the files too.
+	Links []Link
 	// Hollow names devices, and links that lead to no file of the bundle.
 	Hollow []string
 }

@@ -16,8 +16,12 @@ type File struct {
 	Others map[digest.Algorithm]string
 	// IsText and IsCompressed say what might explain a mismatch.
 	IsText, IsCompressed bool
+	// Archive is zip, tar, 7z or RAR where the file is such an archive.
+	Archive string
 	// Added says that the user brought the file to the bundle afterwards.
 	Added bool
+	// WasLeftOut says that it is litter or lies in .git, and is part of the bundle only because a claim names it.
+	WasLeftOut bool
 	// Content numbers the file's bytes. Links to one file share a number.
 	Content int
 }
@@ -34,4 +38,11 @@ func (f *File) Digest(algorithm digest.Algorithm) string {
 func (f *File) Folder() string {
 	folder, _ := path.Split(f.Path)
 	return strings.TrimSuffix(folder, "/")
+}
+
+// Link is a symbolic link or, where it has no target, a device or a FIFO.
+type Link struct {
+	Path string
+	// Target is exactly as the link has it.
+	Target string
 }

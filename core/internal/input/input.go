@@ -59,11 +59,14 @@ func (r *Reader) First(ctx context.Context, plan func(Head) Examination) (*Conte
 			*file = *content // a link shares its content with another path
 		}
 		file.Path, file.Content, file.Added = entry.Path, entry.Content, entry.Added
+		if entry.Link != "" || entry.Special {
+			contents.Links = append(contents.Links, Link{entry.Path, entry.Link})
+		}
 		switch {
 		case entry.Content < 0:
 			contents.Hollow = append(contents.Hollow, entry.Path)
 		case file.SHA256 == "" || litter[entry.Content]:
-			contents.Aside = append(contents.Aside, file)
+			file.WasLeftOut, contents.Aside = true, append(contents.Aside, file)
 		default:
 			contents.Files = append(contents.Files, file)
 		}

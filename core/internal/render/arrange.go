@@ -19,7 +19,7 @@ func Arrange(r *report.Report, checks []check.Description) Review {
 		groups = append(groups, groupOf(problems, checks))
 	}
 	return Review{Verdict: r.Verdict, Meaning: meanings[r.Verdict], Headline: r.Headline, Caveat: r.Caveat,
-		Tally: tally(r), Coverage: coverage(r), Groups: groups, Chains: chains(r), Missing: missing(r)}
+		Tally: tally(r), Coverage: coverage(r), Groups: groups, Chains: chains(r), Notes: notes(r), Missing: missing(r)}
 }
 
 // byKind yields each run of problems with one ID and level.
@@ -54,6 +54,20 @@ func groupOf(problems []verdict.Problem, checks []check.Description) Group {
 
 func checkOf(id string, checks []check.Description) check.Description {
 	return checks[slices.IndexFunc(checks, func(c check.Description) bool { return c.ID == id })]
+}
+
+func notes(r *report.Report) []string {
+	notes := append([]string{}, r.Narrowed...)
+	for _, a := range r.Archives {
+		if a.Headline != "" && a.Verdict != report.Fail {
+			notes = append(notes, "Inside "+a.Path+": "+a.Headline)
+		}
+	}
+	const most = 6
+	if len(notes) > most {
+		notes = append(notes[:most-1], "… and "+phrase.Number(len(notes)-most+1)+" more such notes, which the JSON report has.")
+	}
+	return notes
 }
 
 func tally(r *report.Report) string {

@@ -9,7 +9,7 @@ import (
 	"github.com/assay-verify/assay/core/report"
 )
 
-// chains says, in a line for each, by which files trust comes from a signer to others.
+// chains says, in a line for each, by which files trust comes from a signer or an expected list to others.
 func chains(r *report.Report) []string {
 	signers := map[string]string{}
 	for _, s := range r.Signatures {
@@ -17,15 +17,32 @@ func chains(r *report.Report) []string {
 			signers[s.Source] = signerOf(s)
 		}
 	}
+	lists := map[string]string{}
+	for _, f := range r.Files {
+		if f.PinnedBy != f.Path {
+			lists[f.PinnedBy] = "the expected digest"
+		}
+	}
+	pinnedBy := func(f report.File) string {
+		if f.PinnedBy == f.Path && lists[f.Path] == "" {
+			return ""
+		}
+		return f.PinnedBy
+	}
+	return append(chainsFrom(r, signers, func(f report.File) string { return f.TrustedBy }), chainsFrom(r, lists, pinnedBy)...)
+}
+
+// chainsFrom follows one kind of chain. The anchors are named by the files at which they start.
+func chainsFrom(r *report.Report, anchors map[string]string, before func(report.File) string) []string {
 	above, passesOn := map[string]string{}, map[string]bool{}
 	for _, f := range r.Files {
-		if f.TrustedBy != "" && f.TrustedBy != f.Path {
-			above[f.Path], passesOn[f.TrustedBy] = f.TrustedBy, true
+		if by := before(f); by != "" && by != f.Path {
+			above[f.Path], passesOn[by] = by, true
 		}
 	}
 	ends := map[string][]string{}
 	for _, f := range r.Files {
-		if f.TrustedBy == "" || passesOn[f.Path] {
+		if before(f) == "" || passesOn[f.Path] {
 			continue
 		}
 		var links []string
@@ -34,7 +51,7 @@ func chains(r *report.Report) []string {
 		for ; above[top] != "" && len(links) < len(above); top = above[top] {
 			links = append(links, above[top])
 		}
-		links = append(links, signers[top])
+		links = append(links, anchors[top])
 		slices.Reverse(links)
 		chain := strings.Join(links, " → ")
 		ends[chain] = append(ends[chain], f.Path)

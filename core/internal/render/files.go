@@ -14,12 +14,18 @@ type Share struct {
 	// Label is the status in plain words, and Meaning a sentence on it.
 	Label   string `json:"label"`
 	Meaning string `json:"meaning"`
-	Files   int    `json:"files"`
+	// Covered says that something vouches for these files. Such shares add up to the number in the headline.
+	Covered bool `json:"covered"`
+	Files   int  `json:"files"`
 }
 
-// fileStatuses stand in the order of a coverage bar.
-var fileStatuses = []Share{
-	{Status: report.FileCovered, Label: "unchanged", Meaning: "A digest or a signature shows that this file is unchanged."},
+// shares stand in the order of a coverage bar. Each file is in exactly one.
+var shares = []Share{
+	{Status: report.FileCovered, Covered: true, Label: "unchanged", Meaning: "A digest or a signature shows that this file is unchanged."},
+	{Status: report.FileExplained, Covered: true, Label: "vouched for, and converted since another digest",
+		Meaning: "One digest vouches for this file. Another is of the file before it was converted."},
+	{Status: report.FileRedacted, Covered: true, Label: "vouched for as redacted copies",
+		Meaning: "A digest vouches for this file, which the publisher declares to be a sanitized copy of a private one."},
 	{Status: report.FileRoot, Label: "vouching for others", Meaning: "This file vouches for others, and nothing vouches for it."},
 	{Status: report.FileExplained, Label: "converted", Meaning: "This is not exactly the file that was hashed, and assay found out why."},
 	{Status: report.FileRedacted, Label: "redacted", Meaning: "The publisher declares this to be a sanitized copy of a private file."},
@@ -27,22 +33,27 @@ var fileStatuses = []Share{
 	{Status: report.FileChanged, Label: "changed", Meaning: "This file has changed since it was hashed or signed."},
 }
 
-func shareOf(status report.FileStatus) Share {
-	return fileStatuses[slices.IndexFunc(fileStatuses, func(s Share) bool { return s.Status == status })]
+// shareOf goes by the status alone where a stored report has a pair that no share has.
+func shareOf(f report.File) Share {
+	i := slices.IndexFunc(shares, func(s Share) bool { return s.Status == f.Status && s.Covered == f.Covered })
+	if i < 0 {
+		i = slices.IndexFunc(shares, func(s Share) bool { return s.Status == f.Status })
+	}
+	return shares[i]
 }
 
 func coverage(r *report.Report) []Share {
-	counts := map[report.FileStatus]int{}
+	counts := map[Share]int{}
 	for _, f := range r.Files {
-		counts[f.Status]++
+		counts[shareOf(f)]++
 	}
-	shares := []Share{}
-	for _, share := range fileStatuses {
-		if share.Files = counts[share.Status]; share.Files > 0 {
-			shares = append(shares, share)
+	filled := []Share{}
+	for _, share := range shares {
+		if share.Files = counts[share]; share.Files > 0 {
+			filled = append(filled, share)
 		}
 	}
-	return shares
+	return filled
 }
 
 // FileReview is what a report says of one file.
@@ -58,7 +69,7 @@ type FileReview struct {
 func ReviewFile(r *report.Report, i int) FileReview {
 	const mostClaims = 5
 	f := r.Files[i]
-	review := FileReview{Bytes: f.Bytes, SHA256: f.SHA256, Share: shareOf(f.Status), Claims: []Item{}}
+	review := FileReview{Bytes: f.Bytes, SHA256: f.SHA256, Share: shareOf(f), Claims: []Item{}}
 	for _, c := range r.Claims {
 		if c.Target == f.Path && len(review.Claims) < mostClaims {
 			review.Claims = append(review.Claims, Item{File: c.Source, Line: c.Line, Message: cmp.Or(c.Message, "states this digest")})

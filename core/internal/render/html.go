@@ -50,6 +50,9 @@ func HTML(w io.Writer, r *report.Report, checks []check.Description, _ Style) er
 	for _, chain := range folded(review.Chains, false) {
 		out.printf("</p><p>Trust: <code>%s</code>", chain)
 	}
+	for _, note := range review.Notes {
+		out.printf("</p><p>%s", note)
+	}
 	out.printf("</p><p class=\"quiet\">%s %s</p></header>\n", review.Tally, review.Caveat)
 	for _, g := range review.Groups {
 		out.group(g, g.Level == review.Groups[0].Level)
@@ -59,7 +62,7 @@ func HTML(w io.Writer, r *report.Report, checks []check.Description, _ Style) er
 	}
 	out.printf(`<details><summary>%s</summary><table><tr><th>File<th>Status<th>Size<th>SHA-256`, phrase.Count(len(r.Files), "file", "files"))
 	for _, f := range r.Files {
-		out.printf("\n<tr><td><code>%s</code><td>%s<td>%s<td><code>%s</code>", f.Path, shareOf(f.Status).Label, phrase.Size(f.Bytes), f.SHA256)
+		out.printf("\n<tr><td><code>%s</code><td>%s<td>%s<td><code>%s</code>", f.Path, shareOf(f).Label, phrase.Size(f.Bytes), f.SHA256)
 	}
 	out.printf("</table></details>\n<p class=\"quiet\">Bundle digest <code>%s</code><br>Policy digest <code>%s</code>, rules %s</p></main></body></html>\n",
 		r.Bundle.Digest, r.PolicyDigest, r.Rules)

@@ -20,6 +20,9 @@ func Markdown(w io.Writer, r *report.Report, checks []check.Description, style S
 	for _, chain := range folded(review.Chains, style.All) {
 		fmt.Fprintf(out, "\nTrust: %s\n", codeSpan(chain))
 	}
+	for _, note := range review.Notes {
+		fmt.Fprintf(out, "\n%s\n", escapeMarkdown(note))
+	}
 	for _, g := range review.Groups {
 		fmt.Fprintf(out, "\n### %s: %s\n\n", phrase.Capitalised(string(g.Level)), escapeMarkdown(g.Title))
 		items := g.Items

@@ -84,6 +84,9 @@ func Text(w io.Writer, r *report.Report, checks []check.Description, opts Style)
 	for _, chain := range folded(review.Chains, opts.All) {
 		out.line("Trust: ", phrase.Visible(chain))
 	}
+	for _, note := range review.Notes {
+		out.line(phrase.Visible(note))
+	}
 	for _, q := range r.Requirements {
 		if q.Met {
 			out.line("Met: ", phrase.Visible(q.Message), ".")

@@ -84,10 +84,16 @@ func Map(r *report.Report) []*Voucher {
 
 func newMapper(r *report.Report) *mapper {
 	m := &mapper{map[string]map[string]string{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
+	files := make(map[string]report.File, len(r.Files))
+	for _, f := range r.Files {
+		files[f.Path] = f
+	}
 	for _, c := range r.Claims {
 		file, status := cmp.Or(c.Target, c.Wanted), string(c.Status)
-		if c.Status == report.Match {
+		if target := files[file]; c.Status == report.Match && target.Covered {
 			status = string(report.FileCovered)
+		} else if c.Status == report.Match { // it matches a line that may have been edited with it
+			status = string(target.Status)
 		}
 		if file == "" {
 			continue

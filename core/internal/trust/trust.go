@@ -1,52 +1,65 @@
-// Package trust follows the chain from a trusted signature to the files that it vouches for.
+// Package trust follows the chains from the user's anchors to the files that they vouch for.
+//
+// An anchor is a trusted signature or an expected digest. A chain starts with the bytes
+// that the anchor covers, and goes on through every claim in them that names a file. It
+// never guesses: a name stands for one path, which depends on the document alone and not
+// on which files are here. Otherwise whoever can rename files could steer it.
+//
+// Trust comes before binding, whose guesses can neither add to a chain nor excuse a break in one.
 package trust
 
 import (
 	"cmp"
+	"context"
 	"slices"
+	"strings"
 
-	"github.com/assay-verify/assay/core/internal/claims/claim"
 	"github.com/assay-verify/assay/core/internal/evidence"
-	"github.com/assay-verify/assay/core/report"
+	"github.com/assay-verify/assay/core/internal/input/digest"
 )
 
-// Follow follows matching claims from the trusted signatures, shortest chains first.
-func Follow(bundle *evidence.Bundle) map[*evidence.File]*evidence.File {
-	by := map[*evidence.File]*evidence.File{}
-	var queue []*evidence.File
-	// whole holds the files whose every claim is trusted. In a file of signed records, only the attested ones are.
-	whole := map[*evidence.File]bool{}
-	for _, f := range bundle.Files {
-		if slices.ContainsFunc(f.Signatures, func(s report.Signature) bool { return s.Status == report.Trusted }) {
-			isSignedWhole := f.NeedsSignature
-			by[f], whole[f], queue = f, isSignedWhole, append(queue, f)
-		}
+// Anchors are the expected digests. The trusted signatures are among the files.
+type Anchors struct {
+	Expect []string
+	// ArchiveDigest is the SHA-256 of the archive that holds the bundle, or "".
+	ArchiveDigest string
+}
+
+// Follow gives what the anchors vouch for, among files that are sorted by path.
+func Follow(ctx context.Context, files []*evidence.File, anchors Anchors) (evidence.Trust, error) {
+	trust := &evidence.Trust{
+		Signed: map[*evidence.File]*evidence.File{}, Pinned: map[*evidence.File]*evidence.File{},
+		Whole: map[*evidence.File]bool{}, Followed: map[*evidence.File]bool{},
+		Rulings: map[*evidence.File][]evidence.Ruling{}, Weak: map[*evidence.File]digest.Algorithm{},
 	}
-	for ; len(queue) > 0; queue = queue[1:] {
-		source := queue[0]
-		for _, c := range bundle.ClaimsOf(source) {
-			// A digest that is merely mentioned gains nothing.
-			isNamed := whole[source] && c.Firm && c.Tie >= claim.Stated && c.Demotion == ""
-			if c.Target != nil && c.Status == report.Match && (c.Attested || isNamed) && !whole[c.Target] {
-				by[c.Target], whole[c.Target], queue = cmp.Or(by[c.Target], source), true, append(queue, c.Target)
+	places := newPlaces(files)
+	signed, pinned := newChains(ctx, places, trust, trust.Signed), newChains(ctx, places, trust, trust.Pinned)
+	signed.fromSignatures()
+	pinned.fromDigests(anchors)
+	isOne := signed.isOne() && len(trust.Signed) == len(files) || pinned.isOne() && len(trust.Pinned) == len(files)
+	trust.IsPiecemeal = !isOne && len(files) > 1 && (len(trust.Signed) > 0 && !signed.isOne() || trust.PinsList && !pinned.isOne())
+	return *trust, ctx.Err()
+}
+
+// PinnedByDigest gives the files that an anchor knows by their digest alone, so that nothing vouches for their names.
+func PinnedByDigest(files []*evidence.File, expect []string) []*evidence.File {
+	subjects := map[string]bool{}
+	for _, f := range files {
+		for _, c := range f.Claims {
+			if c.Attested && c.Subject {
+				subjects[c.Digest] = true
 			}
 		}
 	}
-	distrustCopies(bundle.Files, whole, by)
-	return by
+	var pinned []*evidence.File
+	for _, f := range files {
+		if subjects[f.SHA256] || slices.Contains(expect, f.SHA256) {
+			pinned = append(pinned, f)
+		}
+	}
+	return pinned
 }
 
-// distrustCopies keeps a signature from vouching for a copy of itself that is added to the bundle.
-func distrustCopies(files []*evidence.File, whole map[*evidence.File]bool, by map[*evidence.File]*evidence.File) {
-	passesOn, copied := map[*evidence.File]bool{}, map[string]bool{}
-	for _, f := range files {
-		if above := by[f]; above != nil && above != f {
-			passesOn[above], copied[above.SHA256] = true, true
-		}
-	}
-	for _, f := range files {
-		if by[f] == f && !whole[f] && !passesOn[f] && copied[f.SHA256] {
-			by[f] = nil
-		}
-	}
-}
+func depthOf(f *evidence.File) int { return strings.Count(f.Path, "/") }
+
+func shallowestFirst(a, b *evidence.File) int { return cmp.Compare(depthOf(a), depthOf(b)) }

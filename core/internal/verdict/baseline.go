@@ -1,17 +1,16 @@
 package verdict
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
-	"strings"
+	"slices"
+	"strconv"
 	"sync"
 
 	"github.com/assay-verify/assay/core/check"
 
 	"github.com/assay-verify/assay/core/internal/input/digest"
-	"github.com/assay-verify/assay/core/internal/phrase"
 	"github.com/assay-verify/assay/core/policy"
 	"github.com/assay-verify/assay/core/report"
 )
@@ -20,6 +19,8 @@ import (
 type Baseline struct {
 	known  map[fingerprint]int
 	checks []check.Description
+	// isUnidentified says that it was written before findings had identities.
+	isUnidentified bool
 	// own is the digest of the baseline's file, which may lie in the bundle.
 	own     string
 	covered map[string]bool
@@ -45,55 +46,69 @@ func NewBaseline(data []byte, checks []check.Description) (*Baseline, error) {
 		}
 	}
 	problems := Problems(r, checks)
-	for i, f := range fingerprints(r, problems) {
-		if problems[i].Level != LevelAllowed {
-			b.known[f]++
+	b.isUnidentified = slices.ContainsFunc(r.Findings, func(f report.Finding) bool { return f.Identity == "" })
+	digests := digestsOf(r)
+	for _, p := range problems {
+		for _, f := range b.knowsBy(p, digests) {
+			if p.Level != LevelAllowed {
+				b.known[f]++
+			}
 		}
 	}
 	return b, nil
 }
 
-// lineNumbers are those of another file that a message points to.
-var lineNumbers = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([A-Za-z]\w*):\d+`) })
-
-func withoutLines(message string) string { return lineNumbers().ReplaceAllString(message, "$1") }
-
-func fingerprints(r *report.Report, problems []Problem) []fingerprint {
+func digestsOf(r *report.Report) map[string]string {
 	digests := make(map[string]string, len(r.Files))
 	for _, f := range r.Files {
 		digests[f.Path] = f.SHA256
 	}
-	prints := make([]fingerprint, len(problems))
-	for i, p := range problems {
-		prints[i] = fingerprint{p.ID, p.File, cmp.Or(p.identity, withoutLines(p.Message)), digests[p.atFault]}
+	return digests
+}
+
+func (p Problem) fingerprint(digests map[string]string) fingerprint {
+	return fingerprint{p.ID, p.File, p.identity, digests[p.atFault]}
+}
+
+// lineNumbers are those of another file that a message points to.
+var lineNumbers = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([A-Za-z]\w*):\d+`) })
+
+// knowsBy gives the fingerprints by which the baseline can know a problem. Without identities, it knows a
+// finding by its words or, since those may have changed, by its line in a file that has not.
+func (b *Baseline) knowsBy(p Problem, digests map[string]string) []fingerprint {
+	if !p.isFinding || !b.isUnidentified {
+		return []fingerprint{p.fingerprint(digests)}
 	}
-	return prints
+	return []fingerprint{
+		{p.ID, p.File, lineNumbers().ReplaceAllString(p.Message, "$1"), ""},
+		{p.ID, p.File, strconv.Itoa(p.Line), digests[p.File]},
+	}
+}
+
+// AreNew tells, for each of a report's problems, whether the baseline lacks it.
+func AreNew(b *Baseline, r *report.Report, problems []Problem) []bool {
+	left, digests, areNew := maps.Clone(b.known), digestsOf(r), make([]bool, len(problems))
+	for i, p := range problems {
+		areNew[i] = digests[p.File] != b.own
+		for _, f := range b.knowsBy(p, digests) {
+			if left[f]--; left[f] >= 0 {
+				areNew[i] = false
+			}
+		}
+	}
+	return areNew
 }
 
 // Fingerprints gives each of a report's problems a text that it keeps from one run to the next.
 func Fingerprints(r *report.Report, problems []Problem) []string {
 	texts, seen := make([]string, len(problems)), map[fingerprint]int{}
-	for i, f := range fingerprints(r, problems) {
+	digests := digestsOf(r)
+	for i, p := range problems {
+		f := p.fingerprint(digests)
 		seen[f]++
 		texts[i] = fmt.Sprintf("%s:%d", digest.Sum(fmt.Appendf(nil, "%q", f)), seen[f])
 	}
 	return texts
-}
-
-// AreNew tells, for each of a report's problems, whether the baseline lacks it.
-func AreNew(b *Baseline, r *report.Report, problems []Problem) []bool {
-	left, own := maps.Clone(b.known), map[string]bool{}
-	for _, f := range r.Files {
-		if f.SHA256 == b.own {
-			own[f.Path] = true
-		}
-	}
-	areNew := make([]bool, len(problems))
-	for i, f := range fingerprints(r, problems) {
-		left[f]--
-		areNew[i] = left[f] < 0 && !own[problems[i].File]
-	}
-	return areNew
 }
 
 // Judge gives the verdict that a report's new problems earn by themselves, and those problems in words.
@@ -108,7 +123,7 @@ func (b *Baseline) Judge(r *report.Report) (report.Verdict, []string) {
 	noWarnings := false
 	for _, q := range r.Requirements {
 		noWarnings = noWarnings || q.Name == policy.NoWarnings
-		isKnown := q.Name == policy.Signed && b.known[fingerprint{id: Requirement, what: withoutLines(q.Message)}] > 0
+		isKnown := q.Name == policy.Signed && b.known[fingerprint{id: Requirement, what: q.Name}] > 0
 		if !q.Met && q.Name != policy.NoWarnings && !isKnown {
 			add(report.Fail, q.Message)
 		}
@@ -116,7 +131,7 @@ func (b *Baseline) Judge(r *report.Report) (report.Verdict, []string) {
 	all := Problems(r, b.checks)
 	for i, isNew := range AreNew(b, r, all) {
 		p := all[i]
-		switch words := strings.TrimSuffix(phrase.Place(p.File, p.Line)+": "+p.Message, ": ") + " [" + p.ID + "]"; {
+		switch words := p.words() + " [" + p.ID + "]"; {
 		case !isNew, p.ID == Requirement:
 		case p.Level == LevelFailure, p.Level == LevelWarning && noWarnings:
 			add(report.Fail, words)

@@ -16,6 +16,9 @@ const (
 // headline says why the bundle fails, or what a lone document shows, and then how much is vouched for and by what.
 func (j *judge) headline() string {
 	sentences := []string{j.failure(), "", j.coverage(), ""}
+	if j.Trust.IsPiecemeal && j.report.Verdict != report.Fail {
+		sentences[3] = "What is signed or expected is as its author had it, but nothing pins which files there are or where they stand."
+	}
 	if len(j.Files) == 1 && len(j.Summaries) == 1 {
 		s := j.Summaries[0]
 		if sentences[1] = s.Shows; len(s.Missing) > 0 {
@@ -62,72 +65,4 @@ func (j *judge) failure() string {
 		return phrase.Sentence(j.report.Requirements[unmet].Message)
 	}
 	return ""
-}
-
-func (j *judge) coverage() string {
-	files, covered := j.report.Bundle.Files, j.report.Bundle.Covered
-	switch {
-	case files == 0:
-		return "There are no files here."
-	case covered == 0 && files == 1:
-		return "Nothing vouches for " + j.report.Files[0].Path + " as it is."
-	case covered == 0:
-		return "Nothing vouches for any of the " + phrase.Number(files) + " files as they are."
-	case files == 1:
-		return j.report.Files[0].Path + " is vouched for by " + j.vouchers() + "."
-	}
-	return phrase.Number(covered) + " of " + phrase.Number(files) + " files " + phrase.Agree(covered, "is", "are") +
-		" vouched for by " + j.vouchers() + "."
-}
-
-// vouchers names what the coverage finally rests on, the strongest first.
-func (j *judge) vouchers() string {
-	var vouchers []string
-	signatures, strangers := map[report.SignatureStatus]int{}, 0
-	for _, s := range j.report.Signatures {
-		if s.Status == report.UnknownSigner && !strings.HasPrefix(s.Signer, "key ") {
-			strangers++
-		} else {
-			signatures[s.Status]++
-		}
-	}
-	if n := signatures[report.Trusted]; n > 0 {
-		vouchers = append(vouchers, phrase.Agree(n, "a signature", phrase.Number(n)+" signatures")+" that you trust")
-	}
-	if j.expected {
-		vouchers = append(vouchers, "the digest that you expected")
-	}
-	if n := signatures[report.UnknownSigner]; n > 0 {
-		vouchers = append(vouchers, phrase.Agree(n, "a self-signed signature", phrase.Number(n)+" self-signed signatures")+", which anyone could have made")
-	}
-	if strangers > 0 {
-		vouchers = append(vouchers, phrase.Agree(strangers, "a signature", phrase.Number(strangers)+" signatures")+" whose signer you have not said that you trust")
-	}
-	unchecked := map[string]bool{}
-	for _, s := range j.report.Signatures {
-		unchecked[s.Source] = s.Status == report.Unsupported || s.Status == report.Invalid
-	}
-	switch roots := j.roots(); {
-	case slices.ContainsFunc(roots, func(root string) bool { return unchecked[root] }):
-		vouchers = append(vouchers, phrase.List(roots, mostNamed)+", with no signature that is shown to hold")
-	case len(roots) > mostNamed:
-		vouchers = append(vouchers, phrase.Number(len(roots))+" documents, none of which is signed")
-	case len(roots) > 0:
-		vouchers = append(vouchers, phrase.List(roots, mostNamed)+phrase.Agree(len(roots), ", which is not signed", ", which are not signed"))
-	case len(vouchers) == 0:
-		return "one another, and none is signed"
-	}
-	return strings.Join(vouchers, ", and by ")
-}
-
-// roots gives the files that cover others and are not covered themselves.
-func (j *judge) roots() []string {
-	var roots []string
-	for i, c := range j.Claims {
-		source := j.standings[c.Source]
-		if covers := c.Target != nil && (c.Status == report.Match || j.report.Claims[i].Allowed); covers && source.vouches && !source.covered {
-			roots = append(roots, c.Source.Path)
-		}
-	}
-	return slices.Compact(roots)
 }

@@ -39,10 +39,11 @@ type Problem struct {
 	// IsClaim says that it is what became of a claim.
 	IsClaim bool
 
-	// identity tells the problem from others of its file, where the message should not.
+	// identity tells the problem from others of its kind and file, whatever its message says.
 	identity string
 	// atFault is the file a further edit of which makes this a new problem, or "".
-	atFault string
+	atFault   string
+	isFinding bool
 }
 
 // Requirement is the ID of a requirement that is not met.
@@ -54,7 +55,7 @@ var severityLevels = map[report.Severity]Level{report.Error: LevelFailure, repor
 
 // kinds are the problems that no check reports, in the order in which a reader should hear of them.
 var kinds = []string{
-	string(report.Changed), string(report.Invalid), Requirement, policy.Unread, policy.UnknownSigner, policy.Unsigned,
+	string(report.Changed), string(report.Invalid), Requirement, policy.Unread, policy.Inside, policy.UnknownSigner, policy.Unsigned, policy.Unpinned, policy.Link,
 	string(report.Appended), string(report.NamesakeDiffers), string(report.Absent), string(report.Redacted), string(report.LFSPointer),
 	string(report.Renamed), string(report.Compressed), string(report.LineEndings), string(report.FinalNewline), string(report.BOM),
 	string(report.JSONFormatting), policy.Uncovered,
@@ -65,11 +66,12 @@ func Problems(r *report.Report, checks []check.Description) []Problem {
 	problems := slices.Concat(claimProblems(r), signatureProblems(r), fileProblems(r))
 	for _, q := range r.Requirements {
 		if !q.Met {
-			problems = append(problems, Problem{ID: Requirement, Level: LevelFailure, Message: q.Message, Subject: q.Message})
+			problems = append(problems, Problem{ID: Requirement, Level: LevelFailure, Message: q.Message, Subject: q.Message, identity: q.Name + q.Digest})
 		}
 	}
 	for _, f := range r.Findings {
-		problems = append(problems, Problem{ID: f.Check, Level: severityLevels[f.Severity], File: f.File, Line: f.Line, Message: f.Message})
+		problems = append(problems, Problem{ID: f.Check, Level: severityLevels[f.Severity], File: f.File, Line: f.Line, Message: f.Message,
+			identity: f.Identity, isFinding: true})
 	}
 	rank := map[string]int{}
 	for _, id := range kinds {
@@ -84,6 +86,21 @@ func Problems(r *report.Report, checks []check.Description) []Problem {
 		return cmp.Or(cmp.Compare(slices.Index(levels, a.Level), slices.Index(levels, b.Level)), cmp.Compare(rank[a.ID], rank[b.ID]))
 	})
 	return problems
+}
+
+// Failures words the first few problems that make a report fail.
+func Failures(r *report.Report, checks []check.Description) string {
+	var failures []string
+	for _, p := range Problems(r, checks) {
+		if p.Level == LevelFailure {
+			failures = append(failures, p.words())
+		}
+	}
+	return phrase.List(failures, mostNamed)
+}
+
+func (p Problem) words() string {
+	return strings.Trim(phrase.Place(p.File, p.Line)+": "+p.Message, ": ")
 }
 
 func reservationLevel(allowed bool) Level {
@@ -137,9 +154,22 @@ func fileProblems(r *report.Report) (problems []Problem) {
 		if f.Unsigned {
 			problems = append(problems, Problem{ID: policy.Unsigned, Level: LevelReservation, File: f.Path, Subject: f.Path, atFault: f.Path})
 		}
+		if f.Unpinned {
+			problems = append(problems, Problem{ID: policy.Unpinned, Level: LevelReservation, File: f.Path, Subject: f.Path, atFault: f.Path})
+		}
 		for _, u := range f.Unread {
 			problems = append(problems, Problem{ID: policy.Unread, Level: reservationLevel(u.Allowed), File: f.Path, Line: u.Line, Message: u.Message,
 				Subject: f.Path, atFault: f.Path})
+		}
+	}
+	for _, l := range r.Links {
+		if l.Message != "" {
+			problems = append(problems, Problem{ID: policy.Link, Level: reservationLevel(l.Allowed), File: l.Path, Message: l.Message, Subject: l.Path, identity: l.Target})
+		}
+	}
+	for _, a := range r.Archives {
+		if a.Message != "" {
+			problems = append(problems, Problem{ID: policy.Inside, Level: reservationLevel(a.Allowed), File: a.Path, Message: a.Message, Subject: a.Path, atFault: a.Path})
 		}
 	}
 	return problems

@@ -36,24 +36,32 @@ func Cases() []Case {
 		{"bomb.zip", "--max-unpack-bytes", zipBomb(), true},
 		{"bomb.tar.zst", "--max-unpack-bytes", tarBomb(), true},
 		{"deep.zip", "--max-nesting", listedZip(map[string]string{"a.json": strings.Repeat("[", 900_000) + strings.Repeat("]", 900_000)}), false},
-		{"large.zip", "--max-document-bytes", listedZip(map[string]string{"a.json": "[" + strings.Repeat("0,", 2_000_000) + "0]"}), false},
+		{"large.zip", "--max-document-bytes", zipOf(map[string]string{"a.json": "[" + strings.Repeat("0,", 2_000_000) + "0]", "a.log": "", "SHA256SUMS": listOf(map[string]string{"a.log": ""})}), false},
 	}
 }
 
 // Writing to memory cannot fail, so no error below is looked at.
 
 func listedZip(files map[string]string) []byte {
-	var out, list bytes.Buffer
+	files["SHA256SUMS"] = listOf(files)
+	return zipOf(files)
+}
+
+func listOf(files map[string]string) string {
+	var list strings.Builder
+	for name, content := range files {
+		fmt.Fprintf(&list, "%x  %s\n", sha256.Sum256([]byte(content)), name)
+	}
+	return list.String()
+}
+
+func zipOf(files map[string]string) []byte {
+	var out bytes.Buffer
 	archive := zip.NewWriter(&out)
-	add := func(name, content string) {
+	for name, content := range files {
 		w, _ := archive.Create(name)
 		_, _ = io.WriteString(w, content)
 	}
-	for name, content := range files {
-		add(name, content)
-		fmt.Fprintf(&list, "%x  %s\n", sha256.Sum256([]byte(content)), name)
-	}
-	add("SHA256SUMS", list.String())
 	_ = archive.Close()
 	return out.Bytes()
 }

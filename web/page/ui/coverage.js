@@ -14,7 +14,7 @@ export function mark(status) {
  * A bar of the files by status, with a legend that says the same in words.
  * @param {Review} review
  */
-export function coverageView({ coverage, tally }) {
+export function coverageView({ coverage, tally, notes }) {
   const segments = coverage.map(({ status, files }) => {
     const segment = el("span", { "data-status": status });
     segment.style.flexGrow = String(files);
@@ -29,5 +29,6 @@ export function coverageView({ coverage, tally }) {
     el("div", { class: "bar", "aria-hidden": "true" }, ...segments),
     el("ul", { class: "legend", "aria-label": "Files by status" }, ...legend),
     el("p", { class: "quiet" }, tally),
+    ...notes.map((note) => el("p", { class: "quiet" }, note)),
   );
 }

@@ -39,18 +39,18 @@ type bag struct {
 
 type fault struct {
 	file    *evidence.File
-	line    int
+	at      check.Spot
 	message string
 	// tolerated faults leave the bag valid.
 	tolerated bool
 }
 
 func (b *bag) fail(file *evidence.File, line int, format string, args ...any) {
-	b.faults = append(b.faults, fault{file, line, fmt.Sprintf(format, args...), false})
+	b.faults = append(b.faults, fault{file, check.Line(line, args...), fmt.Sprintf(format, args...), false})
 }
 
 func (b *bag) warn(file *evidence.File, line int, format string, args ...any) {
-	b.faults = append(b.faults, fault{file, line, fmt.Sprintf(format, args...), true})
+	b.faults = append(b.faults, fault{file, check.Line(line, args...), fmt.Sprintf(format, args...), true})
 }
 
 // manifestKind gives the algorithm that a manifest is named for, or "" for another name.

@@ -45,7 +45,7 @@ func (b *bag) report(p *check.Pass, tolerated bool) {
 	p.Examined()
 	for _, f := range b.faults {
 		if f.tolerated == tolerated {
-			p.Reportf(f.file, f.line, "%s", f.message)
+			p.Reportf(f.file, f.at, "%s", f.message)
 		}
 	}
 }

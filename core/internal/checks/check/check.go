@@ -64,10 +64,10 @@ func (s *Scan) Examined() {
 	evidence.Update(s.Facts, func(seen *scanned) { seen.examined = appendOnce(seen.examined, s.check) })
 }
 
-// Reportf records a finding on a line of the file.
-func (s *Scan) Reportf(line int, format string, args ...any) {
+// Reportf records a finding about the file.
+func (s *Scan) Reportf(at Spot, format string, args ...any) {
 	evidence.Update(s.Facts, func(seen *scanned) {
-		seen.findings = append(seen.findings, s.check.finding("", line, fmt.Sprintf(format, args...)))
+		seen.findings = append(seen.findings, s.check.finding("", at, fmt.Sprintf(format, args...)))
 	})
 }
 
@@ -87,14 +87,10 @@ func (p *Pass) Source(f *evidence.File) *syntax.Source { return p.sources[f] }
 func (p *Pass) Examined() { p.examined = true }
 
 // Reportf records a finding. A nil file stands for the bundle as a whole.
-func (p *Pass) Reportf(file *evidence.File, line int, format string, args ...any) {
+func (p *Pass) Reportf(file *evidence.File, at Spot, format string, args ...any) {
 	path := ""
 	if file != nil {
 		path = file.Path
 	}
-	p.findings = append(p.findings, p.check.finding(path, line, fmt.Sprintf(format, args...)))
-}
-
-func (c *Check) finding(path string, line int, message string) report.Finding {
-	return report.Finding{Check: c.ID, Severity: c.Severity, File: path, Line: line, Message: message}
+	p.findings = append(p.findings, p.check.finding(path, at, fmt.Sprintf(format, args...)))
 }

@@ -124,7 +124,8 @@ func (s Suite) Run(bundle *evidence.Bundle, sources map[*evidence.File]*syntax.S
 	}
 	slices.SortFunc(findings, func(a, b report.Finding) int {
 		return cmp.Or(cmp.Compare(slices.Index(severities, a.Severity), slices.Index(severities, b.Severity)),
-			strings.Compare(a.Check, b.Check), strings.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), strings.Compare(a.Message, b.Message))
+			strings.Compare(a.Check, b.Check), strings.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), strings.Compare(a.Message, b.Message),
+			strings.Compare(a.Identity, b.Identity))
 	})
 	slices.SortFunc(outcomes, func(a, b report.Check) int { return strings.Compare(a.ID, b.ID) })
 	return slices.Compact(findings), outcomes

@@ -29,7 +29,7 @@ here does not show that there are none.`,
 		s.Examined()
 		matches := secret.Find(s.Text)
 		for _, m := range matches[:min(len(matches), mostReported)] {
-			s.Reportf(s.LineAt(m.Start), "this line holds %s, which anyone who has the bundle can use", m.Kind)
+			s.Reportf(check.Line(s.LineAt(m.Start), m.Kind), "this line holds %s, which anyone who has the bundle can use", m.Kind)
 		}
 	},
 }
@@ -105,7 +105,7 @@ func reportFirst[Seen any](s *check.Scan, markers []string, message string, fits
 	}
 	if first < len(s.Text) {
 		evidence.Update(s.Facts, func(*Seen) {})
-		s.Reportf(s.LineAt(first), "%s", message)
+		s.Reportf(check.Line(s.LineAt(first)), "%s", message)
 	}
 }
 

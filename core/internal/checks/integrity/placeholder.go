@@ -30,7 +30,7 @@ var placeholder = &check.Check{
 or a revision that is "unknown". The hash of an empty file that is named, or of an empty diff or output, is passed over. Reported once for each file.`,
 	Scan: func(s *check.Scan) {
 		const mostNamed = 5
-		var fields []string
+		var fields, keys []string
 		line := 0
 		for node := range s.Root.All() {
 			if node.Kind() != tree.String || len(node.Raw()) > 140 {
@@ -40,14 +40,14 @@ or a revision that is "unknown". The hash of an empty file that is named, or of 
 				if line = cmp.Or(line, node.Line()); len(fields) < mostNamed {
 					what = node.Path() + " is " + what
 				}
-				fields = append(fields, what)
+				fields, keys = append(fields, what), append(keys, node.Key())
 			}
 		}
 		if len(s.Claims) > 0 && s.Root.Exists() {
 			s.Examined()
 		}
 		if len(fields) > 0 {
-			s.Reportf(line, "%s, so %s nothing", phrase.List(fields, mostNamed), phrase.Agree(len(fields), "it pins", "they pin"))
+			s.Reportf(check.Line(line, keys), "%s, so %s nothing", phrase.List(fields, mostNamed), phrase.Agree(len(fields), "it pins", "they pin"))
 		}
 	},
 }

@@ -84,7 +84,7 @@ func reportReferences(p *check.Pass, fault, faults string, hasFault func(target 
 			}
 		}
 		if len(names) > 0 {
-			p.Reportf(file, line, "it refers to %s, %s", phrase.List(names, 2), phrase.Agree(len(names), fault, faults))
+			p.Reportf(file, check.Line(line, names), "it refers to %s, %s", phrase.List(names, 2), phrase.Agree(len(names), fault, faults))
 		}
 	}
 }

@@ -37,7 +37,7 @@ count, nor do digests that a conversion explains, nor like-named files of differ
 				}
 			}
 			if other != nil {
-				p.Reportf(other.Source, other.Line, "%s has %d digests: %s here, and %s in %s", name, len(versions),
+				p.Reportf(other.Source, check.Line(other.Line, name, other.Digest, len(versions)), "%s has %d digests: %s here, and %s in %s", name, len(versions),
 					phrase.Short(other.Digest), phrase.Short(claims[0].Digest), phrase.Place(other.Source.RelPath(claims[0].Source), claims[0].Line))
 			}
 		}

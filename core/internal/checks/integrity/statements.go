@@ -19,7 +19,7 @@ length. The subject of an OpenSSF model signature must be the SHA-256 of its res
 		for file, found := range evidence.With[signed.Faults](p.Bundle) {
 			p.Examined()
 			for _, fault := range *found {
-				p.Reportf(file, fault.Line, "%s", fault.Message)
+				p.Reportf(file, check.Line(fault.Line, file.SHA256), "%s", fault.Message)
 			}
 		}
 	},

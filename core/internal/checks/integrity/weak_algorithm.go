@@ -32,7 +32,7 @@ files that no stronger digest vouches for.`,
 			}
 		}
 		for source, claims := range weak {
-			p.Reportf(source, claims[0].Line, "%s only %s, which is weak: it shows damage, but not a deliberate swap",
+			p.Reportf(source, check.Line(claims[0].Line, claims[0].Algorithm, len(claims)), "%s only %s, which is weak: it shows damage, but not a deliberate swap",
 				phrase.Count(len(claims), "digest here uses", "digests here use"), strings.ToUpper(string(claims[0].Algorithm)))
 		}
 	},

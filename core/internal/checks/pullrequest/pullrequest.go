@@ -98,7 +98,7 @@ recomputed. Anything less plain is left alone.`,
 						continue
 					}
 					if s.Examined(); a*b != total {
-						s.Reportf(at, "the text gives %s for %s × %s, which is %s", m[product.total], phrase.Number(a), m[product.b], phrase.Number(a*b))
+						s.Reportf(check.Line(at, total, a, b), "the text gives %s for %s × %s, which is %s", m[product.total], phrase.Number(a), m[product.b], phrase.Number(a*b))
 					}
 				}
 			}
@@ -144,7 +144,7 @@ text states or, where it states none, with the only ones in the bundle. It may c
 			for _, stated := range *counts {
 				all, measured := evidence.Fact[llmbench.Results](data).Count(strings.HasPrefix(strings.ToLower(stated.kind), "burst"))
 				if stated.count != all && stated.count != measured {
-					p.Reportf(file, stated.line, "the text says %d %s cells, but %s has %d", stated.count, stated.kind, file.RelPath(data), all)
+					p.Reportf(file, check.Line(stated.line, stated.kind, stated.count, all), "the text says %d %s cells, but %s has %d", stated.count, stated.kind, file.RelPath(data), all)
 				}
 			}
 		}
@@ -195,7 +195,7 @@ easy to miss at the foot of a long pull request, so the last one is repeated.`,
 			}
 		}
 		if last > 0 {
-			s.Reportf(last, "the text corrects itself: “%s”", phrase.Clip(correction, 280))
+			s.Reportf(check.Line(last, phrase.Clip(correction, 280)), "the text corrects itself: “%s”", phrase.Clip(correction, 280))
 		}
 	},
 }

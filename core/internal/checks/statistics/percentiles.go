@@ -75,7 +75,7 @@ var thinPercentile = &check.Check{
 value, and changes widely from run to run. The count is taken from the same JSON object or the ones around it. Reported
 once for each file.`,
 	Scan: func(s *check.Scan) {
-		message, line, total, examined := "", 0, 0, 0
+		message, first, total, examined := "", tree.Node{}, 0, 0
 		for p := range percentiles(s.Root) {
 			if p.rank < 95 || perToken.HasAny(words.Of(p.Key())) {
 				continue
@@ -91,13 +91,13 @@ once for each file.`,
 			if s.Examined(); count < needed {
 				if total++; total == 1 {
 					value, _ := p.Float()
-					line, message = p.Line(), fmt.Sprintf("%s is %s, but %s is %d and a p%d needs %d, so it is about the largest value",
+					first, message = p.Node, fmt.Sprintf("%s is %s, but %s is %d and a p%d needs %d, so it is about the largest value",
 						p.Path(), phrase.Figure(value), counter.Key(), count, p.rank, needed)
 				}
 			}
 		}
 		if total > 0 {
-			s.Reportf(line, "%s%s", message, alsoIn(total, "more figure", "more figures"))
+			s.Reportf(check.Line(first.Line(), first.Key(), first.Raw(), total), "%s%s", message, alsoIn(total, "more figure", "more figures"))
 		}
 	},
 }
@@ -126,7 +126,7 @@ that. Reported once for each file.`,
 				lowValue, _ := low.Float()
 				// Tools write 0 for a percentile that they did not compute.
 				if highValue, _ := high.Float(); low.rank < high.rank && highValue > 0 && lowValue-highValue > highValue/1e9 {
-					s.Reportf(low.Line(), "%s is %s, above %s at %s, which no samples can give", low.Path(), low.Raw(), high.Key(), high.Raw())
+					s.Reportf(check.Field(low.Node), "%s is %s, above %s at %s, which no samples can give", low.Path(), low.Raw(), high.Key(), high.Raw())
 					return
 				}
 			}

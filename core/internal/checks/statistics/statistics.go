@@ -72,7 +72,7 @@ passed over.`,
 			}
 		}
 		if total > 0 {
-			s.Reportf(first.Line(), "%s is %s where %s is %s, so the figures leave out the requests that failed%s",
+			s.Reportf(check.Line(first.Line(), first.Raw(), firstSent.Raw(), total), "%s is %s where %s is %s, so the figures leave out the requests that failed%s",
 				first.Path(), first.Raw(), firstSent.Key(), firstSent.Raw(), alsoIn(total, "more run", "more runs"))
 		}
 	},

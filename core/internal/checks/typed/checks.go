@@ -41,7 +41,7 @@ func reportBreaches(lenient bool) func(*check.Pass) {
 			}
 			p.Examined()
 			for _, breach := range r.breaches {
-				p.Reportf(file, breach.Line, "%s (%s)", breach.Message, r.format.Name)
+				p.Reportf(file, breach.At, "%s (%s)", breach.Message, r.format.Name)
 			}
 		}
 	}
@@ -61,7 +61,7 @@ may read the other. A signature can then hold for a figure that nobody sees.`,
 				p.Examined()
 			}
 			for _, repeated := range file.Repeated {
-				p.Reportf(file, repeated.Line, "the key %q stands twice in one object, so readers can disagree about its value", repeated.Key)
+				p.Reportf(file, check.Line(repeated.Line, repeated.Key), "the key %q stands twice in one object, so readers can disagree about its value", repeated.Key)
 			}
 		}
 	},
@@ -91,7 +91,7 @@ any other. Reported once for each name.`,
 		}
 		for file, schema := range evidence.With[namedSchema](p.Bundle) {
 			if n := counts[schema.name]; n > 0 {
-				p.Reportf(file, schema.line, "the format is %q, which assay has no rules for, so %s only searched for claims",
+				p.Reportf(file, check.Line(schema.line, schema.name), "the format is %q, which assay has no rules for, so %s only searched for claims",
 					schema.name, phrase.Count(n, "document was", "documents were"))
 				counts[schema.name] = 0
 			}

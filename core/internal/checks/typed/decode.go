@@ -11,13 +11,14 @@ import (
 	"sync"
 	"time"
 
+	"github.com/assay-verify/assay/core/internal/checks/check"
 	"github.com/assay-verify/assay/core/internal/phrase"
 	"github.com/assay-verify/assay/core/internal/syntax/tree"
 )
 
 // Breach is a field that does not fit the struct.
 type Breach struct {
-	Line    int
+	At      check.Spot
 	Message string
 }
 
@@ -51,7 +52,7 @@ type decoder struct{ breaches []Breach }
 
 func (d *decoder) breach(n tree.Node, format string, args ...any) {
 	if len(d.breaches) < mostBreaches {
-		d.breaches = append(d.breaches, Breach{n.Line(), fmt.Sprintf(format, args...)})
+		d.breaches = append(d.breaches, Breach{check.Field(n), fmt.Sprintf(format, args...)})
 	}
 }
 

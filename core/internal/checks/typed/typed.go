@@ -37,6 +37,10 @@ type Format struct {
 	Claims func(root tree.Node, found []claim.Claim) []claim.Claim
 	// Signatures, if set, verifies those that the document carries, valid document or not.
 	Signatures func(root tree.Node, trust *signed.Verifier) []report.Signature
+	// Signed gives the members that those signatures cover. No other member yields claims.
+	Signed func(root tree.Node) []tree.Node
+	// Links, if set, gives the symbolic links that a valid document records.
+	Links func(Document) []evidence.RecordedLink
 	// Checks are the rules about such documents.
 	Checks []*check.Check
 }
@@ -65,7 +69,7 @@ func (formats Formats) Read(src *syntax.Source, found evidence.Document, trust *
 	}
 	for _, f := range formats {
 		if f.Recognises(root) {
-			f.read(&found, root, trust)
+			f.read(&found, src, trust)
 			return found
 		}
 	}
@@ -75,12 +79,14 @@ func (formats Formats) Read(src *syntax.Source, found evidence.Document, trust *
 	return found
 }
 
-func (f *Format) read(file *evidence.Document, root tree.Node, trust *signed.Verifier) {
+func (f *Format) read(file *evidence.Document, src *syntax.Source, trust *signed.Verifier) {
+	root := src.Root
 	if f.Claims != nil {
 		file.Claims = f.Claims(root, file.Claims)
 	}
 	if f.Signatures != nil {
 		file.Signatures, file.NeedsSignature = f.Signatures(root, trust), true
+		file.Claims, file.Signed = signedClaims(f.Signed(root), src.Nesting)
 	}
 	if f.OtherVersion != nil {
 		if name, isOther := f.OtherVersion(root); isOther {
@@ -92,6 +98,9 @@ func (f *Format) read(file *evidence.Document, root tree.Node, trust *signed.Ver
 	r, document := &reading{format: f}, f.New()
 	if r.breaches = Decode(root, document); len(r.breaches) == 0 {
 		r.document, file.Facts = document, append(file.Facts, document)
+		if f.Links != nil {
+			file.Links = f.Links(document)
+		}
 	}
 	file.Facts = append(file.Facts, r)
 }

@@ -27,7 +27,7 @@ bundle, and taken to be of the one that it agrees with best. Where most cells ag
 				if best := bestMatrix(p.Bundle, table); best.agreeing >= 2 && best.isAggregate && best.agreeing > len(best.differing) {
 					p.Examined()
 					for _, d := range best.differing {
-						p.Reportf(file, d.line, "the table says %s tokens/s for %s, but %s has %s", d.written, d.cell, file.RelPath(best.file), d.show(d.measured, ""))
+						p.Reportf(file, check.Line(d.line, d.written, d.measured), "the table says %s tokens/s for %s, but %s has %s", d.written, d.cell, file.RelPath(best.file), d.show(d.measured, ""))
 					}
 				}
 			}

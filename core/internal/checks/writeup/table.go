@@ -151,7 +151,7 @@ func compare(p *check.Pass, file *evidence.File, rows []*row) {
 				continue
 			}
 			if n, ok := r.counterpart(f, columnKeys(rows, f)); ok {
-				p.Reportf(file, r.line, "the table says %s, but %s is %s in %s",
+				p.Reportf(file, check.Line(r.line, f.written, n.value), "the table says %s, but %s is %s in %s",
 					f, n.Path(), f.show(n.value, n.Key()), phrase.Place(file.RelPath(n.file), n.Line()))
 			}
 		}

@@ -29,7 +29,7 @@ compared with it.`,
 		for range evidence.With[markdown.Outline](p.Bundle) {
 			return
 		}
-		p.Reportf(nil, 0, "there is JSON here but no write-up, so no stated figure was compared with the data")
+		p.Reportf(nil, check.Line(0), "there is JSON here but no write-up, so no stated figure was compared with the data")
 	},
 }
 

@@ -6,12 +6,16 @@
 // which may confirm and never fail. A firm name wins over a digest, so swapped
 // files are changed, and a twin with a claim of its own excuses nothing.
 //
+// The rules stand in one table, in rules.go. A claim under an anchor comes with a ruling
+// from the trust stage, which no guess can weaken.
+//
 // Binding reads nothing. [New] binds by names and digests, [Binder.Questions]
 // tells what might explain the mismatches, and [Binder.Finish] takes the answers.
 package bind
 
 import (
 	"cmp"
+	"context"
 	"path"
 	"slices"
 	"strings"
@@ -24,7 +28,10 @@ import (
 // Binder holds a bundle's claims while they are bound.
 type Binder struct {
 	*index
-	claims []*binding
+	trust    evidence.Trust
+	claims   []*binding
+	groups   []*group
+	prefixes prefixes
 	// owners holds, for each file, one firm and matching claim of each source that has one.
 	owners map[*evidence.File][]*binding
 	// claimed holds a claim by which a source firmly names a file, matching or not.
@@ -42,8 +49,9 @@ type Binder struct {
 type binding struct {
 	evidence.Claim
 	// path is the plain name, under its stated base; "" where there is no name.
-	path  string
-	group *group
+	path   string
+	group  *group
+	ruling evidence.Ruling
 	// named is the file that the name leads to, firmly or not.
 	named *evidence.File
 	// suspects may explain the claim, though the name leads to none of them alone.
@@ -53,6 +61,8 @@ type binding struct {
 // A group is the named claims that stand together, and so share one base.
 type group struct {
 	claims []*binding
+	// base is set once it has been chosen.
+	base *tally
 	// proven says that one of them matched by its name.
 	proven bool
 	// sizedInBytes says that a size without a unit was that of its file.
@@ -60,58 +70,63 @@ type group struct {
 }
 
 // New binds the claims of files that are sorted by path.
-func New(files []*evidence.File) *Binder {
-	b := &Binder{index: newIndex(files), owners: map[*evidence.File][]*binding{},
+func New(ctx context.Context, files []*evidence.File, trust evidence.Trust) (*Binder, error) {
+	b := &Binder{index: newIndex(files), trust: trust, owners: map[*evidence.File][]*binding{},
 		claimed: map[[2]*evidence.File]*binding{}, covered: map[*evidence.File]bool{},
 		pointedAt: map[[2]*evidence.File]bool{}, vouched: map[[2]*evidence.File]bool{}, names: map[*evidence.File]map[string]bool{}}
-	var groups []*group
 	for _, f := range files {
-		groups = append(groups, b.collect(f)...)
+		b.collect(f)
 	}
-	for _, g := range groups {
-		b.resolveFromBase(g)
-	}
-	b.resolveByPrefixes()
-	for _, g := range groups {
-		g.tighten()
-	}
-	// Named claims choose among identical files first.
-	for _, hasName := range []bool{true, false} {
-		for _, c := range b.claims {
-			if c.Status == "" && (c.path != "") == hasName {
-				b.guess(c)
-			}
+	for _, r := range rounds {
+		if err := r.run(ctx, b); err != nil {
+			return nil, err
 		}
 	}
-	return b
+	return b, nil
 }
 
-func (b *Binder) collect(f *evidence.File) []*group {
-	var groups []*group
-	byNumber := map[int]*group{}
-	bindings := make([]binding, len(f.Claims))
+func (b *Binder) collect(f *evidence.File) {
+	bindings, rulings := make([]binding, len(f.Claims)), b.trust.Rulings[f]
 	for i, stated := range f.Claims {
-		bindings[i].Claim, bindings[i].path = evidence.Claim{Claim: stated, Source: f}, pathOf(stated)
-	}
-	slices.SortStableFunc(bindings, func(a, b binding) int { return cmp.Compare(a.Line, b.Line) })
-	for i := range bindings {
 		c := &bindings[i]
-		b.claims = append(b.claims, c)
-		switch {
-		case c.Recomputed != "":
-			c.Status, c.Message = report.Match, "recomputed from "+c.Recomputed+" in the same document"
-		case !c.Algorithm.Computed():
-			c.opaque(c.Demotion)
-		case c.path != "":
-			if byNumber[c.Group] == nil {
-				byNumber[c.Group] = new(group)
-				groups = append(groups, byNumber[c.Group])
-			}
-			c.group = byNumber[c.Group]
-			c.group.claims = append(c.group.claims, c)
+		if c.Claim, c.path = (evidence.Claim{Claim: stated, Source: f}), pathOf(stated); rulings != nil {
+			c.ruling = rulings[i]
+		}
+		if c.isAnchored() { // no word around it excuses a mismatch
+			c.Tie, c.Demotion = max(c.Tie, claim.Stated), ""
 		}
 	}
-	return groups
+	slices.SortStableFunc(bindings, func(a, b binding) int { return cmp.Compare(a.Line, b.Line) })
+	byNumber := map[int]*group{}
+	for i := range bindings {
+		c := &bindings[i]
+		if b.claims = append(b.claims, c); c.path == "" || c.Recomputed != "" || !c.Algorithm.Computed() {
+			continue
+		}
+		if byNumber[c.Group] == nil {
+			byNumber[c.Group] = new(group)
+			b.groups = append(b.groups, byNumber[c.Group])
+		}
+		c.group = byNumber[c.Group]
+		c.group.claims = append(c.group.claims, c)
+	}
+}
+
+func (c *binding) isAnchored() bool { return c.ruling.Force > evidence.Needed }
+
+// tighten learns from a match what a group's digests are: those of the named files.
+func (b *Binder) tighten() {
+	for _, g := range b.groups {
+		for _, c := range g.claims {
+			switch {
+			case !g.proven:
+			case c.Demotion == "":
+				c.Tie = max(c.Tie, claim.Stated)
+			case c.Demotion == claim.Elsewhere:
+				c.Tie, c.Demotion = claim.Likely, ""
+			}
+		}
+	}
 }
 
 func pathOf(c claim.Claim) string {
@@ -137,7 +152,9 @@ func (b *Binder) place(c *binding, wanted string, f *evidence.File) {
 	}
 	b.pointedAt[pair] = true
 	if c.Holds(f) {
-		c.group.proven, c.group.sizedInBytes = true, c.group.sizedInBytes || c.Size == f.Size
+		if c.group != nil { // a signature's subject may have no name
+			c.group.proven, c.group.sizedInBytes = true, c.group.sizedInBytes || c.Size == f.Size
+		}
 		b.match(c, f)
 		if owners := b.owners[f]; len(owners) == 0 || owners[len(owners)-1].Source != c.Source {
 			b.owners[f] = append(owners, c)
@@ -155,21 +172,6 @@ func (b *Binder) hasOwnEntry(c *binding, f *evidence.File) bool {
 	other := b.claimed[[2]*evidence.File{c.Source, f}]
 	// Two parts of a document may write one name from different bases.
 	return other != nil && other.path != c.path && (other.group == c.group || other.Name != c.Name)
-}
-
-// tighten learns from a match what the group's digests are: those of the named files.
-func (g *group) tighten() {
-	if !g.proven {
-		return
-	}
-	for _, c := range g.claims {
-		switch c.Demotion {
-		case "":
-			c.Tie = max(c.Tie, claim.Stated)
-		case claim.Elsewhere:
-			c.Tie, c.Demotion = claim.Likely, ""
-		}
-	}
 }
 
 func (c *binding) opaque(of string) {

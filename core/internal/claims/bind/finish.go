@@ -9,7 +9,6 @@ import (
 	"github.com/assay-verify/assay/core/internal/claims/explain"
 	"github.com/assay-verify/assay/core/internal/evidence"
 	"github.com/assay-verify/assay/core/internal/phrase"
-	"github.com/assay-verify/assay/core/internal/trust"
 	"github.com/assay-verify/assay/core/report"
 )
 
@@ -21,14 +20,13 @@ type finisher struct {
 	reproduced map[string]*evidence.File
 	// receipts holds, by the digest of a private original, the records that name its public copy.
 	receipts map[string][]*binding
-	// signedOnly says that the policy requires a signature.
-	signedOnly bool
-	trustedBy  map[*evidence.File]*evidence.File
+	// anchoredOnly says that every file has to be tied to an anchor.
+	anchoredOnly bool
 }
 
-// Finish takes the answers to the questions, and gives every claim its status and every file its chain of trust.
-func (b *Binder) Finish(answers map[*evidence.File]explain.Answers, signedOnly bool) *evidence.Bundle {
-	f := finisher{b, answers, map[string]*evidence.File{}, map[string][]*binding{}, signedOnly, nil}
+// Finish takes the answers to the questions, and gives every claim its status.
+func (b *Binder) Finish(answers map[*evidence.File]explain.Answers, signedOnly bool) []*evidence.Claim {
+	f := finisher{b, answers, map[string]*evidence.File{}, map[string][]*binding{}, signedOnly || b.trust.PinsList}
 	for _, file := range b.files {
 		if pointer := explain.Pointer(file); pointer != nil {
 			answers[file] = pointer
@@ -43,20 +41,20 @@ func (b *Binder) Finish(answers map[*evidence.File]explain.Answers, signedOnly b
 		}
 	}
 
-	bound := &evidence.Bundle{Files: b.files, Claims: make([]*evidence.Claim, len(b.claims))}
+	bound := make([]*evidence.Claim, len(b.claims))
 	for i, c := range b.claims {
 		if c.Status == report.Match && c.Target != nil && c.Firm && c.namesItsFile() && c.sizeDiffers(c.Target) {
 			c.Status, c.Message = report.Changed, fmt.Sprintf("%s has the stated digest, but %s where %s are stated",
 				c.Source.RelPath(c.Target), phrase.Count(c.Target.Size, "byte", "bytes"), phrase.Number(c.Size))
 		}
-		bound.Claims[i] = &c.Claim
-	}
-	f.trustedBy = trust.Follow(bound)
-	bound.TrustedBy = f.trustedBy
-	for _, c := range b.claims {
+		// Under an anchor, a file that only inference has found is not where its author had it.
+		if c.Status == report.Match && c.isAnchored() && c.Target != c.ruling.Target {
+			c.renamed(c.Target)
+		}
 		if c.Status == "" && !f.explain(c) && !f.redact(c) {
 			f.conclude(c)
 		}
+		c.Rule, bound[i] = cmp.Or(c.Rule, ruleNotFound), &c.Claim
 	}
 	return bound
 }
@@ -70,6 +68,9 @@ func (f finisher) explain(c *binding) bool {
 	for _, file := range candidates {
 		if answer, ok := f.answers[file][c.Digest]; ok {
 			c.Status, c.Cause, c.Target = report.Explained, answer.Cause, file
+			if file != c.named {
+				c.Rule = ruleConverted
+			}
 			c.Message = c.Source.RelPath(file) + " " + answer.Detail
 			return true
 		}
@@ -87,12 +88,15 @@ func (f finisher) redact(c *binding) bool {
 	for range mostHops {
 		var next []*binding
 		for _, receipt := range receipts {
-			// Otherwise whoever edits a signed file could add a record that excuses it.
-			if f.trustedBy[receipt.Source] == nil && (f.signedOnly || f.trustedBy[c.Source] != nil) {
+			// Otherwise whoever edits an anchored file could add a record that excuses it.
+			if !f.trust.Whole[receipt.Source] && (f.anchoredOnly || f.trust.Vouches(c.Source)) {
 				continue
 			}
 			if file := f.published(c, receipt); file != nil {
 				c.Status, c.Target, c.Receipt = report.Redacted, file, receipt.Source
+				if file != c.named {
+					c.Rule = ruleRedaction
+				}
 				c.Message = fmt.Sprintf("%s is a sanitized copy of the private original that was hashed, says %s",
 					c.Source.RelPath(file), phrase.Place(c.Source.RelPath(receipt.Source), receipt.Line))
 				return true
@@ -124,10 +128,12 @@ func (f finisher) published(c, receipt *binding) *evidence.File {
 
 // conclude settles a claim that nothing confirms or explains.
 func (f finisher) conclude(c *binding) {
-	isGone := c.Demotion == claim.Earlier && c.Tie >= claim.Stated && c.named == nil
+	isGone := c.named == nil && (c.Demotion == claim.Earlier && c.Tie >= claim.Stated || c.ruling.Force == evidence.Needed)
 	switch {
-	case c.Demotion != "" && !isGone || c.Tie == claim.Hinted || f.isSecondDigest(c):
-		c.opaque(c.Demotion)
+	case (c.Demotion != "" || c.Tie == claim.Hinted) && !isGone || f.isSecondDigest(c):
+		if c.opaque(c.Demotion); c.Demotion != "" {
+			c.Rule = ruleContext
+		}
 		if c.Firm {
 			c.Disputes = c.named
 		}
@@ -135,7 +141,7 @@ func (f finisher) conclude(c *binding) {
 		c.opaque("a file that need not be here")
 	case c.path == "":
 		c.Status, c.Message = report.Absent, "no file here has the digest "+phrase.Short(c.Digest)
-	case c.named == nil && c.Tie < claim.Listed && path.Ext(c.path) == "" && f.isFolder(c.path):
+	case c.named == nil && !c.isAnchored() && c.Tie < claim.Listed && path.Ext(c.path) == "" && f.isFolder(c.path):
 		c.opaque("a folder")
 	case c.named == nil:
 		c.Status, c.Wanted, c.Message = report.Absent, cmp.Or(c.Wanted, c.path), c.Name+" is not here"
@@ -160,6 +166,9 @@ func (f finisher) describeChange(c *binding) string {
 		message += fmt.Sprintf(" (%s then, %s now)", phrase.Count(c.Size, "byte", "bytes"), phrase.Number(c.named.Size))
 	} else if now := c.named.Digest(c.Algorithm); now != "" {
 		message += fmt.Sprintf(" (%s then, %s now)", phrase.Short(c.Digest), phrase.Short(now))
+	}
+	if f.trust.Vouches(c.named) && !f.trust.Vouches(c.Source) {
+		return message + "; your key or expected digest vouches for the file as it is now, and not for this line"
 	}
 	if twins := f.twins(c); len(twins) > 0 && twins[0].Size > 0 {
 		message += "; the bytes that were hashed are in " + c.Source.RelPath(twins[0])

@@ -16,17 +16,86 @@ import (
 // mostSuspects bounds the namesakes that are tried for an explanation.
 const mostSuspects = 4
 
-// guess settles a claim by its digest where it can, and otherwise notes the files that might explain it.
-func (b *Binder) guess(c *binding) {
-	if c.named == c.Source {
-		c.opaque("the file that states it, which cannot be right")
-		return
+// isGuessable is false of a firm name that leads to a file, since a firm name wins over a digest.
+func (c *binding) isGuessable() bool {
+	return c.Status == "" && (c.named == nil || c.named == c.Source || !c.namesItsFile() || c.Tie < claim.Stated)
+}
+
+func (*Binder) ofItself(c *binding) bool {
+	if c.named != c.Source {
+		return false
 	}
-	if c.named != nil && c.namesItsFile() && c.Tie >= claim.Stated {
-		return // a firm name wins over a digest
+	c.opaque("the file that states it, which cannot be right")
+	return true
+}
+
+// byDigestAlone looks a digest up among all files, where no name is meant to be that of its file.
+func (b *Binder) byDigestAlone(c *binding) bool {
+	if c.namesItsFile() || digest.OfNothing(c.Digest) {
+		return false
 	}
-	if b.confirm(c) || c.path == "" || c.named != nil {
-		return
+	twins := b.twins(c)
+	// Two records that each have the digest of the other's file are a swap, however loosely they are tied.
+	if len(twins) == 0 || c.Firm && c.named != nil && !b.covered[c.named] && !b.covered[twins[0]] && b.pointedAt[[2]*evidence.File{c.Source, twins[0]}] {
+		return false
+	}
+	// One digest vouches for one file, so a copy that is added stays uncovered.
+	b.match(c, twins[max(0, slices.IndexFunc(twins, func(f *evidence.File) bool { return b.covered[f] }))])
+	return true
+}
+
+// standIns gives the files with a named claim's digest that no other claim has a better right to.
+func (b *Binder) standIns(c *binding) []*evidence.File {
+	if !c.namesItsFile() {
+		return nil
+	}
+	return slices.DeleteFunc(b.twins(c), func(f *evidence.File) bool {
+		return b.hasOwnEntry(c, f) || len(b.owners[f]) > 0 && (c.Firm || c.Tie == claim.Listed) && !b.isInPlace(c, f)
+	})
+}
+
+func (b *Binder) bySimilarPath(c *binding) bool {
+	twins := b.standIns(c)
+	i := slices.IndexFunc(twins, func(f *evidence.File) bool { return b.answersTo(c, f) })
+	if i >= 0 {
+		c.Firm = false
+		b.match(c, twins[i])
+	}
+	return i >= 0
+}
+
+func (b *Binder) asSubject(c *binding) bool {
+	if !c.Subject || digest.OfNothing(c.Digest) {
+		return false
+	}
+	// Where a file of its name is here with other bytes, two subjects may have been swapped.
+	twins := b.standIns(c)
+	if namesakes, _ := b.namesakes(c.path); len(twins) == 0 || len(namesakes) > 0 {
+		return false
+	}
+	c.Firm = false
+	b.match(c, twins[0])
+	return true
+}
+
+func (b *Binder) underAnotherName(c *binding) bool {
+	twins := b.standIns(c)
+	if len(twins) == 0 || digest.OfNothing(c.Digest) {
+		return false
+	}
+	c.renamed(twins[0])
+	return true
+}
+
+func (c *binding) renamed(to *evidence.File) {
+	c.Status, c.Cause, c.Target, c.Firm = report.Explained, report.Renamed, to, false
+	c.Message = c.Name + " is here under another name: " + to.Path
+}
+
+// byNamesake settles nothing. It notes the files of the claim's name, which might explain it once they are read again.
+func (b *Binder) byNamesake(c *binding) bool {
+	if c.path == "" || c.named != nil {
+		return false
 	}
 	b.suspect(c, cmp.Or(c.Wanted, c.path))
 	if len(c.suspects) == 1 {
@@ -35,6 +104,7 @@ func (b *Binder) guess(c *binding) {
 	for _, method := range compression.Methods {
 		b.suspect(c, cmp.Or(c.Wanted, c.path)+method.Extension)
 	}
+	return c.named != nil
 }
 
 // namesItsFile reports whether the source means the digest to be that of the named file.
@@ -51,44 +121,6 @@ func (b *Binder) suspect(c *binding, name string) {
 			c.suspects = append(c.suspects, f)
 		}
 	}
-}
-
-// confirm looks for a file with the claim's digest.
-func (b *Binder) confirm(c *binding) bool {
-	twins := b.twins(c)
-	if !c.namesItsFile() {
-		if len(twins) == 0 || digest.OfNothing(c.Digest) {
-			return false
-		}
-		// Two records that each have the digest of the other's file are a swap, however loosely they are tied.
-		if c.Firm && c.named != nil && !b.covered[c.named] && !b.covered[twins[0]] && b.pointedAt[[2]*evidence.File{c.Source, twins[0]}] {
-			return false
-		}
-		// One digest vouches for one file, so a copy that is added stays uncovered.
-		b.match(c, twins[max(0, slices.IndexFunc(twins, func(f *evidence.File) bool { return b.covered[f] }))])
-		return true
-	}
-
-	twins = slices.DeleteFunc(twins, func(f *evidence.File) bool {
-		return b.hasOwnEntry(c, f) || len(b.owners[f]) > 0 && (c.Firm || c.Tie == claim.Listed) && !b.isInPlace(c, f)
-	})
-	if i := slices.IndexFunc(twins, func(f *evidence.File) bool { return b.answersTo(c, f) }); i >= 0 {
-		c.Firm = false
-		b.match(c, twins[i])
-		return true
-	}
-	if len(twins) == 0 || digest.OfNothing(c.Digest) {
-		return false
-	}
-	// Where a file of its name is here with other bytes, two subjects may have been swapped.
-	if namesakes, _ := b.namesakes(c.path); c.Subject && len(namesakes) == 0 {
-		c.Firm = false
-		b.match(c, twins[0])
-		return true
-	}
-	c.Status, c.Cause, c.Target, c.Firm = report.Explained, report.Renamed, twins[0], false
-	c.Message = c.Name + " is here under another name: " + twins[0].Path
-	return true
 }
 
 // isInPlace reports whether the file is where the name leads, but for letter case or leading folders.

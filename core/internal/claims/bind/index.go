@@ -141,6 +141,10 @@ func (x *index) isFolder(name string) bool {
 	return x.folders[path.Base(name)]
 }
 
+func plainFolder(f *evidence.File) string {
+	return strings.TrimSuffix(strings.TrimPrefix(path.Dir("/"+plain(f.Path)), "/"), "/")
+}
+
 // ancestors gives the plain path of the file's folder, and of each one above it up to the root.
 func ancestors(f *evidence.File) []string {
 	var folders []string

@@ -161,7 +161,7 @@ func (b *Binder) mayExplain(c *binding) []*evidence.File {
 // isSecondDigest reports whether a digest stands beside the true one of its file, and
 // is loosely tied or in a log, which records each version that was written.
 func (b *Binder) isSecondDigest(c *binding) bool {
-	return (c.Tie < claim.Stated || path.Ext(c.Source.Path) == ".log") && c.named != nil && b.vouched[[2]*evidence.File{c.Source, c.named}]
+	return !c.isAnchored() && (c.Tie < claim.Stated || path.Ext(c.Source.Path) == ".log") && c.named != nil && b.vouched[[2]*evidence.File{c.Source, c.named}]
 }
 
 func (b *Binder) fewUncovered() []*evidence.File {

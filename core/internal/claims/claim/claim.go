@@ -16,6 +16,8 @@ const (
 	Elsewhere = "a file that lives elsewhere"
 	// Earlier is that of a claim under "before" or "history", which may as well be one side of a comparison.
 	Earlier = "an earlier version"
+	// PrivateOriginal is that of a claim on a file as it was before it was scrubbed.
+	PrivateOriginal = "a private original"
 )
 
 // Claim is a digest that a document states.
@@ -28,6 +30,9 @@ type Claim struct {
 	Name string
 	// Verbatim is Name with what was taken for a remark, a size or quotes, or "". A file of that name has the better right.
 	Verbatim string
+	// Exact is the one path that the name stands for under an anchor, whichever files are here. A
+	// checksum tool's line gives it as that tool would read it. Elsewhere it is Name with forward slashes.
+	Exact string
 	// Base is the folder that the source says Name is relative to, or "".
 	Base string
 	Size int64
@@ -44,6 +49,8 @@ type Claim struct {
 	Subject bool
 	// Attested says that a trusted signature is over this very claim.
 	Attested bool
+	// Seals says that the file is the list of a seal, which names every file of its folder.
+	Seals bool
 	// PublishedAs is the digest that the record gives for the sanitized copy of this private original.
 	PublishedAs string
 	// Recomputed names the part of the same document that has this digest.

@@ -1,6 +1,7 @@
 package find
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"strings"
@@ -20,6 +21,8 @@ type entry struct {
 	label    digest.Algorithm
 	// byTool says that the line is spaced or tagged just as a checksum tool writes it.
 	byTool bool
+	// escaped says that coreutils wrote the name with escapes, so that a backslash in it parts no folders.
+	escaped bool
 	// below counts the lines between the entry's first and that of its digest.
 	below int
 }
@@ -53,7 +56,7 @@ func parseEntry(line string) (entry, bool) {
 	if !ok {
 		return parseNameFirst(line)
 	}
-	if escaped {
+	if e.escaped = escaped; escaped {
 		e.name, e.verbatim = unescapeName.Replace(e.name), unescapeName.Replace(e.verbatim)
 	}
 	if e.name == "-" || e.name == "stdin" && e.label != "" { // the tool read a pipe
@@ -177,6 +180,11 @@ func (e entry) unmistakable() bool {
 func (e entry) claim(line, group int, tie claim.Tie) claim.Claim {
 	c := claim.Claim{Line: line + e.below, Algorithm: digest.Resolve(e.label, len(e.hex)), Digest: e.hex,
 		Name: e.name, Verbatim: e.verbatim, Size: claim.NoSize, Tie: tie, Group: group}
+	if e.byTool && tie == claim.Listed {
+		if c.Exact = cmp.Or(e.verbatim, e.name); !e.escaped {
+			c.Exact = strings.ReplaceAll(c.Exact, `\`, "/")
+		}
+	}
 	if e.isCut() {
 		c.Name, c.Verbatim, c.Tie = "", e.name, claim.Likely
 	}

@@ -70,7 +70,7 @@ const notAnEntry = "this line of a checksum list is neither an entry nor a comme
 func readList(src *syntax.Source, doc *Finder) bool {
 	var found Finder
 	group, label, sidecar, lines := found.newGroup(), listLabel(src), sidecarOf(src), text.Lines(src.Text)
-	var titled digest.Algorithm
+	titled, allByTool := digest.Algorithm(""), true
 	// commit.sha and image.digest stand beside no file.
 	isOfCommits, demotion := label == "" && commitWords.HasAny(words.Of(src.Name)) && !hasExtension(sidecar), ""
 	if !hasExtension(sidecar) && demotionIn(words.Of(sidecar)) == ofImage {
@@ -84,7 +84,7 @@ func readList(src *syntax.Source, doc *Finder) bool {
 			} else if !isOfCommits || !digest.SHA1.Fits(e.hex) || hasExtension(e.name) {
 				e.name, e.label = cmp.Or(e.name, sidecar), cmp.Or(e.label, label, titled)
 				c := e.claim(src.FirstLine+i, group, claim.Listed)
-				c.Demotion = demotion
+				c.Demotion, allByTool = demotion, allByTool && e.byTool
 				found.Add(c)
 			}
 			i += taken - 1
@@ -103,7 +103,7 @@ func readList(src *syntax.Source, doc *Finder) bool {
 	if i := slices.IndexFunc(found.Claims, func(c claim.Claim) bool { return !c.Algorithm.Computed() }); i >= 0 {
 		found.MarkUnread(found.Claims[i].Line, "it lists "+string(found.Claims[i].Algorithm)+" digests, which assay does not compute")
 	}
-	takeSizes(found.Claims)
+	takeSizes(found.Claims, allByTool)
 	*doc = found
 	return true
 }
@@ -124,14 +124,19 @@ func readListAsProse(src *syntax.Source, doc *Finder, unread []report.Unread, li
 }
 
 // takeSizes reads "DIGEST SIZE NAME", where every entry has that form.
-func takeSizes(claims []claim.Claim) {
+func takeSizes(claims []claim.Claim, allByTool bool) {
 	if slices.ContainsFunc(claims, func(c claim.Claim) bool { return !sizeFirst().MatchString(c.Name) }) {
 		return
 	}
+	// What sha256sum writes for files whose names start with a number has this form too.
+	isPadded := slices.ContainsFunc(claims, func(c claim.Claim) bool { return strings.HasPrefix(cmp.Or(c.Verbatim, c.Name), " ") })
 	for i := range claims {
 		c, m := &claims[i], sizeFirst().FindStringSubmatch(claims[i].Name)
 		c.Size, _ = strconv.ParseInt(m[1], 10, 64) // the pattern has few enough digits
 		c.Name, c.Verbatim, c.SizeUnsure = m[2], cmp.Or(c.Verbatim, c.Name), true
+		if isPadded || !allByTool {
+			c.Exact = strings.ReplaceAll(c.Name, `\`, "/")
+		}
 	}
 }
 

@@ -42,7 +42,7 @@ func (w *walker) name(c *claim.Claim, node tree.Node, s *scope) {
 	if name, paired := record.stemName(joined); paired && !selfWords.HasAll(stem) {
 		c.Name, c.Tie = name, claim.Stated
 		// "old_path" with "old_sha256" is a true claim on that old file.
-		if demotion != ofPrivateOriginal {
+		if demotion != claim.PrivateOriginal {
 			demotion = ""
 		}
 		// A URL without the stem may be an endpoint's, and says little of this file.
@@ -56,7 +56,7 @@ func (w *walker) name(c *claim.Claim, node tree.Node, s *scope) {
 
 	switch {
 	case c.PublishedAs != "":
-		demotion = ofPrivateOriginal
+		demotion = claim.PrivateOriginal
 	case record.text(joined, elsewhereKeys...) != "" || isURL(c.Name):
 		demotion = cmp.Or(demotion, claim.Elsewhere)
 	case joined == "" && record.has(partKeys...):

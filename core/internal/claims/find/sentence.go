@@ -23,6 +23,7 @@ const reach = 240
 var (
 	fillerWords = words.SetOf(`is are has have with its it the this that whose of for file artifact
 		bytes byte b kb mb gb kib mib gib size br code text txt console should must be to equals`)
+	sourceCode = words.SetOf(`.c .cc .cpp .cs .cu .go .h .hpp .java .js .jsx .kt .lua .mjs .php .py .rb .rs .scala .sol .swift .ts .tsx .zig`)
 	// fileWords make an unnamed digest that of some file.
 	fileWords = words.SetOf(`artifact artefact file attachment`)
 
@@ -53,6 +54,9 @@ func (p *prose) readSentences(i int) int {
 		}
 		c, used, ok := sentenceClaim(before, line[start:end], after)
 		if taken = end + used; ok {
+			if sourceCode[p.src.Extension()] { // there, what has a dot in it is seldom a file
+				c.Tie = claim.Hinted
+			}
 			if c.Line, c.Group = p.lineNumber(i), p.doc.newGroup(); c.Tie > claim.Hinted {
 				c.Group = p.paragraphGroup(i, c.Tie)
 			}
@@ -92,6 +96,8 @@ func sentenceClaim(before, hex, after string) (c claim.Claim, used int, ok bool)
 		return c, 0, false
 	}
 	switch {
+	case isNumber(hex):
+		return c, 0, false
 	case strings.HasSuffix(before, "@sha256:"):
 		c.Demotion = ofImage
 		return c, 0, true
@@ -133,6 +139,11 @@ func sentenceClaim(before, hex, after string) (c claim.Claim, used int, ok bool)
 		c.Tie = claim.Likely
 	}
 	return c, used, true
+}
+
+// isNumber reports whether a word is a long decimal or binary number. A digest almost never is, but a placeholder of one digit may be.
+func isNumber(hex string) bool {
+	return strings.Trim(hex, "0123456789") == "" && strings.Trim(hex, hex[:1]) != ""
 }
 
 func mentionsIn(passage string) []mention {

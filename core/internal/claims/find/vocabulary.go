@@ -49,16 +49,15 @@ var (
 
 // What else than a file of this bundle a digest can be of.
 const (
-	ofPrivateOriginal = "a private original"
-	ofPart            = "a part of a file"
-	ofImage           = "an image"
+	ofPart  = "a part of a file"
+	ofImage = "an image"
 )
 
 var demotions = []struct {
 	terms words.Set
 	of    string
 }{
-	{words.SetOf(`private unsanitized unsanitised unredacted unscrubbed`), ofPrivateOriginal},
+	{words.SetOf(`private unsanitized unsanitised unredacted unscrubbed`), claim.PrivateOriginal},
 	{words.SetOf(`container containers docker oci layers`), "a container, or a file in one"},
 	{words.SetOf(`fingerprint fingerprints`), "a fingerprint"},
 	{words.SetOf(`previous previously prior earlier former formerly old before original originals superseded history historical`), claim.Earlier},

@@ -141,9 +141,11 @@ func (a *archive) newGate() *gate {
 	return &gate{archive: a, seen: map[string]bool{}, left: a.mostUnpacked()}
 }
 
-func (a *archive) mostUnpacked() int64 {
-	byRatio := min(a.file.Size, math.MaxInt64/a.limits.UnpackRatio) * a.limits.UnpackRatio
-	return max(byRatio, a.limits.UnpackBytes)
+func (a *archive) mostUnpacked() int64 { return mostUnpacked(a.file.Size, a.limits) }
+
+func mostUnpacked(size int64, limits policy.Limits) int64 {
+	byRatio := min(size, math.MaxInt64/limits.UnpackRatio) * limits.UnpackRatio
+	return max(byRatio, limits.UnpackBytes)
 }
 
 // admit gives an entry's clean path.

@@ -35,6 +35,8 @@ type Member struct {
 	target string
 	// hasBytes says that the member can be opened.
 	hasBytes bool
+	// randomAccess opens the bytes for reading in any order, and is nil where they are compressed.
+	randomAccess func() (Content, error)
 	// inTurn says that the member must be read before the next one is listed.
 	inTurn bool
 }

@@ -41,7 +41,7 @@ func (f File) hasBytes() bool { return !f.Special && (f.Link == "" || f.Open != 
 
 // member describes the file, without the means to read it.
 func (f File) member(index int) Member {
-	m := Member{Index: index, Path: f.Path, Size: f.Size, Added: f.Added, hasBytes: f.hasBytes()}
+	m := Member{Index: index, Path: f.Path, Size: f.Size, Added: f.Added, hasBytes: f.hasBytes(), randomAccess: f.Open}
 	if f.Special {
 		m.kind = special
 	} else if f.Link != "" {

@@ -5,6 +5,9 @@ import "crypto"
 // SealType names the stored format of a seal, as its statement's predicate type.
 const SealType = "https://github.com/assay-verify/assay/seal/v1"
 
+// SealEnding follows the list's name in that of its signature.
+const SealEnding = ".intoto.jsonl"
+
 // SignSeal signs a checksum list. The statement carries the public key, in PEM, so that a
 // reviewer who does not have it can still tell a whole seal from a broken one.
 func SignSeal(key crypto.Signer, publicKey string, list Subject) ([]byte, error) {

@@ -20,6 +20,7 @@ const (
 
 func (r *reader) claimModel(s statement) {
 	subject := first(s.root.Get("subject"))
+	r.file.SignedFolder = strings.Clone(subject.Get("name").Text())
 	all, isSharded := sha256.New(), s.root.Get("predicate", "serialization", "method").Text() == "shards"
 	for resource := range s.root.Get("predicate", "resources").Children() {
 		raw, _ := hex.DecodeString(resource.Get("digest").Text()) // what is not hex spoils the subject

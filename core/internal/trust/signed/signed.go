@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/assay-verify/assay/core/internal/evidence"
+	"github.com/assay-verify/assay/core/internal/input/digest"
 	"github.com/assay-verify/assay/core/internal/phrase"
 	"github.com/assay-verify/assay/core/internal/syntax"
 	"github.com/assay-verify/assay/core/internal/syntax/tree"
@@ -110,6 +111,10 @@ func recordsOf(src *syntax.Source) []syntax.Record {
 
 func (r *reader) readReceipt(record tree.Node) {
 	r.file.IsReceipt, r.unsigned = true, append(r.unsigned, record.Line())
+}
+
+func (r *reader) noteSigned(message string) {
+	r.file.Signed = digest.Sum([]byte(r.file.Signed + message))
 }
 
 func (r *reader) add(s report.Signature) { r.file.Signatures = append(r.file.Signatures, s) }

@@ -53,7 +53,9 @@ func (r *reader) readSigstore(record tree.Node) {
 		r.groups++
 		if c, ok := r.claimOf(stated.Line(), artifactOf(r.src.Name), stated.Get("algorithm").Text(), hex.EncodeToString(sum)); ok {
 			c.Subject, c.Attested = true, s.Status == report.Trusted
-			r.file.Add(c)
+			if r.file.Add(c); c.Attested {
+				r.noteSigned(c.Digest)
+			}
 		}
 	}
 }

@@ -71,6 +71,9 @@ func (r *reader) claim(s statement, isTrusted bool) {
 	for i := earlier; i < len(r.file.Claims); i++ {
 		r.file.Claims[i].Attested = isTrusted
 	}
+	if isTrusted {
+		r.noteSigned(s.root.Raw())
+	}
 }
 
 func (r *reader) claimSubject(s statement, subject tree.Node) {
@@ -83,7 +86,8 @@ func (r *reader) claimSubject(s statement, subject tree.Node) {
 	}
 	for entry := range subject.Get("digest").Children() {
 		if c, ok := r.claimOf(s.lineOf(entry), name, entry.Key(), entry.Text()); ok {
-			c.Subject = s.predicateType() != intoto.SealType // a seal is of a folder, names and all
+			c.Seals = s.predicateType() == intoto.SealType
+			c.Subject = !c.Seals // a seal is of a folder, names and all
 			r.file.Add(c)
 		}
 	}

@@ -32,7 +32,7 @@ authorisation.`,
 		m.checkRoles(p, file)
 		m.checkInventory(p, file)
 		if m.Campaign.Promoted && !m.Campaign.PromotionAuthorized {
-			p.Reportf(file, m.At.Get("campaign", "promoted").Line(), "campaign.promoted is true, but promotion_authorized is not")
+			p.Reportf(file, check.Field(m.At.Get("campaign", "promoted")), "campaign.promoted is true, but promotion_authorized is not")
 		}
 	}),
 }
@@ -40,21 +40,21 @@ authorisation.`,
 func (m *Manifest) checkRoles(p *check.Pass, file *evidence.File) {
 	for i, want := range roles {
 		if i >= len(m.Roles) {
-			p.Reportf(file, m.At.Get("artifact_roles").Line(), "artifact_roles ends before %s, so the bundle may be incomplete", want)
+			p.Reportf(file, check.Field(m.At.Get("artifact_roles")), "artifact_roles ends before %s, so the bundle may be incomplete", want)
 			break
 		} else if m.Roles[i].Name != want {
-			p.Reportf(file, m.Roles[i].At.Get("role").Line(), "role is %q where %s belongs", m.Roles[i].Name, want)
+			p.Reportf(file, check.Field(m.Roles[i].At.Get("role")), "role is %q where %s belongs", m.Roles[i].Name, want)
 			break
 		}
 	}
 	for i, role := range m.Roles {
-		switch line := role.At.Get("status").Line(); {
+		switch status := check.Line(role.At.Get("status").Line(), role.Name, role.Status); {
 		case i >= len(roles):
-			p.Reportf(file, role.At.Get("role").Line(), "role is %q, after the last of the ten", role.Name)
+			p.Reportf(file, check.Field(role.At.Get("role")), "role is %q, after the last of the ten", role.Name)
 		case (role.Status == "retained") != (len(role.Files) > 0):
-			p.Reportf(file, line, "status is %s for %s, but it has %s", role.Status, role.Name, phrase.Count(len(role.Files), "file", "files"))
+			p.Reportf(file, status, "status is %s for %s, but it has %s", role.Status, role.Name, phrase.Count(len(role.Files), "file", "files"))
 		case role.Status == "pending" || role.Status == "missing":
-			p.Reportf(file, line, "status is %s for %s, so the bundle is not complete", role.Status, role.Name)
+			p.Reportf(file, status, "status is %s for %s, so the bundle is not complete", role.Status, role.Name)
 		}
 	}
 }
@@ -72,7 +72,7 @@ func (m *Manifest) checkInventory(p *check.Pass, file *evidence.File) {
 	for _, role := range m.Roles {
 		for _, f := range role.Files {
 			if listed[p.Find(file, f.Path)] = true; float64(f.Bytes)/(1<<20) >= limit {
-				p.Reportf(file, f.At.Get("bytes").Line(), "bytes is %d for %s, but size_policy says under %g MiB", f.Bytes, f.Path, limit)
+				p.Reportf(file, check.Field(f.At.Get("bytes")), "bytes is %d for %s, but size_policy says under %g MiB", f.Bytes, f.Path, limit)
 			}
 		}
 	}
@@ -83,6 +83,6 @@ func (m *Manifest) checkInventory(p *check.Pass, file *evidence.File) {
 		}
 	}
 	if len(unlisted) > 0 {
-		p.Reportf(file, m.At.Get("artifact_roles").Line(), "artifact_roles should list every file, and leaves out %s", phrase.List(unlisted, 3))
+		p.Reportf(file, check.Line(m.At.Get("artifact_roles").Line(), unlisted), "artifact_roles should list every file, and leaves out %s", phrase.List(unlisted, 3))
 	}
 }

@@ -35,7 +35,7 @@ within five minutes of the timestamp, percentiles rise, an average is at most it
 more samples succeed than were taken. This catches figures that were altered and signed again with another key.`,
 	Run: typed.Each(func(p *check.Pass, file *evidence.File, e *Envelope) {
 		if stated, computed := e.Hardware.Fingerprint, e.Hardware.fingerprint(); stated != computed {
-			p.Reportf(file, e.Hardware.At.Get("fingerprint_sha256").Line(), "fingerprint_sha256 is %s, but the listed hardware gives %s, so one of them was altered",
+			p.Reportf(file, check.Field(e.Hardware.At.Get("fingerprint_sha256")), "fingerprint_sha256 is %s, but the listed hardware gives %s, so one of them was altered",
 				phrase.Short(stated), phrase.Short(computed))
 		}
 		checkRunID(p, file, e)
@@ -46,14 +46,14 @@ more samples succeed than were taken. This catches figures that were altered and
 }
 
 func checkRunID(p *check.Pass, file *evidence.File, e *Envelope) {
-	line := e.At.Get("run_id").Line()
+	at := check.Field(e.At.Get("run_id"))
 	id, err := uuid.Parse(e.RunID)
 	if err != nil || id.Version() != 7 {
-		p.Reportf(file, line, "run_id is %q, which is not the UUIDv7 that the runner makes", phrase.Clip(e.RunID, 40))
+		p.Reportf(file, at, "run_id is %q, which is not the UUIDv7 that the runner makes", phrase.Clip(e.RunID, 40))
 		return
 	}
 	if made := time.Unix(id.Time().UnixTime()); made.Sub(e.Timestamp).Abs() > clockSlack {
-		p.Reportf(file, line, "run_id was made at %s, but timestamp is %s, so they are not of one run",
+		p.Reportf(file, at, "run_id was made at %s, but timestamp is %s, so they are not of one run",
 			made.UTC().Format(time.RFC3339), e.Timestamp.UTC().Format(time.RFC3339))
 	}
 }
@@ -72,19 +72,19 @@ func checkMetric(p *check.Pass, file *evidence.File, e *Envelope, metric tree.No
 	value, isNumber := metric.Float()
 	if !isNumber {
 		if metric.Kind() != tree.String && metric.Kind() != tree.Null {
-			p.Reportf(file, metric.Line(), "metrics.%s is neither a number, a string nor null", name)
+			p.Reportf(file, check.Field(metric), "metrics.%s is neither a number, a string nor null", name)
 		}
 		return
 	}
 	if isShare(name) && (value < 0 || value > 1) {
-		p.Reportf(file, metric.Line(), "metrics.%s is %s, and a rate lies between 0 and 1", name, metric.Raw())
+		p.Reportf(file, check.Field(metric), "metrics.%s is %s, and a rate lies between 0 and 1", name, metric.Raw())
 	}
 	for _, rule := range upperBounds {
 		for _, part := range rule.bounds {
 			other := strings.Replace(name, rule.part, part, 1)
 			// An average of equal readings can come out a hair above them.
 			if bound, ok := e.metric(other); ok && other != name && value-bound > math.Abs(bound)/1e9 {
-				p.Reportf(file, metric.Line(), "metrics.%s is %s, above %s at %s, which no run can give", name, metric.Raw(), other, e.At.Get("metrics", other).Raw())
+				p.Reportf(file, check.Field(metric), "metrics.%s is %s, above %s at %s, which no run can give", name, metric.Raw(), other, e.At.Get("metrics", other).Raw())
 				return
 			}
 		}
@@ -112,26 +112,26 @@ another content hash than its own, or states an energy per token that is over a 
 throughput. That last gap can be honest, since the energy may include the CPU's.`,
 	Run: typed.Each(func(p *check.Pass, file *evidence.File, e *Envelope) {
 		if len(file.Signatures) == 0 {
-			p.Reportf(file, 0, "the envelope has no signature, so anyone could have written or edited it")
+			p.Reportf(file, check.Line(0), "the envelope has no signature, so anyone could have written or edited it")
 		}
 		metrics := e.At.Get("metrics")
 		if rate, ok := e.metric("ok_rate"); ok && rate == 0 {
-			p.Reportf(file, metrics.Get("ok_rate").Line(), "metrics.ok_rate is 0: no request succeeded, so this run measured nothing")
+			p.Reportf(file, check.Field(metrics.Get("ok_rate")), "metrics.ok_rate is 0: no request succeeded, so this run measured nothing")
 		} else if ok && 0 < rate && rate < 1 {
-			p.Reportf(file, metrics.Get("ok_rate").Line(), "metrics.ok_rate is %.3g: some requests failed, and the figures leave them out", rate)
+			p.Reportf(file, check.Field(metrics.Get("ok_rate")), "metrics.ok_rate is %.3g: some requests failed, and the figures leave them out", rate)
 		}
 		for warning := range e.At.Get("warnings").Children() {
-			p.Reportf(file, warning.Line(), "the runner itself warns: %s", phrase.Clip(warning.Text(), 200))
+			p.Reportf(file, check.Field(warning), "the runner itself warns: %s", phrase.Clip(warning.Text(), 200))
 		}
 		power, _ := e.metric("power_avg_w")
 		throughput, _ := e.metric("throughput_tok_per_s")
 		if energy, _ := e.metric("joules_per_token"); power > 0 && throughput > 0 && energy > 0 && math.Abs(energy/(power/throughput)-1) > energySlack {
-			p.Reportf(file, metrics.Get("joules_per_token").Line(), "metrics.joules_per_token is %.4g, but power_avg_w over throughput_tok_per_s is %.4g, so they do not measure the same",
+			p.Reportf(file, check.Field(metrics.Get("joules_per_token")), "metrics.joules_per_token is %.4g, but power_avg_w over throughput_tok_per_s is %.4g, so they do not measure the same",
 				energy, power/throughput)
 		}
 		if m := hashInName().FindStringSubmatch(path.Base(file.Path)); m != nil {
 			if hash := contentHash(e.At); !strings.HasPrefix(hash, m[1]) {
-				p.Reportf(file, 0, "the file's name holds %s, but its content hash is %s, so it was named for other content", m[1], phrase.Short(hash))
+				p.Reportf(file, check.Line(0, hash), "the file's name holds %s, but its content hash is %s, so it was named for other content", m[1], phrase.Short(hash))
 			}
 		}
 	}),

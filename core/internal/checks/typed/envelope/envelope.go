@@ -14,13 +14,10 @@ package envelope
 
 import (
 	"cmp"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/assay-verify/assay/core/internal/checks/check"
 	"github.com/assay-verify/assay/core/internal/checks/typed"
-	"github.com/assay-verify/assay/core/internal/claims/claim"
 	"github.com/assay-verify/assay/core/internal/syntax/tree"
 )
 
@@ -34,7 +31,7 @@ var Formats = typed.Formats{{
 	},
 	OtherVersion: otherVersion,
 	New:          func() typed.Document { return new(Envelope) },
-	Claims:       signedClaims,
+	Signed:       signedMembers,
 	Signatures:   signatures,
 	Checks:       []*check.Check{consistency, limits},
 }}
@@ -149,12 +146,6 @@ type Dataset struct {
 func otherVersion(root tree.Node) (string, bool) {
 	version := root.Get("envelope_version")
 	return "InferenceBench envelope " + cmp.Or(version.Text(), "without a version"), version.Text() != "v1"
-}
-
-// signedClaims drops the digests inside "signature": anyone can put them there, and they would borrow its trust.
-func signedClaims(root tree.Node, found []claim.Claim) []claim.Claim {
-	unsigned := strings.ToLower(root.Get("signature").Raw())
-	return slices.DeleteFunc(found, func(c claim.Claim) bool { return strings.Contains(unsigned, c.Digest) })
 }
 
 // metric gives a metric that is a number.

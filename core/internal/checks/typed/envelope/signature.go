@@ -18,9 +18,12 @@ import (
 
 var compact = pyjson.Style{Compact: true}
 
+func signedMembers(root tree.Node) []tree.Node {
+	return slices.DeleteFunc(slices.Collect(root.Children()), func(member tree.Node) bool { return member.Key() == "signature" })
+}
+
 func contentHash(root tree.Node) string {
-	body := slices.DeleteFunc(slices.Collect(root.Children()), func(member tree.Node) bool { return member.Key() == "signature" })
-	return digest.Sum(compact.AppendObject(nil, body))
+	return digest.Sum(compact.AppendObject(nil, signedMembers(root)))
 }
 
 func signatures(root tree.Node, trust *signed.Verifier) []report.Signature {

@@ -37,9 +37,9 @@ that is here.`,
 				continue
 			}
 			if previous := s.Segments[i-1]; segment.Number <= previous.Number {
-				p.Reportf(file, segment.At.Get("segment").Line(), "segment is %d after %d, so the segments are out of order", segment.Number, previous.Number)
+				p.Reportf(file, check.Field(segment.At.Get("segment")), "segment is %d after %d, so the segments are out of order", segment.Number, previous.Number)
 			} else if segment.First.Before(previous.Last) {
-				p.Reportf(file, segment.At.Get("first_sample").Line(), "first_sample is %s, before segment %d ends, so their samples cannot be told apart",
+				p.Reportf(file, check.Field(segment.At.Get("first_sample")), "first_sample is %s, before segment %d ends, so their samples cannot be told apart",
 					segment.At.Get("first_sample").Text(), previous.Number)
 			}
 		}
@@ -52,14 +52,14 @@ that is here.`,
 func (s *Sampling) checkSegment(p *check.Pass, file *evidence.File, segment Segment) {
 	span := segment.Last.Sub(segment.First)
 	if most := math.Floor(float64(span)/float64(time.Millisecond)/s.Interval) + 1; span < 0 {
-		p.Reportf(file, segment.At.Get("last_sample").Line(), "last_sample is %s, before the first", segment.At.Get("last_sample").Text())
+		p.Reportf(file, check.Field(segment.At.Get("last_sample")), "last_sample is %s, before the first", segment.At.Get("last_sample").Text())
 	} else if float64(segment.Samples) > most {
-		p.Reportf(file, segment.At.Get("samples").Line(), "samples is %d, but only %.0f fit into %.1f seconds at one every %s ms",
+		p.Reportf(file, check.Field(segment.At.Get("samples")), "samples is %d, but only %.0f fit into %.1f seconds at one every %s ms",
 			segment.Samples, most, span.Seconds(), plainly(s.Interval))
 	}
 	for _, gpu := range segment.GPUs {
 		if gpu.ReservePass != (gpu.MinFree >= s.Reserve) {
-			p.Reportf(file, gpu.At.Get("reserve_pass").Line(), "reserve_pass is %t for %s, but min_free_mib is %s and the reserve is %s",
+			p.Reportf(file, check.Field(gpu.At.Get("reserve_pass")), "reserve_pass is %t for %s, but min_free_mib is %s and the reserve is %s",
 				gpu.ReservePass, gpu.Role, plainly(gpu.MinFree), plainly(s.Reserve))
 		}
 	}
@@ -67,7 +67,7 @@ func (s *Sampling) checkSegment(p *check.Pass, file *evidence.File, segment Segm
 
 func (s *Sampling) checkSource(p *check.Pass, file *evidence.File, targets []tree.Node) {
 	if ran := slices.DeleteFunc(slices.Clone(targets), func(t tree.Node) bool { return t.Get("prompt_tokens").Kind() != tree.Number }); len(ran) > len(s.Segments) {
-		p.Reportf(file, s.At.Get("segments").Line(), "segments has %d, but %s ran %d requests, so some readings are left out", len(s.Segments), s.SourceArtifact, len(ran))
+		p.Reportf(file, check.Field(s.At.Get("segments")), "segments has %d, but %s ran %d requests, so some readings are left out", len(s.Segments), s.SourceArtifact, len(ran))
 	}
 	for i, segment := range s.Segments {
 		isIt := func(target tree.Node) bool {
@@ -79,13 +79,13 @@ func (s *Sampling) checkSource(p *check.Pass, file *evidence.File, targets []tre
 			i = slices.IndexFunc(targets, isIt)
 		}
 		if i < 0 {
-			p.Reportf(file, segment.At.Get("target_tokens").Line(), "target_tokens is %d, but %s has no such target", segment.Target, s.SourceArtifact)
+			p.Reportf(file, check.Field(segment.At.Get("target_tokens")), "target_tokens is %d, but %s has no such target", segment.Target, s.SourceArtifact)
 			continue
 		}
 		for own, theirs := range map[string]string{"attempted_context_tokens": "attempted_context_tokens", "actual_prompt_tokens": "prompt_tokens"} {
 			stated, isStated := segment.At.Get(own).Float()
 			if recorded, ok := targets[i].Get(theirs).Float(); ok && isStated && recorded != stated {
-				p.Reportf(file, segment.At.Get(own).Line(), "%s is %s, but %s has %s, so it is of another request",
+				p.Reportf(file, check.Field(segment.At.Get(own)), "%s is %s, but %s has %s, so it is of another request",
 					own, plainly(stated), phrase.Place(s.SourceArtifact, targets[i].Get(theirs).Line()), plainly(recorded))
 			}
 		}
@@ -101,7 +101,7 @@ var reservePolicy = &check.Check{
 	Run: typed.Each(func(p *check.Pass, file *evidence.File, s *Sampling) {
 		if short, all := s.shortfall(); len(short) > 0 {
 			least := slices.MinFunc(short, func(a, b GPU) int { return cmp.Compare(a.MinFree, b.MinFree) })
-			p.Reportf(file, least.At.Get("min_free_mib").Line(), "min_free_mib is %s against a reserve of %s, and %d of %d readings fall short: functional evidence, not promotion evidence",
+			p.Reportf(file, check.Field(least.At.Get("min_free_mib")), "min_free_mib is %s against a reserve of %s, and %d of %d readings fall short: functional evidence, not promotion evidence",
 				plainly(least.MinFree), plainly(s.Reserve), len(short), all)
 		}
 	}),
@@ -114,12 +114,12 @@ var unvouchedSource = &check.Check{
 	Remedy:   "Ask the author for that file and its digest.",
 	Doc:      `A context hardware sampling names its source_artifact without a digest. That file is not in the bundle, or nothing else there vouches for it.`,
 	Run: typed.Each(func(p *check.Pass, file *evidence.File, s *Sampling) {
-		switch source, line := p.Find(file, s.SourceArtifact), s.At.Get("source_artifact").Line(); {
+		switch source, at := p.Find(file, s.SourceArtifact), check.Field(s.At.Get("source_artifact")); {
 		case s.SourceArtifact == "" || p.HasDigest(source):
 		case source == nil:
-			p.Reportf(file, line, "source_artifact names %s, which is not here, so the token counts were not compared", s.SourceArtifact)
+			p.Reportf(file, at, "source_artifact names %s, which is not here, so the token counts were not compared", s.SourceArtifact)
 		default:
-			p.Reportf(file, line, "source_artifact names %s without a digest, so nothing vouches for it", s.SourceArtifact)
+			p.Reportf(file, at, "source_artifact names %s without a digest, so nothing vouches for it", s.SourceArtifact)
 		}
 	}),
 }

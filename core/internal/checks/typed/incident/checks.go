@@ -33,7 +33,7 @@ kernel_classification.`,
 	},
 	Run: typed.Each(func(p *check.Pass, file *evidence.File, c *Correlation) {
 		if !slices.ContainsFunc(c.Evidence, func(e Evidence) bool { return path.Clean(e.Path) == path.Clean(c.NativeTrial) }) {
-			p.Reportf(file, c.At.Get("native_trial").Line(), "native_trial is %q, which is not among the evidence, so no digest binds the trial", c.NativeTrial)
+			p.Reportf(file, check.Field(c.At.Get("native_trial")), "native_trial is %q, which is not among the evidence, so no digest binds the trial", c.NativeTrial)
 		}
 		if trial := evidence.Fact[Trial](p.Named(file, c.NativeTrial)); trial != nil {
 			c.checkTrial(p, file, trial)
@@ -43,10 +43,10 @@ kernel_classification.`,
 }
 
 func (c *Correlation) checkTrial(p *check.Pass, file *evidence.File, trial *Trial) {
-	stated, line := asSet(c.NativeClassification), c.At.Get("native_classification").Line()
+	stated, at := asSet(c.NativeClassification), check.Field(c.At.Get("native_classification"))
 	ofARound := slices.ContainsFunc(trial.Rounds, func(r Round) bool { return len(stated) > 0 && slices.Equal(asSet(r.FailureClasses), stated) })
-	if line > 0 && !ofARound && !slices.Equal(trial.failureClasses(), stated) {
-		p.Reportf(file, line, "native_classification is %q, but the failure_classes of %s are %q", stated, c.NativeTrial, trial.failureClasses())
+	if at.Line > 0 && !ofARound && !slices.Equal(trial.failureClasses(), stated) {
+		p.Reportf(file, at, "native_classification is %q, but the failure_classes of %s are %q", stated, c.NativeTrial, trial.failureClasses())
 	}
 	var prompts []int
 	for _, round := range trial.Rounds {
@@ -55,7 +55,7 @@ func (c *Correlation) checkTrial(p *check.Pass, file *evidence.File, trial *Tria
 		}
 	}
 	if fresh := c.Scheduler.FreshPromptTokens; fresh != nil && len(prompts) > 0 && !slices.Contains(prompts, *fresh) {
-		p.Reportf(file, c.At.Get("scheduler", "fresh_prompt_tokens").Line(), "scheduler.fresh_prompt_tokens is %d, but the contender's prompt in %s has %d tokens, so it is another request",
+		p.Reportf(file, check.Field(c.At.Get("scheduler", "fresh_prompt_tokens")), "scheduler.fresh_prompt_tokens is %d, but the contender's prompt in %s has %d tokens, so it is another request",
 			*fresh, c.NativeTrial, prompts[len(prompts)-1])
 	}
 }
@@ -96,7 +96,7 @@ func (c *Correlation) checkXids(p *check.Pass, file *evidence.File) {
 	}
 	for _, xid := range xidsIn(c.KernelClassification) {
 		if len(logs) > 0 && !slices.Contains(logged, xid) {
-			p.Reportf(file, c.At.Get("kernel_classification").Line(), "kernel_classification names Xid %s, but %s has %s", xid, file.RelPath(logs[0]),
+			p.Reportf(file, check.Field(c.At.Get("kernel_classification")), "kernel_classification names Xid %s, but %s has %s", xid, file.RelPath(logs[0]),
 				cmp.Or(phrase.List(logged, 3), "none"))
 		}
 	}
@@ -110,14 +110,14 @@ var limits = &check.Check{
 	Doc:      `An incident correlation says in cause_limit what it does not prove, names a trial that cannot be compared with it, or names a control run that nothing in the bundle vouches for.`,
 	Run: typed.Each(func(p *check.Pass, file *evidence.File, c *Correlation) {
 		if c.CauseLimit != "" {
-			p.Reportf(file, c.At.Get("cause_limit").Line(), "cause_limit says that the cause is not proven: “%s”", phrase.Clip(c.CauseLimit, 240))
+			p.Reportf(file, check.Field(c.At.Get("cause_limit")), "cause_limit says that the cause is not proven: “%s”", phrase.Clip(c.CauseLimit, 240))
 		}
 		if trial := p.Named(file, c.NativeTrial); trial != nil && evidence.Fact[Trial](trial) == nil {
-			p.Reportf(file, c.At.Get("native_trial").Line(), "native_trial is %s, which is no stability trial that assay knows, so the two were not compared", c.NativeTrial)
+			p.Reportf(file, check.Field(c.At.Get("native_trial")), "native_trial is %s, which is no stability trial that assay knows, so the two were not compared", c.NativeTrial)
 		}
 		name := c.controlFile()
 		if name != "" && !slices.ContainsFunc(c.Evidence, func(e Evidence) bool { return e.Path == name }) && !p.HasDigest(p.Find(file, name)) {
-			p.Reportf(file, c.At.Get("control").Line(), "control names %s without a digest, so nothing vouches for the control run", name)
+			p.Reportf(file, check.Field(c.At.Get("control")), "control names %s without a digest, so nothing vouches for the control run", name)
 		}
 	}),
 }
@@ -136,7 +136,7 @@ var receiptConsistency = &check.Check{
 				if r.differs() {
 					relation = "differ"
 				}
-				p.Reportf(file, r.At.Get("changed").Line(), "changed is %t for %s, but its private and public digests %s", *r.Changed, r.Path, relation)
+				p.Reportf(file, check.Field(r.At.Get("changed")), "changed is %t for %s, but its private and public digests %s", *r.Changed, r.Path, relation)
 			}
 		}
 	}),

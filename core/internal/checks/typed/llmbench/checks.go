@@ -59,22 +59,22 @@ func checkCells(p *check.Pass, file *evidence.File, cells []Measurement, table t
 	for i, m := range cells {
 		last[m.cell()] = &cells[i]
 		if strings.HasPrefix(m.Source, "openai_") && m.Throughput >= 0 && m.Tokens != nil && m.Seconds != nil && (*m.Seconds > 0 || m.Throughput > 0) && differs(m.Throughput, *m.Tokens / *m.Seconds) {
-			p.Reportf(file, m.At.Get("aggregate_tps").Line(), "aggregate_tps is %.6g for %s, but %.0f tokens in %.6g seconds are %.6g",
+			p.Reportf(file, check.Field(m.At.Get("aggregate_tps")), "aggregate_tps is %.6g for %s, but %.0f tokens in %.6g seconds are %.6g",
 				m.Throughput, m.cell(), *m.Tokens, *m.Seconds, *m.Tokens / *m.Seconds)
 		}
 	}
 	for cell, m := range last {
 		if _, ok := summed[cell].Float(); !ok && m.Throughput > 0 && !m.CapacityLimited && table.Exists() {
-			p.Reportf(file, m.At.Get("aggregate_tps").Line(), "aggregate_tps is %.6g for %s, but %s leaves that cell out", m.Throughput, cell, table.Key())
+			p.Reportf(file, check.Field(m.At.Get("aggregate_tps")), "aggregate_tps is %.6g for %s, but %s leaves that cell out", m.Throughput, cell, table.Key())
 		}
 	}
 	for cell, figure := range summed {
 		switch stated, ok := figure.Float(); {
 		case !ok:
 		case last[cell] == nil && stated > 0:
-			p.Reportf(file, figure.Line(), "%s has %.6g for %s, but no such cell was measured", table.Key(), stated, cell)
+			p.Reportf(file, check.Field(figure), "%s has %.6g for %s, but no such cell was measured", table.Key(), stated, cell)
 		case last[cell] != nil && max(stated, last[cell].Throughput) > 0 && differs(stated, last[cell].Throughput):
-			p.Reportf(file, figure.Line(), "%s has %.6g for %s, but that cell's aggregate_tps is %.6g", table.Key(), stated, cell, last[cell].Throughput)
+			p.Reportf(file, check.Field(figure), "%s has %.6g for %s, but that cell's aggregate_tps is %.6g", table.Key(), stated, cell, last[cell].Throughput)
 		}
 	}
 }
@@ -118,6 +118,6 @@ var limits = &check.Check{
 	Doc: `A cell of llm-inference-bench was skipped, had errors, was limited by capacity, was underfilled, or ran at a lower effective
 concurrency than its label says. That fewer requests complete than start is by design in a timed run, and is not reported.`,
 	Run: typed.Each(func(p *check.Pass, file *evidence.File, r *Results) {
-		r.eachShortfall(func(field tree.Node, sentence string) { p.Reportf(file, field.Line(), "%s", sentence) })
+		r.eachShortfall(func(field tree.Node, sentence string) { p.Reportf(file, check.Field(field), "%s", sentence) })
 	}),
 }

@@ -26,28 +26,28 @@ var consistency = &check.Check{
 one of the inspected files; the original, patched and upstream sources all differ; and the commit in the package's version is the
 engine's revision.`,
 	Run: typed.Each(func(p *check.Pass, file *evidence.File, id *Identity) {
-		line := func(keys ...string) int { return id.At.Get(keys...).Line() }
+		at := func(keys ...string) check.Spot { return check.Field(id.At.Get(keys...)) }
 		short := func(image string) string { return phrase.Short(strings.TrimPrefix(image, "sha256:")) }
 		if inspected := id.Baseline.Launch.ImageID; inspected != id.BaseImage {
-			p.Reportf(file, line("base_image_digest"), "base_image_digest is %s, but launch.image_id is %s, so another image was inspected", short(id.BaseImage), short(inspected))
+			p.Reportf(file, at("base_image_digest"), "base_image_digest is %s, but launch.image_id is %s, so another image was inspected", short(id.BaseImage), short(inspected))
 		}
 		if id.CandidateImage == id.BaseImage {
-			p.Reportf(file, line("candidate_image_digest"), "candidate_image_digest is %s, the base image, so it holds no fix", short(id.CandidateImage))
+			p.Reportf(file, at("candidate_image_digest"), "candidate_image_digest is %s, the base image, so it holds no fix", short(id.CandidateImage))
 		}
 		if !slices.ContainsFunc(slices.Collect(maps.Values(id.Baseline.Capture.Files)), func(f File) bool { return f.SHA256 == id.Original }) {
-			p.Reportf(file, line("original_source_sha256"), "original_source_sha256 is %s, which no inspected file has, so the fix starts from other code", short(id.Original))
+			p.Reportf(file, at("original_source_sha256"), "original_source_sha256 is %s, which no inspected file has, so the fix starts from other code", short(id.Original))
 		}
 		sources := []string{"original_source_sha256", "patched_trace_source_sha256", "upstream_only_source_sha256"}
 		for i, key := range sources {
 			for _, earlier := range sources[:i] {
 				if digest := id.At.Get(key).Text(); digest == id.At.Get(earlier).Text() {
-					p.Reportf(file, line(key), "%s is %s, the same as %s, so nothing was changed between them", key, short(digest), earlier)
+					p.Reportf(file, at(key), "%s is %s, the same as %s, so nothing was changed between them", key, short(digest), earlier)
 				}
 			}
 		}
 		_, local, _ := strings.Cut(id.Baseline.Capture.PackageVersion, "+g")
 		if commit := local[:digest.HexPrefix(local)]; !strings.HasPrefix(id.EngineRevision, commit) {
-			p.Reportf(file, line("engine_revision"), "engine_revision is %s, but package_version is of the commit %s, so another build was inspected", short(id.EngineRevision), commit)
+			p.Reportf(file, at("engine_revision"), "engine_revision is %s, but package_version is of the commit %s, so another build was inspected", short(id.EngineRevision), commit)
 		}
 	}),
 }
@@ -73,7 +73,7 @@ var limits = &check.Check{
 	Doc:      `A sampling-fix identity records that its candidate was not run, that fewer GPUs were measured than are configured, or that only a synthetic path was.`,
 	Run: typed.Each(func(p *check.Pass, file *evidence.File, id *Identity) {
 		id.eachLimit(func(field tree.Node, value, meaning string) {
-			p.Reportf(file, field.Line(), "%s is %s: %s", field.Path(), value, meaning)
+			p.Reportf(file, check.Field(field), "%s is %s: %s", field.Path(), value, meaning)
 		})
 	}),
 }

@@ -11,14 +11,14 @@ import (
 // weighSignatures covers each file that carries a valid signature, whoever made it.
 func (j *judge) weighSignatures() {
 	for _, f := range j.Files {
-		j.standings[f].covered = j.standings[f].covered || j.TrustedBy[f] != nil
+		isTrusted := slices.ContainsFunc(f.Signatures, func(s report.Signature) bool { return s.Status == report.Trusted })
 		for _, s := range f.Signatures {
 			switch s.Source = f.Path; s.Status {
 			case report.UnknownSigner:
-				j.standings[f].covered = true
-				s.Allowed = j.TrustedBy[f] == f || j.reserve(policy.UnknownSigner, f.Path)
+				j.standings[f].isSigned = true
+				s.Allowed = isTrusted || j.reserve(policy.UnknownSigner, f.Path)
 			case report.Unsupported:
-				s.Allowed = s.Allowed || s.Kind == signed.KindUnknown && j.TrustedBy[f] != nil || j.reserve(policy.Unread, f.Path)
+				s.Allowed = s.Allowed || s.Kind == signed.KindUnknown && j.Trust.Signed[f] != nil || j.reserve(policy.Unread, f.Path)
 			case report.Invalid:
 				j.standings[f].trouble = report.FileChanged
 			}

@@ -1,0 +1,29 @@
+package input
+
+import (
+	"context"
+	"io"
+	"path"
+
+	"github.com/assay-verify/assay/core/internal/input/bundle"
+	"github.com/assay-verify/assay/core/internal/phrase"
+)
+
+// Member offers one file of the bundle as a host would, so that it can be opened as an archive. A zip
+// is not read from front to back, so a file that is itself compressed in an archive is held in memory.
+func (r *Reader) Member(ctx context.Context, f *File, largestHeld int64) (member bundle.File, err error) {
+	name := path.Base(f.Path)
+	if open := r.Bundle.RandomAccess(f.Content); open != nil {
+		return bundle.File{Path: name, Size: f.Size, Open: open}, nil
+	}
+	if f.Size > largestHeld {
+		return member, &bundle.Refusal{Path: f.Path, Reason: "it lies in another archive, and is larger than " + phrase.Size(largestHeld) +
+			" (--max-document-bytes); unpack the outer one, and verify the folder"}
+	}
+	err = r.Again(ctx, []*File{f}, func(_ *File, content io.Reader) error {
+		data, _, err := fill(content, make([]byte, f.Size))
+		member = bundle.InMemory(name, data)
+		return err
+	})
+	return member, err
+}

@@ -1,0 +1,92 @@
+package verdict
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/assay-verify/assay/core/internal/claims/claim"
+	"github.com/assay-verify/assay/core/internal/evidence"
+	"github.com/assay-verify/assay/core/report"
+)
+
+func (j *judge) weighClaims() {
+	named := map[*evidence.File]bool{}
+	for _, c := range j.Claims {
+		named[c.Target] = named[c.Target] || c.Tie >= claim.Stated
+	}
+	j.report.Claims = make([]report.Claim, len(j.Claims))
+	for i, c := range j.Claims {
+		out := &j.report.Claims[i]
+		*out = describe(c)
+		if name := out.Reservation(); name != "" {
+			out.Allowed = j.reserve(name, cmp.Or(out.Target, c.Wanted))
+		}
+		if c.Disputes != nil && !out.Allowed {
+			j.standings[c.Disputes].disputed = true
+		}
+		if c.Target == nil {
+			continue
+		}
+		// A result that quotes the digest of its input, which a list names anyway, does not become a root by that.
+		if c.Tie > claim.Hinted || c.Firm || !named[c.Target] {
+			j.standings[c.Source].vouches = true
+		}
+		switch target := j.standings[c.Target]; {
+		case c.Status != report.Match && !out.Allowed:
+			target.trouble = worse(target.trouble, report.FileStatus(c.Status))
+		case !c.Target.NeedsSignature:
+			target.supports++
+			j.standings[c.Source].covers = append(j.standings[c.Source].covers, c.Target)
+		}
+	}
+}
+
+func describe(c *evidence.Claim) report.Claim {
+	out := report.Claim{Source: c.Source.Path, Line: c.Line, Algorithm: string(c.Algorithm), Digest: c.Digest,
+		Name: c.Name, Status: c.Status, Cause: c.Cause, Rule: c.Rule, Message: c.Message}
+	if c.Receipt != nil {
+		out.Receipt = c.Receipt.Path
+	}
+	if c.Status == report.Absent && c.Cause == "" && c.Wanted != "" {
+		out.Wanted = c.Place()
+	}
+	if c.Cause == report.NamesakeDiffers {
+		out.Namesake = c.Wanted
+	}
+	if c.Target != nil {
+		out.Target = c.Target.Path
+	} else if c.Status == report.Opaque && !c.NamesFile() {
+		out.Name = ""
+	}
+	return out
+}
+
+func worse(a, b report.FileStatus) report.FileStatus {
+	order := []report.FileStatus{"", report.FileExplained, report.FileRedacted, report.FileChanged}
+	return order[max(slices.Index(order, a), slices.Index(order, b))]
+}
+
+// discredit takes back what a document vouches for where it has changed since it was signed or pinned: whoever
+// edited it could have edited those files too. The same goes for what only such a document vouches for.
+func (j *judge) discredit() {
+	var queue []*evidence.File
+	for _, c := range j.Claims {
+		if c.Status == report.Changed && !j.Trust.Vouches(c.Target) && (j.Trust.Vouches(c.Source) || len(c.Source.Signatures) > 0) {
+			queue = append(queue, c.Target)
+		}
+	}
+	for _, f := range j.Files {
+		if slices.ContainsFunc(f.Signatures, func(s report.Signature) bool { return s.Status == report.Invalid }) {
+			queue = append(queue, f)
+		}
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
+		source := j.standings[queue[0]]
+		for _, f := range source.covers {
+			if j.standings[f].supports--; !j.isVouchedFor(f) {
+				queue = append(queue, f)
+			}
+		}
+		source.covers, source.vouches = nil, false
+	}
+}

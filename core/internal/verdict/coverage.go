@@ -1,0 +1,138 @@
+package verdict
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/assay-verify/assay/core/internal/evidence"
+	"github.com/assay-verify/assay/core/internal/phrase"
+	"github.com/assay-verify/assay/core/report"
+)
+
+// A share is the covered files that finally rest on one kind of voucher.
+type share struct {
+	files   int
+	voucher string
+}
+
+func (j *judge) coverage() string {
+	files, covered := j.report.Bundle.Files, j.report.Bundle.Covered
+	switch {
+	case files == 0:
+		return "There are no files here."
+	case covered == 0 && files == 1:
+		return "Nothing vouches for " + j.report.Files[0].Path + " as it is."
+	case covered == 0:
+		return "Nothing vouches for any of the " + phrase.Number(files) + " files as they are."
+	}
+	sentence := phrase.Number(covered) + " of " + phrase.Number(files) + " files " + phrase.Agree(covered, "is", "are") + " vouched for"
+	if files == 1 {
+		sentence = j.report.Files[0].Path + " is vouched for"
+	}
+	shares := j.shares()
+	if len(shares) == 1 {
+		return sentence + " by " + shares[0].voucher + "."
+	}
+	parts := make([]string, len(shares))
+	for i, s := range shares {
+		parts[i] = phrase.Number(s.files) + " by " + s.voucher
+	}
+	return sentence + ": " + strings.Join(parts[:len(parts)-1], "; ") + "; and " + parts[len(parts)-1] + "."
+}
+
+// shares counts each covered file once, under the strongest kind of voucher that it rests on.
+func (j *judge) shares() []share {
+	var signed, pinned, byStrangers int
+	strangers, unsigned := j.signedByStrangers(), map[*evidence.File]bool{}
+	for _, f := range j.Files {
+		switch {
+		case !j.isCovered(f):
+		case j.Trust.Signed[f] != nil:
+			signed++
+		case j.Trust.Pinned[f] != nil:
+			pinned++
+		case strangers[f]:
+			byStrangers++
+		default:
+			unsigned[f] = true
+		}
+	}
+	trusted := j.countSignatures(func(s report.Signature) bool { return s.Status == report.Trusted })
+	return slices.DeleteFunc([]share{
+		{signed, phrase.Agree(trusted, "a signature", phrase.Number(trusted)+" signatures") + " that you trust"},
+		{pinned, phrase.Agree(len(j.Trust.Expected), "the digest", "the digests") + " that you expected"},
+		{byStrangers, j.strangers()},
+		{len(unsigned), j.unsignedVouchers(unsigned)},
+	}, func(s share) bool { return s.files == 0 })
+}
+
+func (j *judge) countSignatures(counts func(report.Signature) bool) (n int) {
+	for _, s := range j.report.Signatures {
+		if counts(s) {
+			n++
+		}
+	}
+	return n
+}
+
+// signedByStrangers gives the files that rest on a valid signature which the policy does not trust.
+func (j *judge) signedByStrangers() map[*evidence.File]bool {
+	reached := map[*evidence.File]bool{}
+	queue := slices.DeleteFunc(slices.Clone(j.Files), func(f *evidence.File) bool { return !j.standings[f].isSigned })
+	for ; len(queue) > 0; queue = queue[1:] {
+		if !reached[queue[0]] {
+			reached[queue[0]], queue = true, append(queue, j.standings[queue[0]].covers...)
+		}
+	}
+	return reached
+}
+
+func (j *judge) strangers() string {
+	isStranger := func(s report.Signature) bool { return s.Status == report.UnknownSigner }
+	all := j.countSignatures(isStranger)
+	if j.countSignatures(func(s report.Signature) bool { return isStranger(s) && strings.HasPrefix(s.Signer, "key ") }) == all {
+		return phrase.Agree(all, "a self-signed signature", phrase.Number(all)+" self-signed signatures") + ", which anyone could have made"
+	}
+	return phrase.Agree(all, "a signature", phrase.Number(all)+" signatures") + " whose signer you have not said that you trust"
+}
+
+// unsignedVouchers names the documents that cover some of the files, and are not covered themselves.
+func (j *judge) unsignedVouchers(files map[*evidence.File]bool) string {
+	var roots []string
+	hasSignature := false
+	for _, f := range j.Files {
+		if s := j.standings[f]; s.vouches && !j.isCovered(f) && slices.ContainsFunc(s.covers, func(covered *evidence.File) bool { return files[covered] }) {
+			roots, hasSignature = append(roots, f.Path), hasSignature || len(f.Signatures) > 0
+		}
+	}
+	switch {
+	case hasSignature:
+		return phrase.List(roots, mostNamed) + ", with no signature that is shown to hold"
+	case len(roots) > mostNamed:
+		return phrase.Number(len(roots)) + " documents, none of which is signed"
+	case len(roots) > 0:
+		return phrase.List(roots, mostNamed) + phrase.Agree(len(roots), ", which is not signed", ", which are not signed")
+	case j.Trust.IsAnchored():
+		return "digests that your key or expected digest does not tie to those names"
+	}
+	return "one another, and none is signed"
+}
+
+// narrowed says what keeps the anchors from guaranteeing that the files are as their author had them.
+func (j *judge) narrowed() []string {
+	if !j.Trust.IsAnchored() {
+		return nil
+	}
+	var sentences []string
+	for _, r := range j.report.Reservations {
+		if r.Allowed > 0 {
+			sentences = append(sentences, "The policy allows "+r.Name+" in "+phrase.Count(r.Allowed, "place", "places")+", and the guarantee does not reach there.")
+		}
+	}
+	for _, f := range j.Files {
+		if algorithm := j.Trust.Weak[f]; algorithm != "" {
+			sentences = append(sentences, f.Path+" vouches by "+strings.ToUpper(string(algorithm))+", so its author could have prepared other files with the same digests.")
+		}
+	}
+	return sentences
+}

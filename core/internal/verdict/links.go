@@ -1,0 +1,47 @@
+package verdict
+
+import (
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/assay-verify/assay/core/policy"
+	"github.com/assay-verify/assay/core/report"
+)
+
+// weighLinks holds the links against the seals' records. With neither a record nor an anchor, a link is not spoken of.
+func (j *judge) weighLinks() {
+	if j.Trust.PinsArchive {
+		return
+	}
+	links := map[string]report.Link{}
+	for _, record := range j.Files {
+		if j.Trust.IsAnchored() && !j.Trust.Whole[record] {
+			continue
+		}
+		for _, sealed := range record.Links {
+			out := report.Link{Path: path.Join(record.Folder(), sealed.Path), Record: record.Path}
+			if link := j.LinkAt(out.Path); link != nil {
+				out.Target = link.Target // another target than the sealed one is a finding
+			} else {
+				out.Message = "it was sealed as a link to " + sealed.Target + ", and is not here as a link"
+			}
+			links[out.Path] = out
+		}
+	}
+	for _, link := range j.Links {
+		if _, isRecorded := links[link.Path]; isRecorded || !j.Trust.IsAnchored() {
+			continue
+		}
+		out := report.Link{Path: link.Path, Target: link.Target, Message: "it is a link to " + link.Target + ", and nothing vouches for where it leads"}
+		if link.Target == "" {
+			out.Message = "it is a device or a FIFO, which nothing can vouch for"
+		}
+		links[link.Path] = out
+	}
+	for _, name := range slices.Sorted(maps.Keys(links)) {
+		out := links[name]
+		out.Allowed = out.Message != "" && j.reserve(policy.Link, name)
+		j.report.Links = append(j.report.Links, out)
+	}
+}

@@ -1,0 +1,45 @@
+package report
+
+// Finding is one thing that a check found.
+type Finding struct {
+	// The ID of the check.
+	Check string `json:"check"`
+	// An error fails the bundle. A warning or a note informs a reviewer.
+	Severity Severity `json:"severity" jsonschema:"enum=error,enum=warning,enum=note"`
+	// The file that it is about; empty for the bundle as a whole.
+	File string `json:"file"`
+	// The line, counted from 1; 0 for the whole file.
+	Line int `json:"line"`
+	// What was found, and what follows from it.
+	Message string `json:"message"`
+	// What tells it from other findings of its check and file. It stays the same when the wording or the line changes.
+	Identity string `json:"identity,omitempty"`
+}
+
+// Severity is how much a finding weighs.
+type Severity string
+
+// The severities, worst first.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+	Note    Severity = "note"
+)
+
+// Check tells how one check ended.
+type Check struct {
+	// The ID of the check.
+	ID string `json:"id"`
+	// Whether it held, found something, or was switched off by the policy.
+	Outcome Outcome `json:"outcome" jsonschema:"enum=held,enum=found,enum=off"`
+}
+
+// Outcome is how a check ended.
+type Outcome string
+
+// The outcomes of a check.
+const (
+	Held  Outcome = "held"
+	Found Outcome = "found"
+	Off   Outcome = "off"
+)

@@ -1,0 +1,32 @@
+package report
+
+// Signature is one signature and what it is worth.
+type Signature struct {
+	// The file that holds the signature.
+	Source string `json:"source"`
+	// The line of the source, counted from 1.
+	Line int `json:"line"`
+	// The kind of signature, such as dsse, sigstore, model-signing, inferencebench or pgp.
+	Kind string `json:"kind"`
+	// Whether it holds, and whether the policy trusts its maker.
+	Status SignatureStatus `json:"status" jsonschema:"enum=trusted,enum=unknown-signer,enum=invalid,enum=unsupported"`
+	// Who made it, as far as can be told.
+	Signer string `json:"signer"`
+	// When a log or a timestamp authority saw it, in UTC.
+	Time string `json:"time,omitempty"`
+	// Whether the reservation that it would raise is allowed, or made good by a trusted signature in the same file.
+	Allowed bool `json:"allowed,omitempty"`
+	// What the status means here.
+	Message string `json:"message,omitempty"`
+}
+
+// SignatureStatus is what a signature is worth.
+type SignatureStatus string
+
+// The statuses of a signature.
+const (
+	Trusted       SignatureStatus = "trusted"
+	UnknownSigner SignatureStatus = "unknown-signer"
+	Invalid       SignatureStatus = "invalid"
+	Unsupported   SignatureStatus = "unsupported"
+)

@@ -1,0 +1,50 @@
+package repository_test
+
+import (
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// stages are the folders of core/internal. Each may import those before it.
+var stages = []string{"phrase", "syntax", "input", "evidence", "claims", "trust", "checks", "verdict", "render"}
+
+// vocabulary is the packages that belong to one stage, import no other, and name things for all.
+var vocabulary = []string{"input/digest", "claims/claim"}
+
+// apart gives the stages that one must not import, though they come before it.
+var apart = map[string][]string{
+	"trust":  {"claims"}, // it never guesses
+	"render": {"input", "evidence", "claims", "trust", "checks"},
+}
+
+func TestTheCoreIsLaidOutByStage(t *testing.T) {
+	const root = "../../core/internal"
+	var folders []string
+	entries, _ := os.ReadDir(root)
+	for _, entry := range entries {
+		folders = append(folders, entry.Name())
+	}
+	if !slices.Equal(folders, slices.Sorted(slices.Values(stages))) {
+		t.Fatalf("core/internal holds %v, and should hold %v", folders, stages)
+	}
+	err := fs.WalkDir(os.DirFS(root), ".", func(name string, _ fs.DirEntry, err error) error {
+		if err != nil || !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") {
+			return err
+		}
+		stage, _, _ := strings.Cut(name, "/")
+		for _, used := range usedBy(t, root+"/"+name) {
+			inner, isInner := strings.CutPrefix(used, module+"core/internal/")
+			other, _, _ := strings.Cut(inner, "/")
+			if isInner && !slices.Contains(vocabulary, inner) && (slices.Index(stages, other) > slices.Index(stages, stage) || slices.Contains(apart[stage], other)) {
+				t.Errorf("%s must not use %s", name, inner)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
