@@ -3,9 +3,14 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
 	"io"
+	"net/http"
 	"os"
 	"os/exec"
+	"reflect"
 	"regexp"
 	"strings"
 	"sync"
@@ -81,6 +86,41 @@ func TestKillingTheServerLosesNoAcknowledgedResult(t *testing.T) {
 	for _, id := range acknowledged {
 		if _, report, err := (lambda.Client{URL: address, Token: "secret"}).Report(t.Context(), id); err != nil || report.Bundle.Bytes != content.Size() {
 			t.Errorf("%s: %v", id, err)
+		}
+	}
+}
+
+func TestADataFolderOfVersion1OpensWhole(t *testing.T) {
+	const old = "testdata/version1/"
+	data := t.TempDir()
+	if err := os.CopyFS(data, os.DirFS(old+"service")); err != nil {
+		t.Fatal(err)
+	}
+	address, _ := startServer(t, data)
+	get := func(route string) string {
+		request := must(http.NewRequestWithContext(t.Context(), http.MethodGet, address+route, nil))
+		request.Header.Set("Authorization", "Bearer "+strings.TrimSpace(string(must(os.ReadFile(old+"token")))))
+		response, err := http.DefaultClient.Do(request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer response.Body.Close()
+		return string(must(io.ReadAll(response.Body)))
+	}
+	var stored, served lambda.Result
+	if err := json.Unmarshal(must(os.ReadFile(old+"result.json")), &stored); err != nil {
+		t.Fatal(err)
+	}
+	route := "/v1/results/" + stored.ID
+	if err := json.Unmarshal([]byte(get(route)), &served); err != nil || !reflect.DeepEqual(served, stored) {
+		t.Errorf("the result is %+v, and was %+v: %v", served, stored, err)
+	}
+	if report := get(route + "/report"); fmt.Sprintf("%x", sha256.Sum256([]byte(report))) != stored.ReportDigest {
+		t.Errorf("the report is now %s", report)
+	}
+	for route, file := range map[string]string{route + "/receipt": "receipt.json", "/v1/key": "service.pub"} {
+		if got := get(route); got != string(must(os.ReadFile(old+file))) {
+			t.Errorf("%s gives %s", route, got)
 		}
 	}
 }

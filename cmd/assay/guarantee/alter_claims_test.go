@@ -58,7 +58,11 @@ var claimAlterations = []alteration{
 	}},
 	{"add a sealed folder", func(f *forgery) {
 		other := tree{"result.json": file(forged)}
-		seal(f.workspace, other, pick(f.workspace, authorKey, authorKey, strangerKey))
+		key := pick(f.workspace, authorKey, authorKey, strangerKey)
+		if f.honest.anchor.isOneOfMany {
+			key = strangerKey
+		}
+		seal(f.workspace, other, key)
 		f.files.graft(path.Join(f.anyFolder(), "rerun"), other)
 	}},
 }

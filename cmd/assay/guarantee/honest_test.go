@@ -34,6 +34,8 @@ type anchor struct {
 	name       string
 	vouch      func(workspace, *bundle)
 	keepsLinks bool
+	// isOneOfMany says that its author signs things one by one, so that more of their work may stand beside it.
+	isOneOfMany bool
 }
 
 const archiveDigest = "archive digest"
@@ -77,7 +79,7 @@ var anchors = []anchor{
 		b.form = pick(w, asTar, asTarGzip, asZip)
 		b.policy.Expect = []string{sum(b.pack().archive)}
 	}},
-	{name: "signed envelope", vouch: func(w workspace, b *bundle) {
+	{name: "signed envelope", isOneOfMany: true, vouch: func(w workspace, b *bundle) {
 		text := signedEnvelope(w, b.files.entries())
 		b.files.put(envelopeName, file(text))
 		b.policy, b.unnamed = trustingAuthor(), envelopeName

@@ -26,7 +26,8 @@ func (c *chains) fromDigests(anchors Anchors) {
 			of, c.trust.PinsArchive = c.pinAll(given, "the archive"), true
 		case expected == ofGiven:
 			of = c.pinAll(given, "the bundle without the files that were added")
-		case file != nil:
+		// Whoever is told an archive's digest could otherwise be sent a forged one with the real one inside it.
+		case file != nil && (anchors.ArchiveDigest == "" || file.Archive == ""):
 			of, sources = file.Path, append(sources, file)
 		}
 		c.trust.Expected = append(c.trust.Expected, evidence.Expectation{Digest: expected, Of: of})

@@ -1,6 +1,9 @@
 package verdict
 
 import (
+	"slices"
+
+	"github.com/assay-verify/assay/core/internal/evidence"
 	"github.com/assay-verify/assay/core/internal/phrase"
 	"github.com/assay-verify/assay/core/policy"
 	"github.com/assay-verify/assay/core/report"
@@ -9,7 +12,9 @@ import (
 func (j *judge) weighRequirements() {
 	for _, e := range j.Trust.Expected {
 		message := "the expected digest " + phrase.Short(e.Digest) + " is that of " + e.Of
-		if e.Of == "" {
+		if inner := slices.IndexFunc(j.Archives, func(a evidence.Archive) bool { return a.File.SHA256 == e.Digest }); e.Of == "" && inner >= 0 {
+			message = "the expected digest " + phrase.Short(e.Digest) + " is not that of the archive, but of " + j.Archives[inner].File.Path + " inside it"
+		} else if e.Of == "" {
 			message = "the expected digest " + phrase.Short(e.Digest) + " is not that of any file, of the archive or of the bundle"
 		}
 		j.report.Requirements = append(j.report.Requirements, report.Requirement{Name: "expect", Digest: e.Digest, Met: e.Of != "", Message: message})
