@@ -1,7 +1,8 @@
 package core
 
 import (
-	"sync"
+	"cmp"
+	"context"
 
 	"github.com/assay-verify/assay/core/internal/checks"
 	"github.com/assay-verify/assay/core/internal/claims/find"
@@ -17,16 +18,13 @@ import (
 type examiner struct {
 	limits     Limits
 	signatures *signed.Verifier
-
-	mu sync.Mutex
-	// documents holds what each content says, by its number.
-	documents map[int]evidence.Document
+	documents  *documents
 }
 
 // plan decides from a file's first bytes how it is examined.
-func (e *examiner) plan(head input.Head) input.Examination {
+func (e *examiner) plan(ctx context.Context, head input.Head) input.Examination {
 	if !head.IsText {
-		e.keep(head, find.InBinary(head.Name, head.Bytes))
+		e.documents.keepUnsearched(head.Content, find.InBinary(head.Name, head.Bytes))
 		return input.Examination{}
 	}
 	start := func() *syntax.Source {
@@ -39,11 +37,12 @@ func (e *examiner) plan(head input.Head) input.Examination {
 			doc.TooLarge = &evidence.TooLarge{NamesFiles: find.NamesFiles(start()),
 				Message: "it is larger than " + phrase.Size(e.limits.DocumentBytes) + " (--max-document-bytes), so its claims were not looked for"}
 		}
-		e.keep(head, doc)
+		e.documents.keepUnsearched(head.Content, doc)
 		return input.Examination{}
 	}
-	var pieces find.Finder
-	return input.Examination{NeedsWhole: bearsClaims, Examine: func(src *syntax.Source) {
+	pieces := find.NewFinder(ctx, e.limits.Claims)
+	keep := func() error { return e.documents.keep(head.Content, pieces.Finish()) }
+	return input.Examination{NeedsWhole: bearsClaims, Done: keep, Examine: func(src *syntax.Source) error {
 		doc := &pieces.Document
 		if src.IsPiece {
 			pieces.InPiece(src)
@@ -51,7 +50,7 @@ func (e *examiner) plan(head input.Head) input.Examination {
 			*doc = e.read(src)
 		}
 		doc.Facts = checks.All.Scan(src, head.Size, *doc)
-		e.keep(head, *doc)
+		return cmp.Or(ctx.Err(), e.documents.admit(doc.ClaimCount()))
 	}}
 }
 
@@ -59,12 +58,12 @@ func (e *examiner) plan(head input.Head) input.Examination {
 func (e *examiner) read(src *syntax.Source) evidence.Document {
 	if signed.IsArmored(src) {
 		inner, frame := signed.Unwrap(src)
-		doc := find.InText(inner)
+		doc := find.InText(inner, e.limits.Claims)
 		doc.Signatures, doc.Unread = frame.Signatures, append(doc.Unread, frame.Unread...)
 		return doc
 	}
-	doc := find.InText(src)
-	if !doc.IsJSON {
+	doc := find.InText(src, e.limits.Claims)
+	if !doc.IsJSON || doc.ClaimCount() > e.limits.Claims || src.Cancelled() { // a search that stopped early is not built on
 		return doc
 	}
 	if records := e.signatures.Read(src); records != nil {
@@ -73,17 +72,11 @@ func (e *examiner) read(src *syntax.Source) evidence.Document {
 	return checks.Formats.Read(src, doc, e.signatures)
 }
 
-func (e *examiner) keep(head input.Head, doc evidence.Document) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.documents[head.Content] = doc
-}
-
 // withDocuments pairs each file with what its content says.
 func (e *examiner) withDocuments(files []*input.File) []*evidence.File {
 	paired := make([]*evidence.File, len(files))
 	for i, f := range files {
-		paired[i] = &evidence.File{File: f, Document: signed.NoteUnrecognised(f.Path, e.documents[f.Content])}
+		paired[i] = &evidence.File{File: f, Document: signed.NoteUnrecognised(f.Path, e.documents.byContent[f.Content])}
 	}
 	return paired
 }

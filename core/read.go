@@ -22,12 +22,15 @@ import (
 
 // readFiles gives the bundle's files and links, with what the files say and every digest that the claims need of them.
 func readFiles(ctx context.Context, reader *input.Reader, e *examiner, expect []string) (found *evidence.Bundle, leftOut []string, err error) {
-	contents, err := reader.First(ctx, e.plan)
+	contents, err := reader.First(ctx, func(head input.Head) input.Examination { return e.plan(ctx, head) })
 	if err != nil {
 		return nil, nil, err
 	}
 	files, err := rereadPinned(ctx, reader, bagit.Read(e.withDocuments(contents.Files)), expect, e.limits)
 	if err != nil {
+		return nil, nil, err
+	}
+	if err := e.documents.admitFiles(files); err != nil {
 		return nil, nil, err
 	}
 	files = bind.PreferVerbatim(files)
@@ -48,8 +51,8 @@ func rereadPinned(ctx context.Context, reader *input.Reader, files []*evidence.F
 		return !f.IsText || len(f.Signatures) > 0 || f.Size > limits.DocumentBytes || len(f.Claims) == 0 && f.Size > largestWithoutClaims
 	})
 	reread, err := readAgain(ctx, reader, pinned, func(f *evidence.File, content io.Reader) (*evidence.File, error) {
-		src, err := reader.Source(f.File, content)
-		return &evidence.File{File: f.File, Document: find.UnderAnyName(src, f.Document)}, err
+		src, err := reader.Source(ctx, f.File, content)
+		return &evidence.File{File: f.File, Document: find.UnderAnyName(src, f.Document, limits.Claims)}, err
 	})
 	files = slices.Clone(files)
 	for i, f := range files {
@@ -78,12 +81,12 @@ func readAgain[T any](ctx context.Context, reader *input.Reader, files []*eviden
 // readSources reads some text files whole.
 func readSources(ctx context.Context, reader *input.Reader, files []*evidence.File) (map[*evidence.File]*syntax.Source, error) {
 	return readAgain(ctx, reader, files, func(f *evidence.File, content io.Reader) (*syntax.Source, error) {
-		return reader.Source(f.File, content)
+		return reader.Source(ctx, f.File, content)
 	})
 }
 
 func explainMismatches(ctx context.Context, reader *input.Reader, questions map[*evidence.File][]explain.Question) (map[*evidence.File]explain.Answers, error) {
 	return readAgain(ctx, reader, slices.Collect(maps.Keys(questions)), func(f *evidence.File, content io.Reader) (explain.Answers, error) {
-		return explain.File(f, content, questions[f])
+		return explain.File(ctx, f, content, questions[f], len(questions))
 	})
 }

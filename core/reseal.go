@@ -50,7 +50,7 @@ func readWhole(f File) ([]byte, error) {
 
 func listedIn(list []byte) map[string]string {
 	digests := map[string]string{}
-	for _, c := range find.InText(syntax.Parse(SealList, text.Decode(list), Limits{}.WithDefaults().Nesting)).Claims {
+	for _, c := range find.InText(syntax.Parse(SealList, text.Decode(list), Limits{}.WithDefaults().Nesting), len(list)).Claims {
 		digests[path.Clean(c.Exact)] = c.Digest
 	}
 	delete(digests, SealLinks) // its links are compared one by one

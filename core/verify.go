@@ -45,7 +45,7 @@ func Verify(ctx context.Context, in Input, opts Options) (result *Result, err er
 	if err != nil {
 		return nil, err
 	}
-	opened, err := bundle.Open(in, policy.Limits, cmp.Or(max(opts.Workers, 0), runtime.GOMAXPROCS(0)), opts.Progress)
+	opened, err := bundle.Open(input.Guard(in), policy.Limits, cmp.Or(max(opts.Workers, 0), runtime.GOMAXPROCS(0)), opts.Progress)
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +63,7 @@ func Verify(ctx context.Context, in Input, opts Options) (result *Result, err er
 		reader.NewSHA256 = sha256.New
 	}
 
-	found, leftOut, err := readFiles(ctx, reader, &examiner{limits: policy.Limits, signatures: signatures, documents: map[int]evidence.Document{}}, policy.Expect)
+	found, leftOut, err := readFiles(ctx, reader, &examiner{limits: policy.Limits, signatures: signatures, documents: newDocuments(policy.Limits.Claims)}, policy.Expect)
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +84,9 @@ func Verify(ctx context.Context, in Input, opts Options) (result *Result, err er
 		return nil, err
 	}
 	judged := verdict.Case{Bundle: found, Policy: policy, Summaries: typed.Summaries(found)}
-	judged.Findings, judged.Checks = checks.All.Run(found, sources, policy)
+	if judged.Findings, judged.Checks, err = checks.All.Run(ctx, found, sources, policy); err != nil {
+		return nil, err
+	}
 	report, err := verdict.Judge(ctx, judged)
 	if err != nil {
 		return nil, err

@@ -34,6 +34,7 @@ func (f *policyFlags) register(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.openArchives, "open-archives", false, "also verify the content of every zip and tar among the files")
 	flags.StringVar(&f.file, "policy", "", "read the policy from a JSON `FILE`; flags add to it")
 	flags.IntVar(&f.limits.Files, "max-files", 0, "refuse a bundle of more than `N` files (default 1000000)")
+	flags.IntVar(&f.limits.Claims, "max-claims", 0, "refuse a bundle of more than `N` claims (default 2000000)")
 	flags.Int64Var(&f.limits.UnpackRatio, "max-unpack-ratio", 0, "refuse an archive that unpacks to over `N` times its size (default 1000)")
 	flags.Int64Var(&f.limits.UnpackBytes, "max-unpack-bytes", 0, "but always unpack up to `N` bytes (default 1 GiB)")
 	flags.Int64Var(&f.limits.DocumentBytes, "max-document-bytes", 0, "only hash a document of over `N` bytes (default 256 MiB)")
@@ -92,6 +93,7 @@ func (f *policyFlags) load() (policy core.Policy, err error) {
 	}
 	policy.Limits = core.Limits{
 		Files:         cmp.Or(f.limits.Files, policy.Limits.Files),
+		Claims:        cmp.Or(f.limits.Claims, policy.Limits.Claims),
 		UnpackRatio:   cmp.Or(f.limits.UnpackRatio, policy.Limits.UnpackRatio),
 		UnpackBytes:   cmp.Or(f.limits.UnpackBytes, policy.Limits.UnpackBytes),
 		DocumentBytes: cmp.Or(f.limits.DocumentBytes, policy.Limits.DocumentBytes),

@@ -12,6 +12,8 @@ const (
 type Limits struct {
 	// The most files in a bundle. Default: 1,000,000.
 	Files int `json:"files,omitempty" jsonschema:"minimum=0"`
+	// The most claims in a bundle, repeats included. Default: 2,000,000.
+	Claims int `json:"claims,omitempty" jsonschema:"minimum=0"`
 	// An archive may unpack to this many times its own size. Default: 1,000.
 	UnpackRatio int64 `json:"unpack_ratio,omitempty" jsonschema:"minimum=0"`
 	// An archive may always unpack to this many bytes, however small it is. Default: 1 GiB.
@@ -26,6 +28,7 @@ type Limits struct {
 func (l Limits) WithDefaults() Limits {
 	return Limits{
 		Files:         cmp.Or(l.Files, 1_000_000),
+		Claims:        cmp.Or(l.Claims, 2_000_000),
 		UnpackRatio:   cmp.Or(l.UnpackRatio, 1000),
 		UnpackBytes:   cmp.Or(l.UnpackBytes, 1<<30),
 		DocumentBytes: cmp.Or(l.DocumentBytes, 256<<20),

@@ -71,7 +71,7 @@ func (p Policy) Canonical() (Policy, error) {
 			return Policy{}, fmt.Errorf("cannot set the check %s to %q: the settings are error, warning, note and off", id, setting)
 		}
 	}
-	if l := p.Limits; min(int64(l.Files), l.UnpackRatio, l.UnpackBytes, l.DocumentBytes, int64(l.Nesting)) < 0 {
+	if l := p.Limits; min(int64(l.Files), int64(l.Claims), l.UnpackRatio, l.UnpackBytes, l.DocumentBytes, int64(l.Nesting)) < 0 {
 		return Policy{}, errors.New("a limit cannot be negative")
 	}
 	if p.Limits.DocumentBytes > largestDocument || p.Limits.Nesting > deepestNesting {

@@ -43,7 +43,7 @@ type Report struct {
 	Links []Link `json:"links,omitempty"`
 	// The files that are archives, sorted by path.
 	Archives []Archive `json:"archives,omitempty"`
-	// Every digest that a file states, sorted by source and line.
+	// Every digest that a file states, sorted by source and line. Past 100,000 in all, a document's exact repeats are left out.
 	Claims []Claim `json:"claims"`
 	// Every signature, sorted by source.
 	Signatures []Signature `json:"signatures"`

@@ -12,7 +12,9 @@ import (
 // Document is what a file's content says. Each reader of content returns one of its own.
 type Document struct {
 	Claims []claim.Claim
-	Unread []report.Unread
+	// Repeats counts the claims that were left out of Claims because they only repeat others.
+	Repeats int
+	Unread  []report.Unread
 	// Signatures are those that the file carries. They have no Source yet.
 	Signatures []report.Signature
 	// Repeated holds keys that stand twice in one object, where the document is typed or signed.
@@ -64,9 +66,14 @@ func (d *Document) Add(c claim.Claim) {
 	if len(c.Name)+len(c.Base) > claim.LongestName {
 		c.Name, c.Exact, c.Base, c.Tie = "", "", "", min(c.Tie, claim.Likely)
 	}
-	c.Digest = strings.Clone(strings.ToLower(c.Digest))
+	var last claim.Claim
+	if len(d.Claims) > 0 {
+		last = d.Claims[len(d.Claims)-1]
+	}
+	c.Digest = sharedOrCloned(strings.ToLower(c.Digest), last.Digest)
 	c.PublishedAs = strings.Clone(strings.ToLower(c.PublishedAs))
-	c.Name, c.Verbatim, c.Base, c.Recomputed = strings.Clone(c.Name), strings.Clone(c.Verbatim), strings.Clone(c.Base), strings.Clone(c.Recomputed)
+	c.Name, c.Base, c.Recomputed = sharedOrCloned(c.Name, last.Name), sharedOrCloned(c.Base, last.Base), sharedOrCloned(c.Recomputed, last.Recomputed)
+	c.Verbatim = strings.Clone(c.Verbatim)
 	if c.Exact == "" || c.Exact == c.Name && !strings.Contains(c.Name, `\`) {
 		c.Exact = strings.ReplaceAll(c.Name, `\`, "/") // most often the very same string
 	} else {
@@ -77,6 +84,17 @@ func (d *Document) Add(c claim.Claim) {
 	}
 	d.Claims = append(d.Claims, c)
 }
+
+// sharedOrCloned saves a copy of what neighbouring claims have in common, such as their base.
+func sharedOrCloned(s, neighbour string) string {
+	if s == neighbour {
+		return neighbour
+	}
+	return strings.Clone(s)
+}
+
+// ClaimCount is the number of claims that were found, repeats included.
+func (d *Document) ClaimCount() int { return len(d.Claims) + d.Repeats }
 
 // MostUnreadLines keeps a file of nothing but bad lines from flooding the report.
 const MostUnreadLines = 100

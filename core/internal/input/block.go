@@ -39,25 +39,26 @@ func fill(r io.Reader, p []byte) (data []byte, atEnd bool, err error) {
 // streams counts the calls of eachBlock that are under way, since they share the process's cores.
 var streams atomic.Int64
 
-// eachBlock hands the rest of a stream to use.
-func eachBlock(r io.Reader, use func([]byte)) (err error) {
+// eachBlock hands the rest of a file to use, until that fails.
+func eachBlock(path string, r io.Reader, use func([]byte) error) (err error) {
 	defer streams.Add(-1)
 	// Without a core to spare, reading ahead only pushes the block out of the cache before its use.
 	if 2*streams.Add(1) <= int64(runtime.GOMAXPROCS(0)) {
-		return eachBlockAhead(r, use)
+		return eachBlockAhead(path, r, use)
 	}
 	b := blocks.Get().(*block)
 	defer blocks.Put(b)
 	for atEnd := false; !atEnd && err == nil; {
 		var data []byte
-		data, atEnd, err = fill(r, b[:])
-		use(data)
+		if data, atEnd, err = fill(r, b[:]); err == nil {
+			err = use(data)
+		}
 	}
 	return err
 }
 
 // eachBlockAhead reads or unpacks the next block while one is in use.
-func eachBlockAhead(r io.Reader, use func([]byte)) (err error) {
+func eachBlockAhead(path string, r io.Reader, use func([]byte) error) error {
 	const ahead = 3
 	free, full := make(chan []byte, ahead), make(chan []byte, ahead)
 	for range ahead {
@@ -65,17 +66,31 @@ func eachBlockAhead(r io.Reader, use func([]byte)) (err error) {
 		defer blocks.Put(b)
 		free <- b[:]
 	}
+	var readErr error
 	go func() {
 		defer close(full)
-		for atEnd := false; !atEnd && err == nil; {
-			var data []byte
-			data, atEnd, err = fill(r, <-free)
-			full <- data
+		defer recoverInto(&readErr, path)
+		for b := range free {
+			data, atEnd, err := fill(r, b)
+			if readErr = err; err != nil {
+				return
+			}
+			if full <- data; atEnd {
+				return
+			}
+		}
+	}()
+	// However use ends, the goroutine must be done before the stream is closed and the blocks are reused.
+	defer func() {
+		close(free)
+		for range full { //nolint:revive // the blocks that were read ahead are of no use
 		}
 	}()
 	for data := range full {
-		use(data)
+		if err := use(data); err != nil {
+			return err
+		}
 		free <- data[:blockSize]
 	}
-	return err
+	return readErr
 }

@@ -2,6 +2,8 @@ package input
 
 import (
 	"bytes"
+	"context"
+	"strings"
 
 	"github.com/assay-verify/assay/core/internal/syntax"
 	"github.com/assay-verify/assay/core/internal/syntax/text"
@@ -22,51 +24,54 @@ type Head struct {
 // Examination is what a later stage wants of a text. Where Examine is nil, the file is only hashed.
 type Examination struct {
 	// Examine is given the whole text, or each piece of it.
-	Examine func(*syntax.Source)
+	Examine func(*syntax.Source) error
+	// Done is called after the last of the text was examined.
+	Done func() error
 	// NeedsWhole is asked of a long text. Where it says no, the text is cut, and never held whole.
 	NeedsWhole func() bool
 }
 
 // An examiner is given a text file's bytes in order, and then told that they are all.
 type examiner interface {
-	write(data []byte)
-	finish()
+	write(data []byte) error
+	finish() error
 }
 
 // wholeText examines a document at once.
 type wholeText struct {
+	Examination
+	ctx     context.Context
 	name    string
 	size    int64
 	nesting int
-	examine func(*syntax.Source)
-	data    []byte
+	data    strings.Builder
 }
 
-func (t *wholeText) write(data []byte) {
-	if t.data == nil && int64(len(data)) == t.size {
-		t.data = data // the first block outlives the examination
-		return
+func (t *wholeText) write(data []byte) error {
+	if t.data.Cap() == 0 {
+		t.data.Grow(int(t.size))
 	}
-	if t.data == nil {
-		t.data = make([]byte, 0, t.size)
-	}
-	t.data = append(t.data, data...)
+	t.data.Write(data)
+	return nil
 }
 
-func (t *wholeText) finish() {
-	decoded := text.Decode(t.data)
-	t.data = nil
-	t.examine(syntax.Parse(t.name, decoded, t.nesting))
+func (t *wholeText) finish() error {
+	decoded := text.DecodeString(t.data.String())
+	t.data.Reset()
+	if err := t.Examine(syntax.ParseContext(t.ctx, t.name, decoded, t.nesting)); err != nil {
+		return err
+	}
+	return t.Done()
 }
 
 // longText examines a log a block at a time, cut where a line or at least a word ends.
 type longText struct {
-	src     syntax.Source
-	examine func(*syntax.Source)
+	Examination
+	src     *syntax.Source
 	pending []byte
 }
 
-func (t *longText) write(data []byte) {
+func (t *longText) write(data []byte) error {
 	t.pending = append(t.pending, data...)
 	cut := bytes.LastIndexByte(t.pending, '\n') + 1
 	if len(t.pending)-cut > blockSize {
@@ -75,14 +80,20 @@ func (t *longText) write(data []byte) {
 	if len(t.pending)-cut > blockSize {
 		cut = len(t.pending)
 	}
-	t.flush(cut)
+	return t.flush(cut)
 }
 
-func (t *longText) finish() { t.flush(len(t.pending)) }
+func (t *longText) finish() error {
+	if err := t.flush(len(t.pending)); err != nil {
+		return err
+	}
+	return t.Done()
+}
 
-func (t *longText) flush(length int) {
+func (t *longText) flush(length int) error {
 	t.src.Text = string(t.pending[:length])
-	t.examine(&t.src)
+	err := t.Examine(t.src)
 	t.src.FirstLine += bytes.Count(t.pending[:length], []byte("\n"))
 	t.pending = append(t.pending[:0], t.pending[length:]...)
+	return err
 }

@@ -33,7 +33,7 @@ func (r *Reader) First(ctx context.Context, plan func(Head) Examination) (*Conte
 	outsideGit := func(m bundle.Member) bool { return !bundle.InGit(m.Path) }
 	err := r.Bundle.Each(ctx, outsideGit, func() func(bundle.Member) error {
 		w := &worker{Reader: r, hash: r.NewSHA256(), plan: plan}
-		return func(m bundle.Member) error {
+		return recovering(func(m bundle.Member) error {
 			file, isLitter, err := w.read(ctx, m)
 			mu.Lock()
 			defer mu.Unlock()
@@ -41,7 +41,7 @@ func (r *Reader) First(ctx context.Context, plan func(Head) Examination) (*Conte
 				litter[m.Index] = true
 			}
 			return err
-		}
+		})
 	})
 	if err != nil {
 		return nil, err
@@ -88,13 +88,14 @@ func (r *Reader) Again(ctx context.Context, files []*File, visit func(*File, io.
 			}
 		}
 		err := r.Bundle.Each(ctx, func(m bundle.Member) bool { return wanted[m.Index] != nil }, func() func(bundle.Member) error {
-			return func(m bundle.Member) error {
+			return recovering(func(m bundle.Member) (err error) {
 				content, err := m.Open()
 				if err != nil {
 					return err
 				}
-				return errors.Join(visit(wanted[m.Index], cancellable{ctx, content}), content.Close())
-			}
+				defer func() { err = errors.Join(err, content.Close()) }()
+				return visit(wanted[m.Index], cancellable{ctx, content})
+			})
 		})
 		if err != nil {
 			return err
@@ -136,9 +137,9 @@ func (r *Reader) Digests(ctx context.Context, wanted map[*File][]digest.Algorith
 }
 
 // Source reads the whole of a text file's content.
-func (r *Reader) Source(f *File, content io.Reader) (*syntax.Source, error) {
+func (r *Reader) Source(ctx context.Context, f *File, content io.Reader) (*syntax.Source, error) {
 	data, _, err := fill(content, make([]byte, f.Size))
-	return syntax.Parse(path.Base(f.Path), text.Decode(data), r.Nesting), err
+	return syntax.ParseContext(ctx, path.Base(f.Path), text.Decode(data), r.Nesting), err
 }
 
 // ArchiveDigest gives the SHA-256 of the archive that holds the bundle, or "" for a folder.

@@ -47,7 +47,7 @@ func (w *worker) read(ctx context.Context, m bundle.Member) (file *File, isLitte
 	isLitter = bundle.IsLitter(m.Path, head)
 	var examine examiner
 	if !isLitter {
-		examine = w.examinerFor(Head{m.Index, path.Base(m.Path), m.Size, file.IsText, head[:min(len(head), text.HeadSize)]})
+		examine = w.examinerFor(ctx, Head{m.Index, path.Base(m.Path), m.Size, file.IsText, head[:min(len(head), text.HeadSize)]})
 	}
 	if examine == nil && m.SHA256 != nil {
 		file.SHA256, err = w.digestOf(m)
@@ -71,23 +71,23 @@ func (w *worker) read(ctx context.Context, m bundle.Member) (file *File, isLitte
 // consume passes the first block and the rest to the hash and the examiner, where each is needed.
 func (w *worker) consume(m bundle.Member, first []byte, atEnd bool, rest io.Reader, examine examiner) error {
 	w.hash.Reset()
-	use := func(data []byte) {
+	use := func(data []byte) error {
 		if m.SHA256 == nil {
 			w.hash.Write(data)
 		}
 		if examine != nil {
-			examine.write(data)
+			return examine.write(data)
 		}
+		return nil
 	}
-	if use(first); !atEnd {
-		if err := eachBlock(rest, use); err != nil {
-			return err
-		}
+	err := use(first)
+	if err == nil && !atEnd {
+		err = eachBlock(m.Path, rest, use)
 	}
-	if examine != nil {
-		examine.finish()
+	if err == nil && examine != nil {
+		err = examine.finish()
 	}
-	return nil
+	return err
 }
 
 func (w *worker) digestOf(m bundle.Member) (string, error) {
@@ -99,13 +99,14 @@ func (w *worker) digestOf(m bundle.Member) (string, error) {
 }
 
 // examinerFor gives nil for a file that is only hashed.
-func (w *worker) examinerFor(head Head) examiner {
+func (w *worker) examinerFor(ctx context.Context, head Head) examiner {
 	switch wanted := w.plan(head); {
 	case wanted.Examine == nil:
 		return nil
 	case head.Size > blockSize && !text.Wide(head.Bytes) && !wanted.NeedsWhole():
-		return &longText{src: syntax.Source{Name: head.Name, FirstLine: 1, IsPiece: true, Nesting: w.Nesting}, examine: wanted.Examine}
+		piece := syntax.Source{Name: head.Name, FirstLine: 1, IsPiece: true, Nesting: w.Nesting}
+		return &longText{Examination: wanted, src: piece.WithContext(ctx)}
 	default:
-		return &wholeText{name: head.Name, size: head.Size, nesting: w.Nesting, examine: wanted.Examine}
+		return &wholeText{Examination: wanted, ctx: ctx, name: head.Name, size: head.Size, nesting: w.Nesting}
 	}
 }

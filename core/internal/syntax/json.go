@@ -44,24 +44,35 @@ func (s *Source) Records() iter.Seq[Record] {
 	return func(yield func(Record) bool) {
 		r := s.first
 		if r == nil {
-			r = s.recordAt(s.Text, s.FirstLine)
+			r = s.recordAt(s.Text, s.FirstLine, false)
 		}
-		for r != nil && yield(*r) {
-			r = s.recordAt(r.rest, r.Line+strings.Count(r.Text, "\n"))
+		// A bad record may run on through many lines, each of which is then tried again.
+		// Past some, a record has to end on its line, or the time would be quadratic.
+		const mostRunningOn = 100
+		for bad := 0; r != nil && !s.Cancelled() && yield(*r); {
+			if r.Err != nil {
+				bad++
+			}
+			r = s.recordAt(r.rest, r.Line+strings.Count(r.Text, "\n"), bad > mostRunningOn)
 		}
 	}
 }
 
 // recordAt parses the value that the rest of the text starts with. It gives nil at the end.
-func (s *Source) recordAt(rest string, line int) *Record {
+func (s *Source) recordAt(rest string, line int, byLine bool) *Record {
 	start := strings.TrimLeft(rest, whitespace)
 	if start == "" {
 		return nil
 	}
 	r := &Record{Line: line + strings.Count(rest[:len(rest)-len(start)], "\n")}
-	if r.Root, r.rest, r.Err = tree.Parse(start, r.Line, s.Nesting); r.Err != nil {
+	end := len(start)
+	if byLine {
+		end -= len(nextRecord(start))
+	}
+	r.Root, r.rest, r.Err = tree.ParseContext(s.Context(), start[:end], r.Line, s.Nesting)
+	if r.rest = start[end-len(r.rest):]; r.Err != nil {
 		if r.rest = nextRecord(start); r.rest != "" {
-			r.Root, _, r.Err = tree.Parse(start[:len(start)-len(r.rest)], r.Line, s.Nesting)
+			r.Root, _, r.Err = tree.ParseContext(s.Context(), start[:len(start)-len(r.rest)], r.Line, s.Nesting)
 		}
 	}
 	r.Text = start[:len(start)-len(r.rest)]
@@ -76,8 +87,8 @@ func nextRecord(text string) string {
 	return ""
 }
 
-// Built gives the tree that was built from the text as a record.
-func (s *Source) Built(builder *tree.Builder) *Record {
-	root, err := builder.Finish(s.Nesting)
+// built gives the tree that was built from the text as a record.
+func (s *Source) built(builder *tree.Builder) *Record {
+	root, err := builder.Finish(s.Context(), s.Nesting)
 	return &Record{Root: root, Line: s.FirstLine, Err: err}
 }

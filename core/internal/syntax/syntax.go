@@ -3,6 +3,7 @@
 package syntax
 
 import (
+	"context"
 	"path"
 	"slices"
 	"strings"
@@ -28,11 +29,18 @@ type Source struct {
 
 	// first is the first JSON value, which is kept so that it is parsed only once.
 	first *Record
+	// ctx is nil where the examination cannot be cancelled.
+	ctx context.Context
 }
 
 // Parse makes the source of a whole file, and sets its Root if it is one JSON value.
 func Parse(name, content string, nesting int) *Source {
-	s := &Source{Name: name, Text: content, FirstLine: 1, Nesting: nesting}
+	return ParseContext(context.Background(), name, content, nesting)
+}
+
+// ParseContext is [Parse] for a source whose examination can be cancelled.
+func ParseContext(ctx context.Context, name, content string, nesting int) *Source {
+	s := &Source{Name: name, Text: content, FirstLine: 1, Nesting: nesting, ctx: ctx}
 	if !s.Head().ResemblesJSON() {
 		return s
 	}
@@ -44,6 +52,25 @@ func Parse(name, content string, nesting int) *Source {
 	}
 	return s
 }
+
+// WithContext gives a copy of the source whose examination ends when ctx does.
+func (s *Source) WithContext(ctx context.Context) *Source {
+	bound := *s
+	bound.ctx = ctx
+	return &bound
+}
+
+// Context is that of the examination. Once it is cancelled, whatever reads the source may
+// stop early without an error, so the caller that cancelled it must discard the results.
+func (s *Source) Context() context.Context {
+	if s.ctx == nil {
+		return context.Background()
+	}
+	return s.ctx
+}
+
+// Cancelled reports whether the examination should stop.
+func (s *Source) Cancelled() bool { return s.Context().Err() != nil }
 
 // Head is the start of the text, which decides what kind of document it is.
 func (s *Source) Head() *Source {

@@ -28,10 +28,11 @@ func (s *Source) TOML() *Record {
 	r := &tomlReader{lines: lineCounter{text: source}}
 	r.parser.Reset([]byte(source))
 	r.Object("")
-	for r.parser.NextExpression() {
+	for !s.Cancelled() && r.parser.NextExpression() {
 		switch expression := r.parser.Expression(); expression.Kind {
 		case unstable.Table, unstable.ArrayTable:
-			r.enter(keysOf(expression), expression.Kind == unstable.ArrayTable)
+			keys := keysOf(expression) // those past the limit of nesting are never read
+			r.enter(keys[:min(len(keys), s.Nesting+1)], expression.Kind == unstable.ArrayTable)
 		case unstable.KeyValue:
 			r.value(strings.Join(keysOf(expression), "."), expression.Value())
 		}
@@ -39,7 +40,7 @@ func (s *Source) TOML() *Record {
 	if r.parser.Error() != nil {
 		return nil
 	}
-	return s.Built(&r.Builder)
+	return s.built(&r.Builder)
 }
 
 func keysOf(node *unstable.Node) []string {

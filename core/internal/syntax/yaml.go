@@ -14,11 +14,24 @@ import (
 // longestAlias bounds what is repeated for each use of an anchor.
 const longestAlias = 256
 
+// mostYAMLMarks bounds the library's tree, which takes some 200 bytes for a value that may be written in two.
+const mostYAMLMarks = 4_000_000
+
+// FitsYAML reports whether the text has few enough of the marks that can start a value to be read as YAML.
+func (s *Source) FitsYAML() bool {
+	const marksPerAlias = 4 // it is expanded
+	marks := marksPerAlias * strings.Count(s.Text, "*")
+	for _, mark := range []string{":", ",", "[", "{", "?", "- ", "-\t", "-\r", "-\n"} {
+		marks += strings.Count(s.Text, mark)
+	}
+	return marks <= mostYAMLMarks
+}
+
 // YAML reads the text as an array of its YAML documents. It gives nil for a template, or anything else that does not parse.
 func (s *Source) YAML() *Record {
 	var builder tree.Builder
 	builder.Array("")
-	for decoder := yaml.NewDecoder(strings.NewReader(text.FromWindows(s.Text))); ; {
+	for decoder := yaml.NewDecoder(cancellable{s, strings.NewReader(text.FromWindows(s.Text))}); ; {
 		var document yaml.Node
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			break
@@ -29,7 +42,7 @@ func (s *Source) YAML() *Record {
 			buildYAML(&builder, "", root)
 		}
 	}
-	return s.Built(&builder)
+	return s.built(&builder)
 }
 
 func buildYAML(builder *tree.Builder, key string, node *yaml.Node) {
@@ -54,4 +67,17 @@ func buildYAML(builder *tree.Builder, key string, node *yaml.Node) {
 	default:
 		builder.String(key, node.Value, node.Line)
 	}
+}
+
+// A cancellable is the only way to stop the library in the middle of a document.
+type cancellable struct {
+	src *Source
+	io.Reader
+}
+
+func (c cancellable) Read(p []byte) (int, error) {
+	if err := c.src.Context().Err(); err != nil {
+		return 0, err
+	}
+	return c.Reader.Read(p)
 }

@@ -14,8 +14,8 @@ import (
 	"github.com/klauspost/compress/zstd"
 )
 
-// Policy lowers the two limits whose defaults take long to reach.
-const Policy = `{"schema": "assay.policy/v1", "limits": {"files": 1000, "document_bytes": 2000000}}`
+// Policy lowers the limits whose defaults take long to reach.
+const Policy = `{"schema": "assay.policy/v1", "limits": {"files": 1000, "claims": 5000, "document_bytes": 2000000}}`
 
 // Case is an archive past a limit.
 type Case struct {
@@ -33,6 +33,7 @@ func Cases() []Case {
 	}
 	return []Case{
 		{"many.zip", "--max-files", listedZip(many), true},
+		{"claims.zip", "--max-claims", listedZip(map[string]string{"a.log": strings.Repeat(strings.Repeat("5a", sha256.Size)+"\n", 5000)}), true},
 		{"bomb.zip", "--max-unpack-bytes", zipBomb(), true},
 		{"bomb.tar.zst", "--max-unpack-bytes", tarBomb(), true},
 		{"deep.zip", "--max-nesting", listedZip(map[string]string{"a.json": strings.Repeat("[", 900_000) + strings.Repeat("]", 900_000)}), false},

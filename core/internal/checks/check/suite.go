@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -59,7 +60,7 @@ func (s Suite) Validate(p policy.Policy) error {
 func (s Suite) Scan(src *syntax.Source, size int64, doc evidence.Document) evidence.Facts {
 	scan := Scan{Source: src, Size: size, Claims: doc.Claims, Facts: &doc.Facts}
 	for _, c := range s {
-		if scan.check = c; c.Scan != nil {
+		if scan.check = c; c.Scan != nil && !src.Cancelled() {
 			c.Scan(&scan)
 		}
 	}
@@ -87,7 +88,7 @@ func (s Suite) Wants(bundle *evidence.Bundle, p policy.Policy) []*evidence.File 
 }
 
 // Run runs the checks, and adds what their scans found. The findings are sorted, worst first.
-func (s Suite) Run(bundle *evidence.Bundle, sources map[*evidence.File]*syntax.Source, p policy.Policy) ([]report.Finding, []report.Check) {
+func (s Suite) Run(ctx context.Context, bundle *evidence.Bundle, sources map[*evidence.File]*syntax.Source, p policy.Policy) ([]report.Finding, []report.Check, error) {
 	passes := map[string]*Pass{}
 	for _, c := range s {
 		passes[c.ID] = &Pass{Bundle: bundle, sources: sources, check: c}
@@ -104,6 +105,9 @@ func (s Suite) Run(bundle *evidence.Bundle, sources map[*evidence.File]*syntax.S
 
 	findings, outcomes := []report.Finding{}, []report.Check{}
 	for _, c := range s {
+		if err := ctx.Err(); err != nil {
+			return nil, nil, err
+		}
 		pass, setting := passes[c.ID], p.Checks[c.ID]
 		if setting == policy.Off {
 			outcomes = append(outcomes, report.Check{ID: c.ID, Outcome: report.Off})
@@ -128,5 +132,5 @@ func (s Suite) Run(bundle *evidence.Bundle, sources map[*evidence.File]*syntax.S
 			strings.Compare(a.Identity, b.Identity))
 	})
 	slices.SortFunc(outcomes, func(a, b report.Check) int { return strings.Compare(a.ID, b.ID) })
-	return slices.Compact(findings), outcomes
+	return slices.Compact(findings), outcomes, ctx.Err()
 }

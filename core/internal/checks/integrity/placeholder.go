@@ -2,9 +2,9 @@ package integrity
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/assay-verify/assay/core/internal/checks/check"
 	"github.com/assay-verify/assay/core/internal/claims/claim"
@@ -32,11 +32,12 @@ or a revision that is "unknown". The hash of an empty file that is named, or of 
 		const mostNamed = 5
 		var fields, keys []string
 		line := 0
+		isOfFile := sync.OnceValue(func() map[string]bool { return statedDigests(s.Claims) })
 		for node := range s.Root.All() {
 			if node.Kind() != tree.String || len(node.Raw()) > 140 {
 				continue
 			}
-			if what := placeholderIn(node, s.Claims); what != "" {
+			if what := placeholderIn(node, isOfFile); what != "" {
 				if line = cmp.Or(line, node.Line()); len(fields) < mostNamed {
 					what = node.Path() + " is " + what
 				}
@@ -52,7 +53,7 @@ or a revision that is "unknown". The hash of an empty file that is named, or of 
 	},
 }
 
-func placeholderIn(node tree.Node, claims []claim.Claim) string {
+func placeholderIn(node tree.Node, isOfFile func() map[string]bool) string {
 	value := strings.TrimPrefix(strings.Trim(node.Raw(), `"`), "sha256:")
 	isZeros, isUnknown := len(value) >= 7 && strings.Trim(value, "0") == "", strings.EqualFold(strings.TrimRight(value, "0"), "unknown")
 	if !isZeros && !isUnknown && !digest.OfNothing(value) {
@@ -65,8 +66,16 @@ func placeholderIn(node tree.Node, claims []claim.Claim) string {
 		return "all zeros"
 	case isUnknown:
 		return strconv.Quote(value)
-	case node.Parent().Get("bytes").Raw() == "0" || slices.ContainsFunc(claims, func(c claim.Claim) bool { return c.Digest == value && c.Tie >= claim.Stated }):
+	case node.Parent().Get("bytes").Raw() == "0" || isOfFile()[value]:
 		return ""
 	}
 	return "the hash of nothing"
+}
+
+func statedDigests(claims []claim.Claim) map[string]bool {
+	stated := map[string]bool{}
+	for _, c := range claims {
+		stated[c.Digest] = stated[c.Digest] || c.Tie >= claim.Stated
+	}
+	return stated
 }

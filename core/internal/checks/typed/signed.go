@@ -20,7 +20,7 @@ import (
 func signedClaims(members []tree.Node, nesting int) ([]claim.Claim, string) {
 	var form canonicalForm
 	form.object(members)
-	claims := find.InText(syntax.Parse("signed.json", string(form.text), nesting)).Claims
+	claims := find.InText(syntax.Parse("signed.json", string(form.text), nesting), len(form.text)).Claims
 	for i := range claims {
 		claims[i].Line = form.values[max(claims[i].Line-2, 0)].Line()
 	}

@@ -9,6 +9,8 @@ package explain
 import (
 	"bufio"
 	"bytes"
+	"cmp"
+	"context"
 	"io"
 	"slices"
 
@@ -27,6 +29,9 @@ const (
 	smallestUnpackCap = 64 << 20
 	mostLineEnds      = 1 << 20
 )
+
+// sharedUnpackCap is divided among the files, so that many tiny ones cannot each unpack to smallestUnpackCap.
+const sharedUnpackCap = 4 << 30
 
 // Question asks whether a file could once have had a digest.
 type Question struct {
@@ -81,8 +86,8 @@ func (q *inquiry) offer(sum string, cause report.Cause, detail func() string) {
 	}
 }
 
-// File answers what it can of the questions about one file.
-func File(f *evidence.File, content io.Reader, questions []Question) (Answers, error) {
+// File answers what it can of the questions about one file, which is one of so many files that are questioned.
+func File(ctx context.Context, f *evidence.File, content io.Reader, questions []Question, files int) (Answers, error) {
 	answers := Answers{}
 	var inquiries []*inquiry
 	for _, question := range questions {
@@ -101,8 +106,9 @@ func File(f *evidence.File, content io.Reader, questions []Question) (Answers, e
 	stream := bufio.NewReaderSize(source, int(min(f.Size, 256<<10)))
 	head, _ := stream.Peek(16) // a short file is fine, and source keeps a fault
 	if method := compression.Of(head); method != nil {
-		unpack(method, stream, min(max(f.Size*unpackRatio, smallestUnpackCap), largestUnpacked), inquiries)
-		return answers, source.fault
+		floor := min(smallestUnpackCap, sharedUnpackCap/int64(files))
+		unpack(ctx, method, stream, min(max(f.Size*unpackRatio, floor), largestUnpacked), inquiries)
+		return answers, cmp.Or(source.fault, ctx.Err())
 	}
 
 	var trials []trial
@@ -112,7 +118,7 @@ func File(f *evidence.File, content io.Reader, questions []Question) (Answers, e
 			trials = append(trials, newTextTrial(q, head))
 		}
 		if f.IsText && f.Size <= largestJSON && bytes.ContainsAny(head, "{[") {
-			trials = append(trials, &jsonTrial{inquiry: q})
+			trials = append(trials, &jsonTrial{inquiry: q, ctx: ctx})
 		}
 		trials = append(trials, newPrefixTrial(q, f.Size, isText))
 	}
@@ -126,17 +132,17 @@ func File(f *evidence.File, content io.Reader, questions []Question) (Answers, e
 	for _, t := range trials {
 		t.finish()
 	}
-	return answers, source.fault
+	return answers, cmp.Or(source.fault, ctx.Err())
 }
 
 // unpack offers the digest of the decompressed content. A damaged stream explains nothing.
-func unpack(method *compression.Method, stream io.Reader, most int64, inquiries []*inquiry) {
+func unpack(ctx context.Context, method *compression.Method, stream io.Reader, most int64, inquiries []*inquiry) {
 	content, err := method.Open(stream)
 	if err != nil {
 		return
 	}
 	defer func() { _ = content.Close() }() // it only frees memory
-	var writers []io.Writer
+	writers := []io.Writer{cancellable{ctx}}
 	var offers []func()
 	for _, q := range inquiries {
 		h := q.algorithm.New()
@@ -151,6 +157,11 @@ func unpack(method *compression.Method, stream io.Reader, most int64, inquiries 
 		}
 	}
 }
+
+// A cancellable fails a copy once the context is cancelled. A decoder may give gigabytes between two of its reads.
+type cancellable struct{ ctx context.Context }
+
+func (c cancellable) Write(p []byte) (int, error) { return len(p), c.ctx.Err() }
 
 // A faultKeeper tells an error of the host from one of a decoder.
 type faultKeeper struct {

@@ -50,8 +50,8 @@ func readCSV(src *syntax.Source, doc *Finder) bool {
 	if firstDigest < 0 {
 		return true
 	}
-	var builder tree.Builder
-	builder.Array("")
+	found := doc.fresh()
+	walker := newWalker(&found, src.Nesting)
 	var header csvHeader
 	var doubtful [][2]int // column and line
 	hasDigests := map[int]bool{}
@@ -59,10 +59,14 @@ func readCSV(src *syntax.Source, doc *Finder) bool {
 		if err != nil {
 			return false
 		}
+		if found.stopped() {
+			break
+		}
 		row := table.Texts(cells)
 		if header.takes(row) {
 			continue
 		}
+		builder := tree.Builder{SkippedLines: cells[0].Line - 1}
 		if header.filled < 2 {
 			builder.Array("")
 		} else {
@@ -79,18 +83,19 @@ func readCSV(src *syntax.Source, doc *Finder) bool {
 			case isDamagedDigest(cell) && namesDigests(cellAt(header.labels, i)):
 				doubtful = append(doubtful, [2]int{i, line})
 			case strings.Contains(cell, "\n") && digest.Contains(cell) && len(row) != len(header.labels):
-				doc.MarkUnread(line, "this row has a stray quote, so claims may have been missed")
+				found.MarkUnread(line, "this row has a stray quote, so claims may have been missed")
 			}
-			builder.String(cellAt(header.labels, i), strings.TrimSpace(cell), line)
+			addCell(&builder, cellAt(header.labels, i), strings.TrimSpace(cell), line)
 		}
-		builder.Close()
+		walker.walkRow(&builder)
 	}
 	for _, place := range doubtful {
 		if hasDigests[place[0]] {
-			doc.MarkUnread(place[1], "this row has no digest where the others have one")
+			found.MarkUnread(place[1], "this row has no digest where the others have one")
 		}
 	}
-	return walkRecord(src.Built(&builder), src, doc)
+	*doc = found
+	return true
 }
 
 // A csvHeader is the first of the widest rows above the body, which passes over titles.

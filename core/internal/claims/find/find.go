@@ -16,12 +16,6 @@ import (
 	"github.com/assay-verify/assay/core/internal/syntax/text"
 )
 
-// Finder collects the claims of one file.
-type Finder struct {
-	evidence.Document
-	groups int
-}
-
 // A format is a kind of document that has to be read as a whole.
 type format struct {
 	// resembles judges by the name and the first bytes.
@@ -49,9 +43,9 @@ func BearsClaims(head *syntax.Source) bool {
 	return slices.ContainsFunc(formats, func(f format) bool { return f.resembles(head) })
 }
 
-// InText finds the claims of a whole text file.
-func InText(src *syntax.Source) evidence.Document {
-	head, found := src.Head(), new(Finder)
+// InText finds the claims of a whole text file. It stops once it has more than mostClaims.
+func InText(src *syntax.Source, mostClaims int) evidence.Document {
+	head, found := src.Head(), NewFinder(src.Context(), mostClaims)
 	if !slices.ContainsFunc(formats, func(f format) bool { return f.resembles(head) && f.read(src, found) }) {
 		readProse(src, found)
 	}
@@ -60,7 +54,7 @@ func InText(src *syntax.Source) evidence.Document {
 			found.Claims[i].Demotion = cmp.Or(found.Claims[i].Demotion, claim.Elsewhere)
 		}
 	}
-	return found.Document
+	return found.Finish()
 }
 
 // InBinary finds no claims, but notes a checksum list that cannot be read as text, such as one in two encodings.
@@ -76,8 +70,3 @@ func (f *Finder) InPiece(src *syntax.Source) { readProse(src, f) }
 
 // longestLabel bounds what is repeated for each row, such as the header of a column.
 const longestLabel = 256
-
-func (f *Finder) newGroup() int {
-	f.groups++
-	return f.groups
-}

@@ -20,6 +20,9 @@ func readHashdeep(src *syntax.Source, doc *Finder) bool {
 	var columns []string
 	group := doc.newGroup()
 	for i, line := range text.Lines(src.Text) {
+		if doc.stopped() {
+			break
+		}
 		if header, isHeader := strings.CutPrefix(line, "%%%% "); isHeader {
 			columns = strings.Split(header, ",")
 			continue
@@ -27,7 +30,7 @@ func readHashdeep(src *syntax.Source, doc *Finder) bool {
 		if isComment(line) {
 			continue
 		}
-		cells, found := strings.SplitN(line, ",", max(len(columns), 1)), len(doc.Claims)
+		cells, found := strings.SplitN(line, ",", max(len(columns), 1)), doc.ClaimCount()
 		size, err := strconv.ParseUint(cells[0], 10, 63)
 		for column := 1; err == nil && len(cells) == len(columns) && column < len(cells)-1; column++ {
 			if algorithm := digest.Named(columns[column]); algorithm.Fits(cells[column]) {
@@ -37,7 +40,7 @@ func readHashdeep(src *syntax.Source, doc *Finder) bool {
 				err = strconv.ErrSyntax
 			}
 		}
-		if err != nil || len(doc.Claims) == found {
+		if err != nil || doc.ClaimCount() == found {
 			doc.MarkUnread(src.FirstLine+i, "this line does not have the size, the name and the MD5, SHA-1 or SHA-256 that hashdeep writes")
 		}
 	}

@@ -68,7 +68,7 @@ func resemblesList(head *syntax.Source) bool {
 const notAnEntry = "this line of a checksum list is neither an entry nor a comment"
 
 func readList(src *syntax.Source, doc *Finder) bool {
-	var found Finder
+	found := doc.fresh()
 	group, label, sidecar, lines := found.newGroup(), listLabel(src), sidecarOf(src), text.Lines(src.Text)
 	titled, allByTool := digest.Algorithm(""), true
 	// commit.sha and image.digest stand beside no file.
@@ -76,7 +76,7 @@ func readList(src *syntax.Source, doc *Finder) bool {
 	if !hasExtension(sidecar) && demotionIn(words.Of(sidecar)) == ofImage {
 		demotion = ofImage
 	}
-	for i := 0; i < len(lines); i++ {
+	for i := 0; i < len(lines) && !found.stopped(); i++ {
 		switch e, taken := entryAt(lines, i); {
 		case taken > 0 && !isComment(lines[i]) && (e.name != "" || sidecar != ""):
 			if e.label.Computed() && !e.label.Fits(e.hex) {

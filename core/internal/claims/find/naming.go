@@ -31,8 +31,8 @@ func (w *walker) name(c *claim.Claim, node tree.Node, s *scope) {
 	}
 
 	record := s
-	for selfWords.HasAll(stem) && record.wrapsDigest() {
-		record = record.parent.survey()
+	if selfWords.HasAll(stem) {
+		record = s.unwrapped()
 	}
 	joined := strings.Join(stem, "")
 	c.Base, c.Group = record.base, w.group(listOf(record), key)
@@ -92,7 +92,7 @@ func nameAfterRecord(c *claim.Claim, record *scope, terms, stem []string) {
 
 // listOf gives what holds the record and its fellows. A record that is a mere field has none.
 func listOf(record *scope) tree.Node {
-	if key := record.node.Key(); key == "" || isFileKey(key) || record.parent.survey().fileKeys > 0 {
+	if key := shortKey(record.node); key == "" || isFileKey(key) || record.parent.survey().fileKeys > 0 {
 		return record.node.Parent()
 	}
 	return record.node
@@ -103,13 +103,14 @@ func (w *walker) recompute(subtree tree.Node, c *claim.Claim) string {
 	if subtree.Kind() < tree.Array || c.Algorithm != digest.SHA256 {
 		return ""
 	}
-	if w.subtrees[subtree] == nil {
+	if w.subtrees[subtree] == nil && len(subtree.Raw()) <= w.recomputable {
+		w.recomputable -= len(subtree.Raw())
 		for _, style := range []pyjson.Style{{}, {Compact: true}, {Unicode: true}, {Compact: true, Unicode: true}} {
 			w.subtrees[subtree] = append(w.subtrees[subtree], digest.Sum(style.Append(nil, subtree)))
 		}
 	}
 	if slices.Contains(w.subtrees[subtree], strings.ToLower(c.Digest)) {
-		return subtree.Key()
+		return shortKey(subtree)
 	}
 	return ""
 }
@@ -125,7 +126,7 @@ func publishedAs(node tree.Node, stem []string, record *scope) string {
 		return selfWords.RemoveFrom(privateWords.RemoveFrom(stem))
 	}
 	for _, other := range record.digests {
-		otherStem := digestWords.RemoveFrom(words.Of(other.Key()))
+		otherStem := digestWords.RemoveFrom(words.Of(shortKey(other)))
 		isPublic := publicWords.HasAny(otherStem) || len(otherStem) == 0
 		declared := sanitizingWords.HasAny(stem) || sanitizingWords.HasAny(otherStem)
 		if other != node && isPublic && declared && slices.Equal(subject(stem), subject(otherStem)) {

@@ -31,7 +31,7 @@ type prose struct {
 }
 
 func readProse(src *syntax.Source, doc *Finder) bool {
-	if digest.Contains(src.Text) {
+	if !doc.stopped() && digest.Contains(src.Text) {
 		newProse(src, doc, 0, true).scan()
 	}
 	return true
@@ -47,7 +47,7 @@ func (p *prose) scan() {
 	if !p.deep {
 		shapes = shapes[len(shapes)-1:]
 	}
-	for i := 0; i < len(p.lines); {
+	for i := 0; i < len(p.lines) && !p.doc.stopped(); {
 		taken := 0
 		for next := 0; taken == 0 && next < len(shapes) && (next > 0 || digest.Contains(p.lines[i])); next++ {
 			taken = shapes[next](i)
@@ -93,7 +93,7 @@ func (p *prose) paragraphGroup(i int, tie claim.Tie) int {
 func (p *prose) readJSON(i int) int {
 	line := p.lines[i]
 	if brace := strings.Index(line, `{"`); brace >= 0 && !digest.Contains(line[:brace]) {
-		if root, rest, err := tree.Parse(line[brace:], p.lineNumber(i), p.src.Nesting); err == nil && !digest.Contains(rest) {
+		if root, rest, err := tree.ParseContext(p.doc.ctx, line[brace:], p.lineNumber(i), p.src.Nesting); err == nil && !digest.Contains(rest) {
 			p.walker(p.doc).walk(root)
 			return 1
 		}
@@ -111,7 +111,7 @@ func (p *prose) readJSON(i int) int {
 	}
 	p.triedJSONTo = end
 	block := strings.Join(p.lines[first:end], "\n")
-	root, rest, err := tree.Parse(block, p.lineNumber(first), p.src.Nesting)
+	root, rest, err := tree.ParseContext(p.doc.ctx, block, p.lineNumber(first), p.src.Nesting)
 	last := first + strings.Count(block[:len(block)-len(rest)], "\n")
 	if tail, _, _ := strings.Cut(rest, "\n"); err != nil || root.Kind() < tree.Array || last < i || digest.Contains(tail) {
 		return 0

@@ -1,6 +1,7 @@
 package find
 
 import (
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -66,7 +67,9 @@ func (p *prose) readRecord(i int) int {
 	}) {
 		return 0
 	}
-	p.doc.Claims = append(p.doc.Claims, claims...)
+	for _, c := range claims {
+		p.doc.Add(c)
+	}
 	return 1
 }
 
@@ -77,7 +80,8 @@ func isDigestValue(value string) bool {
 
 // parseRun reads the run of pairs around line i. A repeated key starts the next record.
 func (p *prose) parseRun(i int) record {
-	const mostAbove = 32
+	// A run is held whole while it is read, so a very long one is cut between two records.
+	const mostAbove, mostBelow = 32, 50_000
 	first := i
 	for ; first > max(p.record.end, i-mostAbove); first-- {
 		if _, ok := parsePair(p.lines[first-1]); !ok && !p.isFiller(first-1) {
@@ -92,7 +96,7 @@ func (p *prose) parseRun(i int) record {
 	}
 	builder.Object(section)
 	end, seen, previous := first, map[string]bool{}, pair{item: true}
-	for ; end < len(p.lines); end++ {
+	for ; end < len(p.lines) && !p.doc.stopped(); end++ {
 		next, ok := parsePair(p.lines[end])
 		if !ok && p.isFiller(end) {
 			continue
@@ -100,6 +104,9 @@ func (p *prose) parseRun(i int) record {
 			break
 		}
 		if seen[next.key] || next.item && !previous.item || next.column < previous.column {
+			if end-i > mostBelow {
+				break
+			}
 			builder.Close()
 			builder.Object("")
 			clear(seen)
@@ -150,12 +157,14 @@ func (p *prose) parseInline(i int) []claim.Claim {
 
 // claimsOf gives the claims of a tree that was built from line first on.
 func (p *prose) claimsOf(builder *tree.Builder, first int) []claim.Claim {
-	found := Finder{groups: p.doc.groups}
-	root, _ := builder.Finish(p.src.Nesting + 3) // three levels cannot be too deep
+	found := p.doc.fresh()
+	found.groups, found.mostClaims = p.doc.groups, math.MaxInt // not all of these are kept, so they do not count yet
+	root, _ := builder.Finish(p.doc.ctx, p.src.Nesting+3)      // three levels cannot be too deep
 	p.walker(&found).walk(root)
 	p.doc.groups = found.groups
-	for i := range found.Claims {
-		found.Claims[i].Line += p.lineNumber(first) - 1
+	claims := found.Finish().Claims
+	for i := range claims {
+		claims[i].Line += p.lineNumber(first) - 1
 	}
-	return found.Claims
+	return claims
 }

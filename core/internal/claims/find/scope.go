@@ -31,6 +31,16 @@ type scope struct {
 	algorithm digest.Algorithm
 	// base is the folder that the scope's own name is relative to; innerBase holds for the scopes inside it.
 	base, innerBase string
+
+	// These are worked out once, since they are asked for each digest.
+	record     *scope
+	name       *ownName
+	oneSubject *bool
+}
+
+type ownName struct {
+	text string
+	tie  claim.Tie
 }
 
 func (s *scope) survey() *scope {
@@ -111,7 +121,7 @@ func (s *scope) surveyMember(member tree.Node) {
 // text is the first string under one of the keys, each with the stem before it.
 func (s *scope) text(stem string, keys ...string) string {
 	for _, key := range keys {
-		if value := s.fields[stem+key].Text(); value != "" {
+		if value := shortText(s.fields[stem+key]); value != "" {
 			return value
 		}
 	}
@@ -122,6 +132,9 @@ func (s *scope) text(stem string, keys ...string) string {
 func (s *scope) size(stem string) (n int64, unsure bool) {
 	for _, key := range sizeKeys {
 		field := s.fields[stem+key]
+		if !field.Exists() || len(field.Raw()) > longestLabel {
+			continue
+		}
 		if n, err := strconv.ParseInt(cmp.Or(field.Text(), field.Raw()), 10, 64); err == nil && n >= 0 {
 			return n, key == "size" || key == "length"
 		}
@@ -131,12 +144,20 @@ func (s *scope) size(stem string) (n int64, unsure bool) {
 
 // ownName is the file that the scope is a record of, and how closely that ties a digest to it.
 func (s *scope) ownName() (string, claim.Tie) {
+	if s.name == nil {
+		s.name = new(ownName)
+		s.name.text, s.name.tie = s.findOwnName()
+	}
+	return s.name.text, s.name.tie
+}
+
+func (s *scope) findOwnName() (string, claim.Tie) {
 	for _, key := range nameKeys {
 		if name := s.text("", key); hasExtension(name) {
 			return name, claim.Stated
 		}
 	}
-	if name := s.fields["file"].Get("path").Text(); name != "" {
+	if name := shortText(s.fields["file"].Get("path")); name != "" {
 		return name, claim.Stated
 	}
 	for _, inner := range []tree.Node{s.fields["file"].Get("name"), s.fields["location"].Get("uri"), s.fields["location"].Get("path")} {
@@ -144,7 +165,7 @@ func (s *scope) ownName() (string, claim.Tie) {
 			return inner.Text(), claim.Likely
 		}
 	}
-	if key := s.node.Key(); isFileKey(key) {
+	if key := shortKey(s.node); isFileKey(key) {
 		return key, claim.Stated
 	}
 	// Makefile is a path, but most things that have a name are no files.
@@ -161,13 +182,23 @@ func (s *scope) ownName() (string, claim.Tie) {
 	if s.node.Kind() == tree.Array && len(s.labels) == 1 && s.hasOneSubject() {
 		return s.labels[0], claim.Hinted
 	}
-	return cmp.Or(s.text("", nameKeys...), s.node.Key()), claim.Hinted
+	return cmp.Or(s.text("", nameKeys...), shortKey(s.node)), claim.Hinted
 }
 
 // hasOneSubject reports whether the scope's digests can all be of one thing: their keys tell only algorithms, and no two the same.
 func (s *scope) hasOneSubject() bool {
+	if len(s.digests) <= 1 {
+		return true
+	}
+	if s.oneSubject == nil {
+		s.oneSubject = new(!haveSeveralSubjects(s.digests))
+	}
+	return *s.oneSubject
+}
+
+func haveSeveralSubjects(digests []tree.Node) bool {
 	seen := map[int]bool{}
-	return len(s.digests) <= 1 || !slices.ContainsFunc(s.digests, func(d tree.Node) bool {
+	return slices.ContainsFunc(digests, func(d tree.Node) bool {
 		hex, _, _ := cutDigest(d.Text())
 		isSecond := seen[len(hex)]
 		seen[len(hex)] = true
@@ -205,13 +236,42 @@ func (s *scope) isKeyedByName() bool {
 	return s.fileKeys > 0 || len(s.digests) == len(s.fields)
 }
 
+// unwrapped gives the record that the scope's digests belong to: itself, unless it only dresses them.
+func (s *scope) unwrapped() *scope {
+	if s.record == nil {
+		if s.record = s; s.wrapsDigest() {
+			s.record = s.parent.survey().unwrapped()
+		}
+	}
+	return s.record
+}
+
 // wrapsDigest reports whether the scope only dresses a digest of the record around it, as in "digest": {"sha256": ...}.
 func (s *scope) wrapsDigest() bool {
 	if s.parent == nil || len(s.files) > 0 || s.fileKeys > 0 || s.text("", nameKeys...) != "" {
 		return false
 	}
 	if s.node.Key() == "" { // one of "checksums": [{"algorithm": ..., "value": ...}]
-		return s.parent.node.Kind() == tree.Array && s.parent.node.Key() != "" && s.parent.survey().wrapsDigest()
+		return s.parent.node.Kind() == tree.Array && shortKey(s.parent.node) != "" && s.parent.survey().unwrapped() != s.parent
 	}
 	return digestWords.HasAll(wrapperWords.RemoveFrom(words.Of(s.node.Key()))) && (s.node.Kind() == tree.Object || s.hasOneSubject())
+}
+
+// longestQuoted admits any name that can be a file's, with each character escaped.
+const longestQuoted = 2 * claim.LongestName
+
+// shortText is a node's text, cut where it is too long to be a name. A field is read again for each digest beside it.
+func shortText(n tree.Node) string {
+	if raw := n.Raw(); n.Kind() == tree.String && len(raw) > longestQuoted {
+		return raw[1:longestQuoted]
+	}
+	return n.Text()
+}
+
+// shortKey is like [shortText], for a node's key.
+func shortKey(n tree.Node) string {
+	if raw := n.RawKey(); len(raw) > longestQuoted {
+		return raw[1:longestQuoted]
+	}
+	return n.Key()
 }

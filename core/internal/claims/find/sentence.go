@@ -3,10 +3,8 @@ package find
 import (
 	"cmp"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/assay-verify/assay/core/internal/claims/claim"
@@ -26,12 +24,6 @@ var (
 	sourceCode = words.SetOf(`.c .cc .cpp .cs .cu .go .h .hpp .java .js .jsx .kt .lua .mjs .php .py .rb .rs .scala .sol .swift .ts .tsx .zig`)
 	// fileWords make an unnamed digest that of some file.
 	fileWords = words.SetOf(`artifact artefact file attachment`)
-
-	linkPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[([^\]]*)\]\((<[^>]*>|[^)\s]*)\)`) })
-	// A name is a link, quoted, or a word.
-	namePattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(linkPattern().String() + "|`[^`\n]+`|\"[^\"\n]+\"|[^\\s`\"'*()<>\\[\\]{}|,;=]+")
-	})
 )
 
 // A mention is a file's name in a passage.
@@ -43,6 +35,9 @@ type mention struct {
 func (p *prose) readSentences(i int) int {
 	line, taken := p.lines[i], 0
 	for start, end := range digest.Find(line) {
+		if p.doc.stopped() {
+			break
+		}
 		before := line[max(taken, start-reach):start]
 		if taken == 0 && start < reach {
 			before = p.leadInto(i) + before
@@ -151,13 +146,13 @@ func mentionsIn(passage string) []mention {
 		return nil
 	}
 	var mentions []mention
-	for _, span := range namePattern().FindAllStringIndex(passage, -1) {
-		name := plainValue(passage[span[0]:span[1]])
-		if trimmed := strings.TrimRight(name, ".:!?"); len(name) == span[1]-span[0] {
-			name, span[1] = trimmed, span[0]+len(trimmed)
+	for start, end := range nameSpans(passage) {
+		name := plainValue(passage[start:end])
+		if trimmed := strings.TrimRight(name, ".:!?"); len(name) == end-start {
+			name, end = trimmed, start+len(trimmed)
 		}
 		if hasExtension(name) && name != "e.g" && name != "i.e" {
-			mentions = append(mentions, mention{name, span[0], span[1]})
+			mentions = append(mentions, mention{name, start, end})
 		}
 	}
 	return mentions

@@ -8,7 +8,8 @@ import (
 )
 
 func readJSON(src *syntax.Source, doc *Finder) bool {
-	found := Finder{Document: evidence.Document{IsJSON: true}}
+	found := doc.fresh()
+	found.IsJSON = true
 	walker, isFirst := newWalker(&found, src.Nesting), true
 	for r := range src.Records() {
 		if r.Err != nil && !src.IsNamedJSON() && (src.Extension() == ".log" || !isFirst && r.Text[0] != '{') {
@@ -21,7 +22,7 @@ func readJSON(src *syntax.Source, doc *Finder) bool {
 		if isFirst = false; r.Err != nil {
 			found.MarkUnread(r.Err.Line, unreadJSON(r.Err))
 		}
-		if len(found.Unread) == evidence.MostUnreadLines {
+		if len(found.Unread) == evidence.MostUnreadLines || found.stopped() {
 			break
 		}
 	}
@@ -43,7 +44,14 @@ func resemblesYAML(head *syntax.Source) bool {
 func resemblesTOML(head *syntax.Source) bool { return head.Extension() == ".toml" }
 
 func readYAML(src *syntax.Source, doc *Finder) bool {
-	return !mayHoldDigest(src.Text) || walkRecord(src.YAML(), src, doc)
+	if !mayHoldDigest(src.Text) {
+		return true
+	}
+	if !src.FitsYAML() {
+		doc.MarkUnread(0, "it has too many values to be read as YAML, so its claims were not looked for")
+		return true
+	}
+	return walkRecord(src.YAML(), src, doc)
 }
 
 func readTOML(src *syntax.Source, doc *Finder) bool {

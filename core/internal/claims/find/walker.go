@@ -20,6 +20,8 @@ type walker struct {
 	groups  map[column]int
 	// subtrees holds the digests of those that were recomputed.
 	subtrees map[tree.Node][]string
+	// recomputable is how many more bytes of subtrees may be recomputed. Each level of nested ones would be hashed anew.
+	recomputable int
 	// nested counts the strings, one inside another, that the tree was found in.
 	nested int
 }
@@ -35,6 +37,8 @@ func newWalker(doc *Finder, nesting int) *walker {
 }
 
 func (w *walker) walk(root tree.Node) {
+	const mostLevels = 4
+	w.recomputable = mostLevels * len(root.Raw())
 	if root.Kind() == tree.String {
 		w.visitString(root, &scope{})
 	}
@@ -44,8 +48,18 @@ func (w *walker) walk(root tree.Node) {
 	maps.DeleteFunc(w.groups, func(c column, _ int) bool { return c.list.Exists() })
 }
 
+// walkRow reads a table's row as a record of JSON Lines is read, so that the table is never held whole.
+func (w *walker) walkRow(row *tree.Builder) {
+	const depth = 1
+	root, _ := row.Finish(w.doc.ctx, depth) // a row has no deeper values
+	w.walk(root)
+}
+
 func (w *walker) visit(s *scope) {
 	for child := range s.node.Children() {
+		if w.doc.stopped() {
+			return
+		}
 		if digest.Contains(child.RawKey()) {
 			w.visitKey(child)
 		}
@@ -137,11 +151,12 @@ func (w *walker) group(list tree.Node, key string) int {
 // visitText reads a string with more in it than a digest: JSON, a tool's output, or a sentence.
 func (w *walker) visitText(node tree.Node, s *scope) {
 	const mostNested = 8
-	src, first := &syntax.Source{Text: node.Text(), FirstLine: 1, Nesting: w.nesting}, len(w.doc.Claims)
-	newProse(src, w.doc, w.nested+1, w.nested < mostNested).scan()
-	demotion := cmp.Or(demotionIn(words.Of(node.Key())), s.demotion)
-	for i := first; i < len(w.doc.Claims); i++ {
-		c := &w.doc.Claims[i]
+	src, inner := &syntax.Source{Text: node.Text(), FirstLine: 1, Nesting: w.nesting}, w.doc.inner()
+	newProse(src, inner, w.nested+1, w.nested < mostNested).scan()
+	found, demotion := inner.Finish(), cmp.Or(demotionIn(words.Of(node.Key())), s.demotion)
+	w.doc.groups, w.doc.Repeats = inner.groups, w.doc.Repeats+found.Repeats
+	for _, c := range found.Claims {
 		c.Line, c.Demotion = node.Line(), cmp.Or(c.Demotion, unlessPicture(demotion, c.Name))
+		w.doc.Add(c)
 	}
 }

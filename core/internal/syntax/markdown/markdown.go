@@ -2,6 +2,7 @@
 package markdown
 
 import (
+	"context"
 	"net/url"
 	"strings"
 	"sync"
@@ -9,7 +10,6 @@ import (
 	"github.com/yuin/goldmark/ast"
 	tables "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
 	"github.com/assay-verify/assay/core/internal/syntax"
@@ -49,11 +49,10 @@ type Cell struct {
 	Paths []string
 }
 
-var markdownParser = sync.OnceValue(func() parser.Parser {
-	return parser.NewParser(
-		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
-		parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 100), util.Prioritized(parser.NewLinkParser(), 200)),
-		parser.WithParagraphTransformers(append(parser.DefaultParagraphTransformers(), util.Prioritized(pipeTables{}, 200))...),
+var markdownParser = sync.OnceValue(func() guardedParser {
+	return newGuardedParser(
+		[]util.PrioritizedValue{util.Prioritized(parser.NewCodeSpanParser(), 100), util.Prioritized(parser.NewLinkParser(), 200)},
+		[]util.PrioritizedValue{util.Prioritized(pipeTables{}, 200)},
 	)
 })
 
@@ -71,7 +70,7 @@ func Read(src *syntax.Source) *Outline {
 	}
 	r := reader{source: []byte(src.Text), outline: new(Outline)}
 	if hasTable || strings.Contains(src.Text, "](") || strings.Contains(src.Text, "]:") {
-		r.read()
+		r.read(src.Context())
 	}
 	return r.outline
 }
@@ -83,8 +82,9 @@ type reader struct {
 	offset, newlines int
 }
 
-func (r *reader) read() {
-	_ = ast.Walk(markdownParser().Parse(text.NewReader(r.source)), func(node ast.Node, entering bool) (ast.WalkStatus, error) { // the visitor never fails
+func (r *reader) read(ctx context.Context) {
+	root, _ := markdownParser().parse(ctx, r.source)
+	_ = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) { // the visitor never fails
 		if !entering {
 			return ast.WalkContinue, nil
 		}
@@ -122,9 +122,10 @@ func (r *reader) row(node ast.Node) Row {
 
 func (r *reader) cell(node ast.Node) Cell {
 	var cell Cell
+	var content strings.Builder
 	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
 		if plain, ok := child.(*ast.Text); ok {
-			cell.Text += strings.ReplaceAll(string(plain.Segment.Value(r.source)), "*", "")
+			content.WriteString(strings.ReplaceAll(string(plain.Segment.Value(r.source)), "*", ""))
 			continue
 		}
 		inner := r.cell(child)
@@ -135,9 +136,10 @@ func (r *reader) cell(node ast.Node) Cell {
 		case child.Kind() == ast.KindCodeSpan && strings.HasSuffix(inner.Text, ".json"):
 			cell.Paths = append(cell.Paths, inner.Text)
 		default:
-			cell.Text += inner.Text
+			content.WriteString(inner.Text)
 		}
 	}
+	cell.Text = content.String()
 	return cell
 }
 

@@ -8,6 +8,7 @@ package pyjson
 
 import (
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 	"strconv"
@@ -32,7 +33,7 @@ func (s Style) Append(out []byte, n tree.Node) []byte {
 	case tree.Object:
 		return s.AppendObject(out, slices.Collect(n.Children()))
 	case tree.Array:
-		return s.AppendArray(out, slices.Collect(n.Children()))
+		return s.appendElements(out, n.Children())
 	case tree.String:
 		return s.appendString(out, codePoints(n.Raw()))
 	case tree.Number:
@@ -44,12 +45,17 @@ func (s Style) Append(out []byte, n tree.Node) []byte {
 
 // AppendArray writes an array of the given elements.
 func (s Style) AppendArray(out []byte, elements []tree.Node) []byte {
+	return s.appendElements(out, slices.Values(elements))
+}
+
+func (s Style) appendElements(out []byte, elements iter.Seq[tree.Node]) []byte {
 	out = append(out, '[')
-	for i, element := range elements {
-		if i > 0 {
+	isFirst := true
+	for element := range elements {
+		if !isFirst {
 			out = s.appendSeparator(out, ',')
 		}
-		out = s.Append(out, element)
+		out, isFirst = s.Append(out, element), false
 	}
 	return append(out, ']')
 }

@@ -57,14 +57,17 @@ func Wide(head []byte) bool { return wideEncodingOf(head) != nil }
 
 // Decode gives text as UTF-8 without a byte order mark, its lines ending in LF or CRLF.
 // Bytes that are not UTF-8 are kept, since a file's name may consist of them.
-func Decode(data []byte) string {
-	if wide := wideEncodingOf(data); wide != nil {
-		data, _ = wide.NewDecoder().Bytes(data) // the decoder replaces what it cannot read
+func Decode(data []byte) string { return DecodeString(string(data)) }
+
+// DecodeString is [Decode] without a copy of a text that is UTF-8 already.
+func DecodeString(s string) string {
+	if wide := wideEncodingOf([]byte(s[:min(len(s), sample)])); wide != nil {
+		s, _ = wide.NewDecoder().String(s) // the decoder replaces what it cannot read
 	}
-	if isZeroTerminated(data) {
-		return `\` + zerosToLines.Replace(strings.TrimSuffix(string(data), "\x00"))
+	if head := s[:min(len(s), HeadSize)]; strings.Contains(head, "\x00") && isZeroTerminated([]byte(head)) {
+		return `\` + zerosToLines.Replace(strings.TrimSuffix(s, "\x00"))
 	}
-	s := strings.TrimPrefix(string(data), BOM)
+	s = strings.TrimPrefix(s, BOM)
 	// Beside LF, a lone CR redraws a progress bar and ends no line.
 	if !strings.Contains(strings.TrimSuffix(s, "\n"), "\n") && !strings.HasSuffix(s, "\r\n") {
 		return strings.ReplaceAll(s, "\r", "\n")
@@ -94,10 +97,12 @@ func FromWindows(s string) string {
 	return decoded
 }
 
+// sample is how many of the first bytes tell the encoding.
+const sample = 16
+
 func wideEncodingOf(data []byte) encoding.Encoding {
 	// Without a byte order mark, UTF-16 shows in ASCII letters with a zero beside each.
 	zeroAt := func(zero int) bool {
-		const sample = 16
 		for i := 0; i < sample; i += 2 {
 			if len(data) < sample || data[i+zero] != 0 || data[i+1-zero] < '\t' || data[i+1-zero] > '~' {
 				return false

@@ -1,6 +1,9 @@
 package tree
 
 import (
+	"context"
+	"strings"
+
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/assay-verify/assay/core/internal/syntax/text"
@@ -9,7 +12,11 @@ import (
 // Builder makes a tree from a document that is not JSON, by writing JSON with
 // each value on the line where the document has it. Keys count only in objects.
 type Builder struct {
-	out      []byte
+	// SkippedLines is the number of lines above the first value, which then cost nothing.
+	SkippedLines int
+
+	out      strings.Builder
+	quoted   []byte
 	newlines int
 	closers  []byte
 }
@@ -23,45 +30,48 @@ func (b *Builder) Array(key string) { b.open(key, '[', ']') }
 // Close ends the innermost object or array.
 func (b *Builder) Close() {
 	last := len(b.closers) - 1
-	b.out, b.closers = append(b.out, b.closers[last]), b.closers[:last]
+	b.out.WriteByte(b.closers[last])
+	b.closers = b.closers[:last]
 }
 
 // String adds a string that stands on a line.
 func (b *Builder) String(key, value string, line int) {
 	b.member(key)
-	for ; b.newlines+1 < line; b.newlines++ {
-		b.out = append(b.out, '\n')
+	for ; b.SkippedLines+b.newlines+1 < line; b.newlines++ {
+		b.out.WriteByte('\n')
 	}
 	b.quote(value)
 }
 
 // Finish closes what is open, and gives the tree.
-func (b *Builder) Finish(maxDepth int) (Node, *SyntaxError) {
+func (b *Builder) Finish(ctx context.Context, maxDepth int) (Node, *SyntaxError) {
 	for len(b.closers) > 0 {
 		b.Close()
 	}
-	root, _, err := Parse(string(b.out), 1, maxDepth)
+	root, _, err := ParseContext(ctx, b.out.String(), b.SkippedLines+1, maxDepth)
 	return root, err
 }
 
 func (b *Builder) open(key string, opener, closer byte) {
 	b.member(key)
-	b.out, b.closers = append(b.out, opener), append(b.closers, closer)
+	b.out.WriteByte(opener)
+	b.closers = append(b.closers, closer)
 }
 
 func (b *Builder) member(key string) {
 	if len(b.closers) == 0 {
 		return
 	}
-	if last := b.out[len(b.out)-1]; last != '{' && last != '[' {
-		b.out = append(b.out, ',')
+	if last := b.out.String()[b.out.Len()-1]; last != '{' && last != '[' {
+		b.out.WriteByte(',')
 	}
 	if b.closers[len(b.closers)-1] == '}' {
 		b.quote(key)
-		b.out = append(b.out, ':')
+		b.out.WriteByte(':')
 	}
 }
 
 func (b *Builder) quote(s string) {
-	b.out, _ = jsontext.AppendQuote(b.out, []byte(text.FromWindows(s))) // fails only on what is not UTF-8
+	b.quoted, _ = jsontext.AppendQuote(b.quoted[:0], []byte(text.FromWindows(s))) // fails only on what is not UTF-8
+	b.out.Write(b.quoted)
 }

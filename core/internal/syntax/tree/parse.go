@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -30,10 +31,15 @@ var decoders = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
 // that came before it. firstLine is the line on which source starts. The work
 // does not depend on what follows the value.
 func Parse(source string, firstLine, maxDepth int) (root Node, rest string, err *SyntaxError) {
+	return ParseContext(context.Background(), source, firstLine, maxDepth)
+}
+
+// ParseContext is [Parse], but finds the source cut short once ctx is cancelled.
+func ParseContext(ctx context.Context, source string, firstLine, maxDepth int) (root Node, rest string, err *SyntaxError) {
 	decoder := decoders.Get().(*jsontext.Decoder)
 	defer decoders.Put(decoder)
 	var t *tree
-	for _, input := range []io.Reader{&sipReader{source}, &finiteReader{sipReader: sipReader{source}}} {
+	for _, input := range []io.Reader{&sipReader{ctx, source}, &finiteReader{sipReader: sipReader{ctx, source}}} {
 		t = &tree{source: source, firstLine: firstLine}
 		decoder.Reset(input, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 		if err = t.scan(decoder, maxDepth); err == nil || err.CutShort || err.TooDeep {
@@ -88,11 +94,16 @@ func (t *tree) scan(decoder *jsontext.Decoder, maxDepth int) *SyntaxError {
 	}
 }
 
-// makeRoom sizes a large tree once, by how dense it has been so far: growing by steps would take twice the memory.
+// makeRoom sizes a large tree by how dense it has been so far: growing by small steps would take twice the memory.
+// The value may end long before the source does, so one step is bounded all the same.
 func (t *tree) makeRoom(offset uint32) {
-	const large = 1 << 18
+	const large, mostGrowth = 1 << 18, 16
 	if n := len(t.values); n >= large && n == cap(t.values) {
-		t.values = slices.Grow(t.values, int(int64(n)*int64(len(t.source)-int(offset))/int64(offset))+n/16)
+		more := int(int64(n) * int64(len(t.source)-int(offset)) / int64(offset))
+		for more > mostGrowth*n {
+			more /= mostGrowth
+		}
+		t.values = slices.Grow(t.values, more+n/16)
 	}
 }
 

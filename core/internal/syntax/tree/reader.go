@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"context"
 	"io"
 	"strings"
 )
@@ -38,10 +39,13 @@ func (r *finiteReader) Read(p []byte) (int, error) {
 
 // A sipReader gives its source in small pieces, since a decoder that has grown
 // its buffer would otherwise copy far past the end of a short value.
-type sipReader struct{ source string }
+type sipReader struct {
+	ctx    context.Context
+	source string
+}
 
 func (r *sipReader) Read(p []byte) (int, error) {
-	if r.source == "" {
+	if r.source == "" || r.ctx.Err() != nil {
 		return 0, io.EOF
 	}
 	const sip = 4096

@@ -33,7 +33,11 @@ type tree struct {
 	source    string
 	firstLine int
 	values    []value // in document order
-	newlines  []uint32
+
+	// These are filled in on first use, so a tree is for one goroutine at a time.
+	newlines []uint32
+	objects  map[int32]*objectIndex
+	arrays   map[int32][]int32
 }
 
 type value struct {
@@ -142,22 +146,6 @@ func (n Node) All() iter.Seq[Node] {
 	}
 }
 
-// Get follows keys through objects. Of a repeated key the last counts, as in Python.
-func (n Node) Get(keys ...string) Node {
-	for _, key := range keys {
-		var found Node
-		if n.Kind() == Object {
-			for child := range n.Children() {
-				if child.Key() == key {
-					found = child
-				}
-			}
-		}
-		n = found
-	}
-	return n
-}
-
 // RepeatedKey gives the first member, at any depth, whose key its object has had before.
 func (n Node) RepeatedKey() Node {
 	type member struct {
@@ -175,18 +163,6 @@ func (n Node) RepeatedKey() Node {
 		}
 	}
 	return Node{}
-}
-
-// Path is the keys and indices that lead to the value, such as runs[2].name.
-func (n Node) Path() string {
-	parent := n.Parent()
-	switch parent.Kind() {
-	case Object:
-		return strings.TrimPrefix(parent.Path()+"."+n.Key(), ".")
-	case Array:
-		return parent.Path() + "[" + strconv.Itoa(slices.Index(slices.Collect(parent.Children()), n)) + "]"
-	}
-	return ""
 }
 
 // Line is where the value starts, counted from 1, or 0 for a missing value.

@@ -74,5 +74,5 @@ func Unwrap(src *syntax.Source) (inner *syntax.Source, frame evidence.Document) 
 	if state != outside {
 		frame.MarkUnread(src.FirstLine+len(lines)-1, "the PGP signature is missing or cut short")
 	}
-	return syntax.Parse(strings.TrimSuffix(src.Name, ".asc"), strings.Join(lines, "\n"), src.Nesting), frame
+	return syntax.ParseContext(src.Context(), strings.TrimSuffix(src.Name, ".asc"), strings.Join(lines, "\n"), src.Nesting), frame
 }

@@ -1,0 +1,60 @@
+package input
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/assay-verify/assay/core/internal/input/bundle"
+)
+
+// recoverInto is deferred. It turns a panic into an error that names the file, since a
+// panic in a worker would end the host's whole process.
+func recoverInto(err *error, path string) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("%s cannot be examined: internal error: %v", path, cause)
+	}
+}
+
+// recoverHost is [recoverInto] for a call to the host. Package bundle adds the file's name to every such error.
+func recoverHost(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("internal error: %v", cause)
+	}
+}
+
+// recovering gives a visitor that does not panic.
+func recovering(visit func(bundle.Member) error) func(bundle.Member) error {
+	return func(m bundle.Member) (err error) {
+		defer recoverInto(&err, m.Path)
+		return visit(m)
+	}
+}
+
+// Guard turns the host's panics into errors for the files that may be an archive.
+// An archive is opened, listed and closed outside of any member's visit.
+func Guard(in bundle.Input) bundle.Input {
+	if !in.Loose {
+		return in
+	}
+	in.Files = slices.Clone(in.Files)
+	for i, file := range in.Files {
+		in.Files[i].Open = func() (_ bundle.Content, err error) {
+			defer recoverHost(&err)
+			content, err := file.Open()
+			return guardedContent{content}, err
+		}
+	}
+	return in
+}
+
+type guardedContent struct{ content bundle.Content }
+
+func (c guardedContent) ReadAt(p []byte, offset int64) (_ int, err error) {
+	defer recoverHost(&err)
+	return c.content.ReadAt(p, offset)
+}
+
+func (c guardedContent) Close() (err error) {
+	defer recoverHost(&err)
+	return c.content.Close()
+}
