@@ -95,7 +95,7 @@ func (r *Result) documents(ctx context.Context, paths []string) (map[string]*syn
 	if len(wanted) == 0 {
 		return nil, nil
 	}
-	opened, err := bundle.Open(r.input, r.limits, 1, nil)
+	opened, err := bundle.Reopen(r.input, r.limits)
 	if err != nil {
 		return nil, err
 	}

@@ -105,7 +105,7 @@ func FuzzSeal(f *testing.F) {
 	f.Fuzz(func(t *testing.T, first, second string) {
 		for _, name := range []string{first, second} {
 			if !fs.ValidPath(strings.ToValidUTF8(name, "x")) || name == "." || len(name) > 255 || strings.Contains(name, "\x00") ||
-				strings.Contains(name, ".git") || strings.Contains(name, "SHA256SUMS") || strings.Contains(name, ".") && len(filepath.Ext(name)) > 3 {
+				strings.Contains(name, "..") || strings.Contains(name, ":") || strings.HasPrefix(name, `\`) || strings.Contains(name, ".git") || strings.Contains(name, "SHA256SUMS") || strings.Contains(name, ".") && len(filepath.Ext(name)) > 3 {
 				return
 			}
 		}

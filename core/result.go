@@ -43,7 +43,7 @@ func (r *Result) View(ctx context.Context, path string, first, count int) (FileV
 	if r.files == nil { // a stored report
 		return FileView{FileReview: render.ReviewFile(r.Report, i), Excerpt: input.Excerpt{Lines: []string{}}, Elsewhere: true}, nil
 	}
-	opened, err := bundle.Open(r.input, r.limits, 1, nil)
+	opened, err := bundle.Reopen(r.input, r.limits)
 	if err != nil {
 		return FileView{}, err
 	}

@@ -75,7 +75,7 @@ func compare(ctx context.Context, paths []string, flags *policyFlags) (core.Diff
 		if bar.Clear(); err != nil {
 			return core.Difference{}, fmt.Errorf("%s: %w", []string{"OLD", "NEW"}[i], err)
 		}
-		sayLeftOut(append(listing.LeftOut, results[i].LeftOut...))
+		sayLeftOut(listing, results[i].LeftOut)
 	}
 	return core.Compare(ctx, results[0], results[1])
 }

@@ -68,7 +68,7 @@ func (s *sealing) run(ctx context.Context, out io.Writer) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", s.folder, err)
 	}
-	sayLeftOut(append(listing.LeftOut, sealed.LeftOut...))
+	sayLeftOut(listing, sealed.LeftOut)
 	sayChanges(sealed.Changes)
 	if len(core.NewReview(sealed.Report).Groups) > 0 {
 		terminal.Say(os.Stderr, "a reviewer of the sealed folder will read this:")

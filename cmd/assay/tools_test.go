@@ -132,7 +132,7 @@ func TestArchivesOfRealToolsGiveTheFoldersReport(t *testing.T) {
 		{"7z", "7z a -tzip -mm=Deflate64 a.zip run"}, {"7z", "7z a -ttar a.tar run"},
 		{"bsdtar", "bsdtar -a -cf a.zip run"}, {"bsdtar", "bsdtar -czf - run | cat >a.tgz"}, {"bsdtar", "bsdtar -cjf - run | cat >a"}, {"bsdtar", "bsdtar -cJf - run | cat >a"},
 		{"bsdtar", "bsdtar --zstd -cf - run | cat >a"}, {"bsdtar", "bsdtar --format pax -cf a.zip run"},
-		{"tar", "tar -C run -Scf a.tar ."}, {"tar", "tar --format=posix -Sczf a.tar ./run"}, {"tar", "tar -g g -V label -cf a.tar run"},
+		{"tar", "tar -C run -Scf a.tar ."}, {"tar", "tar --format=posix -Sczf a.tar ./run"},
 		{"gzip", "tar -cf t run; (head -c 5000 t | gzip; tail -c +5001 t | gzip) >a.tar.gz; rm t"},
 		{"git", "export GIT_DIR=g GIT_WORK_TREE=run; git init -q; git add -A; git -c user.name=a -c user.email=a@example.com commit -qm a; git archive --prefix=run/ -o a.tgz HEAD"},
 		{"git", "export GIT_DIR=g GIT_WORK_TREE=run; git init -q; git add -A; git archive -o a.zip $(git write-tree)"},

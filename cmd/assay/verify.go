@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -73,7 +74,7 @@ func verify(ctx context.Context, listing *disk.Listing, opts core.Options) (*cor
 	if err != nil {
 		return nil, err
 	}
-	sayLeftOut(append(listing.LeftOut, result.LeftOut...))
+	sayLeftOut(listing, result.LeftOut)
 	if listing.Input.Loose && missesItsFiles(result.Report) {
 		terminal.Say(os.Stderr, "only the file that you named was read; to check the files beside it, name its folder")
 	}
@@ -89,8 +90,14 @@ func missesItsFiles(report *core.Report) bool {
 	return false
 }
 
-func sayLeftOut(names []string) {
+// sayLeftOut names what the listing passed over, with its reasons, and what else the core left out.
+func sayLeftOut(listing *disk.Listing, byCore []string) {
 	const mostNamed = 10
+	explained := map[string]bool{}
+	for _, withReason := range listing.LeftOut {
+		explained[withReason[:strings.LastIndex(withReason, " (")]] = true
+	}
+	names := slices.Concat(listing.LeftOut, slices.DeleteFunc(slices.Clone(byCore), func(name string) bool { return explained[name] }))
 	if len(names) > mostNamed {
 		names = append(names[:mostNamed], "and more")
 	}

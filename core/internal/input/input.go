@@ -4,7 +4,6 @@ package input
 
 import (
 	"context"
-	"errors"
 	"hash"
 	"io"
 	"path"
@@ -72,68 +71,6 @@ func (r *Reader) First(ctx context.Context, plan func(Head) Examination) (*Conte
 		}
 	}
 	return contents, nil
-}
-
-// Again reads some files once more, several at a time.
-func (r *Reader) Again(ctx context.Context, files []*File, visit func(*File, io.Reader) error) error {
-	// Links share one content, which an archive can give only once in a pass.
-	for len(files) > 0 {
-		wanted := map[int]*File{}
-		var later []*File
-		for _, f := range files {
-			if wanted[f.Content] == nil {
-				wanted[f.Content] = f
-			} else {
-				later = append(later, f)
-			}
-		}
-		err := r.Bundle.Each(ctx, func(m bundle.Member) bool { return wanted[m.Index] != nil }, func() func(bundle.Member) error {
-			return recovering(func(m bundle.Member) (err error) {
-				content, err := m.Open()
-				if err != nil {
-					return err
-				}
-				defer func() { err = errors.Join(err, content.Close()) }()
-				return visit(wanted[m.Index], cancellable{ctx, content})
-			})
-		})
-		if err != nil {
-			return err
-		}
-		files = later
-	}
-	return nil
-}
-
-// Digests takes the files' digests of further algorithms, and the SHA-256 where the first read did not.
-func (r *Reader) Digests(ctx context.Context, wanted map[*File][]digest.Algorithm) error {
-	var files []*File
-	for f := range wanted {
-		files = append(files, f)
-	}
-	return r.Again(ctx, files, func(f *File, content io.Reader) error {
-		hashes := map[digest.Algorithm]hash.Hash{digest.SHA256: r.NewSHA256()}
-		writers := []io.Writer{hashes[digest.SHA256]}
-		for _, algorithm := range wanted[f] {
-			if hashes[algorithm] == nil {
-				hashes[algorithm] = algorithm.New()
-				writers = append(writers, hashes[algorithm])
-			}
-		}
-		size, err := Copy(io.MultiWriter(writers...), content)
-		if err != nil {
-			return err
-		}
-		f.Others = map[digest.Algorithm]string{}
-		for algorithm, h := range hashes {
-			f.Others[algorithm] = digest.Hex(h)
-		}
-		if f.SHA256 != "" && f.SHA256 != f.Others[digest.SHA256] {
-			return errors.New(f.Path + " changed while it was read")
-		}
-		f.SHA256, f.Size = f.Others[digest.SHA256], size
-		return nil
-	})
 }
 
 // Source reads the whole of a text file's content.

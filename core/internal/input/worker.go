@@ -43,7 +43,7 @@ func (w *worker) read(ctx context.Context, m bundle.Member) (file *File, isLitte
 	if err != nil {
 		return nil, false, err
 	}
-	file = &File{Size: m.Size, IsText: text.Is(head), IsCompressed: compression.Of(head) != nil, Archive: archiveKind(m.Path, head)}
+	file = &File{Size: m.Size, IsText: text.Is(head), IsCompressed: compression.Of(head) != nil, Archive: bundle.KindOf(m.Path, head)}
 	isLitter = bundle.IsLitter(m.Path, head)
 	var examine examiner
 	if !isLitter {

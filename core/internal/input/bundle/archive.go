@@ -2,17 +2,11 @@ package bundle
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
-	"math"
-	"path"
-	"slices"
-	"strings"
 	"sync/atomic"
 
-	"github.com/assay-verify/assay/core/internal/input/compression"
 	"github.com/assay-verify/assay/core/internal/phrase"
 	"github.com/assay-verify/assay/core/policy"
 )
@@ -27,11 +21,6 @@ type archive struct {
 	fault atomic.Pointer[hostError]
 }
 
-// longestName is as long as a path gets on any system that people use.
-const longestName = 4096
-
-var archiveEndings = []string{".zip", ".tar", ".tgz", ".tzst", ".txz", ".tbz2", ".tar.gz", ".tar.zst", ".tar.xz", ".tar.bz2"}
-
 // openArchive gives a nil container where the file is no archive.
 func openArchive(file File, limits policy.Limits, counter *progress) (*archive, container, error) {
 	content, err := file.Open()
@@ -39,32 +28,15 @@ func openArchive(file File, limits policy.Limits, counter *progress) (*archive, 
 		return nil, nil, unreadable(file.Path, err)
 	}
 	a := &archive{file: file, content: content, limits: limits, progress: new(progress)} // recognising it is no progress
-	inside, err := a.recognise()
+	inside, err := func() (_ container, err error) {
+		defer a.recoverInto(&err)
+		return a.recognise()
+	}()
 	if inside == nil {
 		return nil, nil, errors.Join(err, a.close())
 	}
 	a.progress = counter
 	return a, inside, nil
-}
-
-func (a *archive) recognise() (container, error) {
-	head := make([]byte, min(a.file.Size, tarBlock))
-	if _, err := io.ReadFull(a.stream(), head); err != nil {
-		return nil, a.damaged(err)
-	}
-	if bytes.HasPrefix(head, []byte("PK\x03\x04")) || bytes.HasPrefix(head, []byte("PK\x05\x06")) {
-		return openZip(a)
-	}
-	candidate := &tarArchive{archive: a, method: compression.Of(head)}
-	err := candidate.probe()
-	if err == nil {
-		return candidate, nil
-	}
-	name := strings.ToLower(a.file.Path)
-	if a.fault.Load() != nil || slices.ContainsFunc(archiveEndings, func(ending string) bool { return strings.HasSuffix(name, ending) }) {
-		return nil, a.damaged(err)
-	}
-	return nil, nil
 }
 
 func (a *archive) ReadAt(p []byte, offset int64) (int, error) {
@@ -90,10 +62,46 @@ func buffered(r io.Reader, size int64) *bufio.Reader {
 	return bufio.NewReaderSize(r, int(min(size, 256<<10)))
 }
 
+func (a *archive) recoverInto(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("%s cannot be read because of a fault in assay: %v", a.file.Path, cause)
+	}
+}
+
 func (a *archive) close() error { return unreadable(a.file.Path, a.content.Close()) }
 
 func (a *archive) refuse(format string, args ...any) error {
 	return &Refusal{Path: a.file.Path, Reason: fmt.Sprintf(format, args...)}
+}
+
+// A disagreement is a fault of one entry that tools would settle in different ways. It completes "the entry a.txt".
+type disagreement string
+
+func (d disagreement) Error() string { return string(d) }
+
+// ambiguous refuses an archive that tools would unpack in different ways.
+func (a *archive) ambiguous(format string, args ...any) error {
+	return a.refuse(format+", so tools would unpack the archive in different ways; pack it anew, or unpack it and verify the folder", args...)
+}
+
+// ambiguousEntry takes an error that says what the entry is or has.
+func (a *archive) ambiguousEntry(name string, fault error) error {
+	return a.ambiguous("the entry %s %v", phrase.Clip(name, 200), fault)
+}
+
+func (a *archive) dataAfterEnd() error {
+	return a.ambiguous("there is data after the end of the archive")
+}
+
+// blame names the member in which an error came up.
+func (a *archive) blame(name string, err error) error {
+	if _, ok := errors.AsType[disagreement](err); ok && a.fault.Load() == nil {
+		return a.ambiguousEntry(name, err)
+	}
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		err = errors.New("it is cut short")
+	}
+	return a.damaged(fmt.Errorf("in %s: %w", name, err))
 }
 
 // damaged blames the archive for an error, unless the host is at fault.
@@ -120,62 +128,10 @@ type memberReader struct {
 
 func (r memberReader) Read(p []byte) (int, error) {
 	n, err := r.ReadCloser.Read(p)
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		err = errors.New("it is cut short")
-	}
 	if err != nil && !errors.Is(err, io.EOF) {
-		err = r.archive.damaged(fmt.Errorf("in %s: %w", r.name, err))
+		err = r.archive.blame(r.name, err)
 	}
 	return n, err
-}
-
-// A gate admits an archive's entries one by one.
-type gate struct {
-	archive *archive
-	seen    map[string]bool
-	files   int
-	left    int64
-}
-
-func (a *archive) newGate() *gate {
-	return &gate{archive: a, seen: map[string]bool{}, left: a.mostUnpacked()}
-}
-
-func (a *archive) mostUnpacked() int64 { return mostUnpacked(a.file.Size, a.limits) }
-
-func mostUnpacked(size int64, limits policy.Limits) int64 {
-	byRatio := min(size, math.MaxInt64/limits.UnpackRatio) * limits.UnpackRatio
-	return max(byRatio, limits.UnpackBytes)
-}
-
-// admit gives an entry's clean path.
-func (g *gate) admit(name string, size int64) (string, error) {
-	clean := path.Clean(name)
-	if !InGit(clean) {
-		g.files++
-	}
-	switch {
-	case g.files > g.archive.limits.Files:
-		return "", tooManyFiles(g.archive.limits)
-	case len(name) > longestName:
-		return "", g.archive.refuse("the entry %s has a name of more than %d bytes, which no system can unpack", phrase.Clip(name, 60), longestName)
-	case path.IsAbs(clean):
-		return "", g.archive.refuse("the entry %s has an absolute path, and so climbs out of the archive; pack the folder from inside", name)
-	case clean == "." || slices.Contains(strings.Split(name, "/"), ".."):
-		return "", g.archive.refuse("the entry %s climbs out of the archive, so it is ambiguous; pack the folder from inside", name)
-	case g.seen[clean]:
-		return "", g.archive.refuse("the archive has two entries named %s, so it is ambiguous; pack it anew", clean)
-	}
-	g.seen[clean] = true
-	return clean, g.spend(size)
-}
-
-func (g *gate) spend(size int64) error {
-	if size < 0 || size > g.left {
-		return g.archive.tooLarge()
-	}
-	g.left -= size
-	return nil
 }
 
 func (a *archive) tooLarge() error {

@@ -1,13 +1,9 @@
-// Package bundle gives the files of a folder or of an archive as one kind of
-// stream. Nothing is unpacked to disk, and memory does not grow with a file's size.
-//
-// An archive is recognised by its content. It is refused where it is damaged,
-// where two entries have one name, where an entry climbs out of it, and where it
-// unpacks to more than the limits allow.
 package bundle
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -35,6 +31,8 @@ type Member struct {
 	target string
 	// hasBytes says that the member can be opened.
 	hasBytes bool
+	// hidesFaults says that some faults of the archive show only when the member is read.
+	hidesFaults bool
 	// randomAccess opens the bytes for reading in any order, and is nil where they are compressed.
 	randomAccess func() (Content, error)
 	// inTurn says that the member must be read before the next one is listed.
@@ -64,6 +62,8 @@ type Bundle struct {
 	limits    policy.Limits
 	workers   int
 	progress  *progress
+	// isChecked says that every member has been read once, wanted or not.
+	isChecked bool
 	// listing holds every member, once the bundle has been read.
 	listing []Member
 	// folders holds those that an archive names, since a link may lead through an empty one.
@@ -89,6 +89,15 @@ func Open(in Input, limits policy.Limits, workers int, onProgress func(done, tot
 	return b, err
 }
 
+// Reopen opens an input that has been verified, to read a few of its files again. It does not check the others once more.
+func Reopen(in Input, limits policy.Limits) (*Bundle, error) {
+	b, err := Open(in, limits, 1, nil)
+	if b != nil {
+		b.isChecked = true
+	}
+	return b, err
+}
+
 // Close releases the archive, and reports whether it changed while it was read.
 func (b *Bundle) Close() error {
 	if b.archive == nil {
@@ -106,6 +115,7 @@ func (b *Bundle) Archive() io.Reader {
 }
 
 // Each visits the wanted members, several at once. Each worker has the visitor that newVisitor made for it.
+// The first call also checks the rest of an archive.
 func (b *Bundle) Each(ctx context.Context, want func(Member) bool, newVisitor func() func(Member) error) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
@@ -115,35 +125,44 @@ func (b *Bundle) Each(ctx context.Context, want func(Member) bool, newVisitor fu
 	if b.Archive() != nil {
 		waiting = b.workers
 	}
-	queue := make(chan Member, waiting)
+	type task struct {
+		Member
+		isWanted bool
+	}
+	queue := make(chan task, waiting)
 	var workers sync.WaitGroup
 	for range b.workers {
 		workers.Go(func() {
 			visit := newVisitor()
-			for m := range queue {
-				if ctx.Err() == nil {
-					if err := visit(m); err != nil {
-						stop(err)
-					}
+			for next := range queue {
+				var err error
+				switch {
+				case ctx.Err() != nil:
+				case next.isWanted:
+					err = visit(next.Member)
+				default:
+					err = readThrough(ctx, next.Member)
+				}
+				if err != nil {
+					stop(err)
 				}
 			}
 		})
 	}
 
 	isFirst, visitInTurn := b.listing == nil, newVisitor()
-	err := b.container.list(want, func(m Member) error {
+	err := b.list(want, func(m Member) error {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
 		if isFirst {
 			b.record(m)
 		}
-		switch {
-		case !m.hasBytes || !want(m):
-		case m.inTurn:
+		switch isWanted := m.hasBytes && want(m); {
+		case isWanted && m.inTurn:
 			return visitInTurn(m)
-		default:
-			queue <- m
+		case isWanted || m.hidesFaults && !b.isChecked:
+			queue <- task{m, isWanted}
 		}
 		return nil
 	})
@@ -155,15 +174,39 @@ func (b *Bundle) Each(ctx context.Context, want func(Member) bool, newVisitor fu
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
+	b.isChecked = true
 	b.progress.finish()
 	return nil
+}
+
+// readThrough reads a member only for the checks that this makes.
+func readThrough(ctx context.Context, m Member) error {
+	content, err := m.Open()
+	if err != nil {
+		return err
+	}
+	for err == nil && ctx.Err() == nil {
+		_, err = io.CopyN(io.Discard, content, 1<<20)
+	}
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return cmp.Or(err, content.Close())
+}
+
+// list turns the panic of an archive's decoder into an error, so that the workers still end.
+func (b *Bundle) list(want func(Member) bool, yield func(Member) error) (err error) {
+	if b.archive != nil {
+		defer b.archive.recoverInto(&err)
+	}
+	return b.container.list(want, yield)
 }
 
 func (b *Bundle) record(m Member) {
 	if m.kind != directory {
 		m.Open, m.SHA256 = nil, nil // they may hold the member's bytes
 		b.listing = append(b.listing, m)
-	} else if m.Path != "." {
+	} else if m.Path != "." && m.Path != "/" {
 		b.folders = append(b.folders, m.Path)
 	}
 }

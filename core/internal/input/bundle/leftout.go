@@ -18,6 +18,9 @@ func IsLitter(name string, head []byte) bool {
 	return magic != "" && bytes.HasPrefix(head, []byte(magic))
 }
 
+// isLeftOutByName reports whether a file of this name can be left out, so that nothing has to vouch for it.
+func isLeftOutByName(name string) bool { return InGit(name) || litterMagic(name) != "" }
+
 // litterMagic gives the first bytes that litter of this name has, or "" if no litter has the name.
 func litterMagic(name string) string {
 	switch base := path.Base(name); {

@@ -1,92 +1,136 @@
 package bundle
 
 import (
-	"archive/zip"
-	"bufio"
 	"cmp"
-	"encoding/binary"
 	"errors"
-	"hash/crc32"
 	"io"
-	"io/fs"
+	"slices"
 	"strings"
-	"sync"
-	"unicode/utf8"
-
-	"github.com/klauspost/compress/flate"
-	"golang.org/x/text/encoding/charmap"
-
-	"github.com/assay-verify/assay/core/internal/input/compression"
-	"github.com/assay-verify/assay/core/internal/input/deflate64"
 )
 
+const (
+	zipIsEncrypted   = 1<<0 | 1<<6 | 1<<13
+	zipLevel         = 1<<1 | 1<<2
+	zipHasDescriptor = 1 << 3
+	zipIsPatch       = 1 << 5
+	zipIsUTF8        = 1 << 11
+)
+
+// A zipArchive is read here and not by package zip, which hides the local records
+// and lets anything stand around the entries.
 type zipArchive struct {
 	archive *archive
-	members []Member
+	entries []*zipEntry
+	gate    *gate
 }
 
-const zipDeflate64 = 9
-
-var zipMethods = map[string]uint16{"bzip2": 12, "zstd": 93, "xz": 95}
-
-func decompressor(method compression.Method) zip.Decompressor {
-	return func(r io.Reader) io.ReadCloser {
-		content, err := method.Open(bufio.NewReaderSize(r, 64<<10))
-		if err != nil {
-			return io.NopCloser(failing{err})
-		}
-		return content
-	}
+type zipEntry struct {
+	zipRecord
+	member      Member
+	unicodeName string
+	// The local record, the data and the descriptor must fill the archive from offset to end.
+	offset, end uint64
 }
-
-type failing struct{ err error }
-
-func (f failing) Read([]byte) (int, error) { return 0, f.err }
 
 func openZip(a *archive) (container, error) {
-	reader, err := zip.NewReader(a, a.file.Size)
-	if errors.Is(err, zip.ErrFormat) {
-		err = errors.New("its list of files is missing or broken, as when it is cut short")
+	d, err := a.findZipDirectory()
+	if err != nil {
+		return nil, err
 	}
-	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
-		return nil, a.damaged(err)
-	}
-	reader.RegisterDecompressor(zip.Deflate, inflate)
-	reader.RegisterDecompressor(zipDeflate64, func(r io.Reader) io.ReadCloser { return io.NopCloser(deflate64.NewReader(buffered(r, a.file.Size))) })
-	for _, method := range compression.Methods {
-		if number, ok := zipMethods[method.Name]; ok {
-			reader.RegisterDecompressor(number, decompressor(method))
+	z := &zipArchive{archive: a, gate: a.newGate()}
+	records, index := buffered(io.NewSectionReader(a, int64(d.offset), int64(d.size)), int64(d.size)), 0
+	for _, err := records.Peek(1); !errors.Is(err, io.EOF); _, err = records.Peek(1) {
+		record, err := readCentralRecord(records)
+		if err != nil {
+			return nil, a.damaged(err)
 		}
-	}
-
-	z, gate := &zipArchive{archive: a}, a.newGate()
-	for _, entry := range reader.File {
-		name := zipName(entry)
-		if (strings.HasSuffix(name, "/") || entry.Mode().IsDir()) && entry.UncompressedSize64 == 0 {
-			continue
-		}
-		m := Member{Index: len(z.members), Size: int64(entry.UncompressedSize64)}
-		if m.Path, err = gate.admit(name, m.Size); err != nil {
+		e, err := z.admit(record)
+		if err != nil {
 			return nil, err
 		}
-		const encrypted = 1
-		if entry.Flags&encrypted != 0 {
-			return nil, a.refuse("%s is encrypted; unpack the archive with its password, and verify the folder", m.Path)
+		if e.member.Index = index; e.member.kind != directory {
+			index++
 		}
-		m.Open = func() (io.ReadCloser, error) { return z.open(entry, m.Path) }
-		if m.hasBytes = entry.Mode()&fs.ModeSymlink == 0; !m.hasBytes {
-			m.kind = symbolicLink
-			if m.target, err = readSymlink(m); err != nil {
-				return nil, err
-			}
-		}
-		z.members = append(z.members, m)
+		z.entries = append(z.entries, e)
 	}
+	// Some writers without zip64 let the count run over.
+	if count := uint64(len(z.entries)); d.entries != count && d.entries != count%(1<<16) {
+		return nil, a.ambiguous("the archive lists %d entries, and its end record counts %d", count, d.entries)
+	}
+	if err := cmp.Or(z.gate.checkTogether(), z.place(d.offset)); err != nil {
+		return nil, err
+	}
+	z.gate.names = nil
 	return z, nil
 }
 
+func (z *zipArchive) admit(c centralRecord) (*zipEntry, error) {
+	e, name, aliases, err := newZipEntry(c)
+	if err != nil {
+		return nil, z.archive.ambiguousEntry(c.rawName, err)
+	}
+	if err := z.gate.admit(&e.member, name); err != nil {
+		return nil, err
+	}
+	for _, alias := range aliases {
+		if err := z.gate.admitAlias(&e.member, alias); err != nil {
+			return nil, err
+		}
+	}
+	switch {
+	case e.flags&zipIsEncrypted != 0:
+		return nil, z.archive.refuse("%s is encrypted; unpack the archive with its password, and verify the folder", e.member.Path)
+	case e.flags&zipIsPatch != 0 || e.method != zipStored && zipDecoders[e.method] == nil:
+		return nil, z.archive.refuse("%s is packed with method %d, which assay does not read; unpack the archive, and verify the folder", e.member.Path, e.method)
+	case e.member.kind == symbolicLink:
+		err = z.gate.spendOnName(int(min(e.member.Size, longestName)))
+	}
+	return e, err
+}
+
+func newZipEntry(c centralRecord) (e *zipEntry, name string, aliases []string, err error) {
+	fields, err := parseZipFields(c.extra)
+	if err = cmp.Or(err, fields.widen(&c.size, &c.packed, &c.offset)); err != nil {
+		return nil, "", nil, err
+	}
+	e = &zipEntry{zipRecord: c.zipRecord, offset: c.offset}
+	if e.unicodeName, err = fields.name(c.rawName); err != nil {
+		return nil, "", nil, err
+	}
+	if name, aliases, err = zipNames(c, e.unicodeName); err != nil {
+		return nil, "", nil, err
+	}
+	k, err := zipKind(c.creator, c.attributes, strings.HasSuffix(name, "/"))
+	e.member = Member{Size: int64(c.size), kind: k, hasBytes: k == regular}
+	return e, name, aliases, cmp.Or(err, fields.checkKind(k))
+}
+
+// place gives each entry the bytes up to the next one, so that none are left over and none are shared.
+func (z *zipArchive) place(directory uint64) error {
+	byOffset := slices.Clone(z.entries)
+	slices.SortStableFunc(byOffset, func(a, b *zipEntry) int { return cmp.Compare(a.offset, b.offset) })
+	end := directory
+	for _, e := range slices.Backward(byOffset) {
+		if e.offset >= end || e.packed > end-e.offset {
+			return z.archive.ambiguousEntry(e.member.Path, errOverlap)
+		}
+		e.end, end = end, e.offset
+	}
+	if end > 0 {
+		return z.archive.ambiguous("the archive starts with data that its list of files does not account for")
+	}
+	return nil
+}
+
 func (z *zipArchive) list(_ func(Member) bool, yield func(Member) error) error {
-	for _, m := range z.members {
+	for _, e := range z.entries {
+		if e.member.kind == symbolicLink && e.member.target == "" {
+			if err := z.readTarget(e); err != nil {
+				return err
+			}
+		}
+		m := e.member
+		m.Open, m.hidesFaults = func() (io.ReadCloser, error) { return z.open(e) }, m.kind != symbolicLink
 		if err := yield(m); err != nil {
 			return err
 		}
@@ -94,62 +138,15 @@ func (z *zipArchive) list(_ func(Member) bool, yield func(Member) error) error {
 	return nil
 }
 
-func (z *zipArchive) open(entry *zip.File, path string) (io.ReadCloser, error) {
-	content, err := entry.Open()
-	if errors.Is(err, zip.ErrAlgorithm) {
-		return nil, z.archive.refuse("%s is packed with method %d, which assay does not read; unpack the archive, and verify the folder", path, entry.Method)
-	} else if err != nil {
-		return nil, z.archive.damaged(err)
-	}
-	return memberReader{content, z.archive, path}, nil
-}
-
-func zipName(entry *zip.File) string {
-	name := cmp.Or(unicodeName(entry), entry.Name)
-	if !utf8.ValidString(name) {
-		name, _ = charmap.CodePage437.NewDecoder().String(name) // every byte has a reading
-	}
-	return strings.ReplaceAll(name, `\`, "/")
-}
-
-// unicodeName reads Info-ZIP's field 0x7075, which counts only while it has the checksum of the entry's name.
-func unicodeName(entry *zip.File) string {
-	const tag, header = 0x7075, 4
-	for extra := entry.Extra; len(extra) >= header; {
-		field := extra[header:min(len(extra), header+int(binary.LittleEndian.Uint16(extra[2:])))]
-		if binary.LittleEndian.Uint16(extra) == tag && len(field) > 5 && field[0] == 1 &&
-			binary.LittleEndian.Uint32(field[1:]) == crc32.ChecksumIEEE([]byte(entry.Name)) && utf8.Valid(field[5:]) {
-			return string(field[5:])
-		}
-		extra = extra[header+len(field):]
-	}
-	return ""
-}
-
-func readSymlink(m Member) (string, error) {
-	content, err := m.Open()
+func (z *zipArchive) readTarget(e *zipEntry) error {
+	content, err := z.open(e)
 	if err != nil {
-		return "", err
+		return err
 	}
-	target, err := io.ReadAll(io.LimitReader(content, longestName))
-	return string(target), errors.Join(err, content.Close())
-}
-
-// An inflater is reused, since making one costs more than unpacking a small file.
-type inflater struct{ io.Reader }
-
-var inflaters = sync.Pool{New: func() any { return &inflater{flate.NewReader(nil)} }}
-
-func inflate(r io.Reader) io.ReadCloser {
-	if section, ok := r.(*io.SectionReader); ok {
-		r = buffered(r, section.Size())
+	target, err := io.ReadAll(io.LimitReader(content, longestName+1))
+	if err := cmp.Or(err, content.Close(), z.gate.checkTarget(&e.member, string(target))); err != nil {
+		return err
 	}
-	i := inflaters.Get().(*inflater)
-	_ = i.Reader.(flate.Resetter).Reset(r, nil) // it cannot fail
-	return i
-}
-
-func (i *inflater) Close() error {
-	inflaters.Put(i)
+	e.member.target = string(target)
 	return nil
 }

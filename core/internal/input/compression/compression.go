@@ -26,18 +26,20 @@ const zstdMagic = "\x28\xb5\x2f\xfd"
 // Methods lists those that assay reads.
 var Methods = []Method{
 	{"gzip", ".gz", "\x1f\x8b\x08", func(r io.Reader) (io.ReadCloser, error) { return gzip.NewReader(r) }},
-	{"zstd", ".zst", zstdMagic, func(r io.Reader) (io.ReadCloser, error) {
-		decoder, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1))
-		if err != nil {
-			return nil, err
-		}
-		return decoder.IOReadCloser(), nil
-	}},
+	{"zstd", ".zst", zstdMagic, openZstd},
 	{"xz", ".xz", "\xfd7zXZ\x00", func(r io.Reader) (io.ReadCloser, error) {
 		decoder, err := xz.NewReader(r)
 		return io.NopCloser(decoder), err
 	}},
 	{"bzip2", ".bz2", "BZh", func(r io.Reader) (io.ReadCloser, error) { return io.NopCloser(bzip2.NewReader(r)), nil }},
+}
+
+func openZstd(r io.Reader) (io.ReadCloser, error) {
+	decoder, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1))
+	if err != nil {
+		return nil, err
+	}
+	return decoder.IOReadCloser(), nil
 }
 
 // Of gives the method of a stream that starts with head, or nil.

@@ -17,6 +17,9 @@ const window = 64 << 10
 // ErrCorrupt says that the stream breaks the format.
 var ErrCorrupt = errors.New("its Deflate64 data is corrupt")
 
+// ErrTrailing says that bytes follow the stream. Only those that were read ahead are noticed; the caller can see the rest.
+var ErrTrailing = errors.New("data follows its Deflate64 stream")
+
 type reader struct {
 	bits bitReader
 	// out holds the window and then what is new, of which taken bytes have been handed on.
@@ -43,6 +46,8 @@ func (r *reader) Read(p []byte) (int, error) {
 		switch {
 		case r.inBlock:
 			r.err = r.inflate()
+		case r.isLast && r.bits.count >= 8:
+			r.err = ErrTrailing
 		case r.isLast:
 			r.err = io.EOF
 		default:
