@@ -70,6 +70,7 @@ func TestASealPinsEveryPath(t *testing.T) {
 		"the signature copied":    {honest.with("copy", honest[core.SealSignature]+"\n"), author, "qualified trusted trusted +unsigned"},
 		"a file it only mentions": {honest.with("weights.bin", "w"), author, "qualified trusted +unsigned"},
 		"another seal dropped in": {honest.with("z/c", "c", "z/"+core.SealList, inner[core.SealList], "z/"+core.SealSignature, inner[core.SealSignature]), author, "qualified trusted trusted +unsigned"},
+		"its list expected":       {honest, core.Options{Policy: core.Policy{Expect: []string{sum(honest[core.SealList])}, Allow: []string{"unknown-signer", "absent"}}}, "pass unknown-signer"},
 		"a link retargeted":       {honest.with("best", "link: b"), author, "fail trusted"},
 		"a link removed":          {honest.without("best"), author, "qualified trusted +link"},
 		"a link added":            {honest.with("latest", "link: b"), author, "qualified trusted +link"},
@@ -86,7 +87,8 @@ func TestAnExpectedManifestAnchors(t *testing.T) {
 	forged, excuse := sum("9")+"  r.json\n", `{"path": "r.json", "private_sha256": "`+sum("1")+`", "public_sha256": "`+sum("9")+`"}`
 	inner := `{"normalized": ` + entry("r.json", "1") + "}"
 	list, table := sum(inner)+"  sub/m.json\n", "file,sha256\nr.json,"+sum("1")+"\n"
-	fromRoot := sum("1") + "  out/r.json\n"
+	fromRoot, itself := sum("1")+"  out/r.json\n", sum("")+"  SUMS\n"+sum("1")+"  r.json\n"
+	bare := `{"linux": "` + sum("l") + `", "darwin": "` + sum("d") + `"}`
 	trustCases{
 		"honest":                     {honest, pinned, "pass"},
 		"a sidecar":                  {honest.with("r.json", "9", "r.json.sha256", forged), pinned, "fail +unpinned"},
@@ -101,6 +103,11 @@ func TestAnExpectedManifestAnchors(t *testing.T) {
 		"through a second manifest":  {files{"SUMS": list, "sub/m.json": inner, "sub/r.json": "1"}, expecting(list), "pass"},
 		"edited under that manifest": {files{"SUMS": list, "sub/m.json": inner, "sub/r.json": "9"}, expecting(list), "fail"},
 		"gone under that manifest":   {files{"SUMS": list, "sub/m.json": inner}, expecting(list), "qualified +absent"},
+		"moved over a listed file":   {honest.moved("m.json", "r.json"), pinned, "fail"},
+		"a list that lists itself":   {files{"SUMS": itself, "r.json": "1"}, expecting(itself), "pass"},
+		"names without endings":      {files{"m.json": bare, "linux": "l", "darwin": "d"}, expecting(bare), "pass"},
+		"those names swapped":        {files{"m.json": bare, "Darwin": "l", "Linux": "d"}, expecting(bare), "qualified +renamed +unpinned"},
+		"those files renamed":        {files{"m.json": bare, "a": "l", "b": "d"}, expecting(bare), "qualified +unpinned"},
 		"no manifest":                {files{"r.json": "1", "x": "9", "SUMS": sum("9") + "  x\n"}, expecting("1"), "pass"},
 	}.run(t)
 }

@@ -81,6 +81,7 @@ var nameAlterations = []alteration{
 		ending := pick(f.workspace, ".txt", ".md", ".json", ".yaml", ".csv", ".toml", ".env", ".log", ".sha256")
 		f.move(name, pick(f.workspace, strings.TrimSuffix(name, path.Ext(name)), f.anyFile())+ending)
 	}},
+	{"move the anchor over a file", func(f *forgery) { f.move(f.anchorFile(), f.anyFile()) }},
 	{"move the anchor", func(f *forgery) {
 		to := pick(f.workspace, f.anyFolder(), "moved", ".git")
 		for range pick(f.workspace, 1, 3) {

@@ -60,7 +60,7 @@ func notes(r *report.Report) []string {
 	notes := append([]string{}, r.Narrowed...)
 	for _, a := range r.Archives {
 		if a.Headline != "" && a.Verdict != report.Fail {
-			notes = append(notes, "Inside "+a.Path+": "+a.Headline)
+			notes = append(notes, "By itself, "+a.Path+" would get the verdict "+string(a.Verdict)+": "+a.Headline)
 		}
 	}
 	const most = 6

@@ -34,7 +34,7 @@ func (c *chains) fromDigests(anchors Anchors) {
 	}
 	for _, f := range sources {
 		c.add(f, f)
-		c.tops, c.trust.PinsList = append(c.tops, f), c.trust.PinsList || isManifest(f)
+		c.tops, c.trust.PinsList = append(c.tops, f), c.trust.PinsList || c.isManifest(f)
 	}
 	c.spread(sources, nil)
 }
@@ -68,8 +68,19 @@ func (c *chains) fileWith(expected string) *evidence.File {
 }
 
 // isManifest reports whether a document gives the digests of named files, be those names of any use here or not.
-func isManifest(f *evidence.File) bool {
-	return f.TooLarge != nil && f.TooLarge.NamesFiles || slices.ContainsFunc(f.Claims, func(c claim.Claim) bool {
-		return c.Name != "" && c.Tie >= claim.Likely && c.Recomputed == "" && !c.Optional && !strings.Contains(c.Name, "://")
-	})
+func (p *places) isManifest(f *evidence.File) bool {
+	bareNames, isOfFiles := map[int]int{}, map[int]bool{}
+	for _, c := range f.Claims {
+		if c.Name != "" && c.Tie >= claim.Likely && c.Recomputed == "" && !c.Optional && !strings.Contains(c.Name, "://") {
+			return true
+		}
+		// Several names without endings are those of files if one of them, or one of their digests, is a file's.
+		if isBareName(c) {
+			isOfFiles[c.Group] = isOfFiles[c.Group] || p.byDigest()[c.Digest] != nil
+			if bareNames[c.Group]++; bareNames[c.Group] > 1 && isOfFiles[c.Group] || p.byBaseName()[strings.ToLower(c.Name)] != nil {
+				return true
+			}
+		}
+	}
+	return f.TooLarge != nil && f.TooLarge.NamesFiles
 }

@@ -12,15 +12,14 @@ import (
 
 	"github.com/assay-verify/assay/core/internal/claims/claim"
 	"github.com/assay-verify/assay/core/internal/evidence"
-	"github.com/assay-verify/assay/core/internal/syntax/text"
+	"github.com/assay-verify/assay/core/internal/input/digest"
 )
 
 // places finds files by their exact paths. Nothing is indexed until an anchor needs it.
 type places struct {
 	files  []*evidence.File
 	byPath func() map[string]*evidence.File
-	// bySpelling holds the files by the composed form of their paths, which macOS may take apart.
-	bySpelling func() map[string][]*evidence.File
+	// byBaseName has its keys in lower case.
 	byBaseName func() map[string][]*evidence.File
 	byDigest   func() map[string][]*evidence.File
 }
@@ -46,8 +45,7 @@ func newPlaces(files []*evidence.File) *places {
 			}
 			return byPath
 		}),
-		bySpelling: index(func(f *evidence.File) []string { return []string{norm.NFC.String(f.Path)} }),
-		byBaseName: index(func(f *evidence.File) []string { return []string{path.Base(f.Path)} }),
+		byBaseName: index(func(f *evidence.File) []string { return []string{strings.ToLower(path.Base(f.Path))} }),
 		byDigest:   index(func(f *evidence.File) []string { return append(slices.Collect(maps.Values(f.Others)), f.SHA256) }),
 	}
 }
@@ -67,11 +65,11 @@ func relativeName(c *claim.Claim) string {
 }
 
 // namesIn gives the path that each of a source's claims states, and "" for a digest that it merely mentions.
-func namesIn(source *evidence.File) []string {
-	// Among the records of files, one whose name has no ending is of a file too.
+func (p *places) namesIn(source *evidence.File) []string {
+	// A name without an ending may be a mere label. It is a file's where it, or one that stands with it, shows that.
 	ofFiles := map[int]bool{}
 	for _, c := range source.Claims {
-		ofFiles[c.Group] = ofFiles[c.Group] || c.Tie >= claim.Stated
+		ofFiles[c.Group] = ofFiles[c.Group] || c.Tie >= claim.Stated || isBareName(c) && p.byBaseName()[strings.ToLower(c.Name)] != nil
 	}
 	names := make([]string, len(source.Claims))
 	for i := range source.Claims {
@@ -82,10 +80,21 @@ func namesIn(source *evidence.File) []string {
 	return names
 }
 
+func isBareName(c claim.Claim) bool {
+	return c.Name != "" && c.Tie == claim.Hinted && path.Ext(c.Name) == ""
+}
+
+// isOwnEntry reports whether a line is the one that a list gets of itself, when the shell has made it before the files
+// are listed. Any other claim on the source's own path shows that the source was moved over a file that it names.
+func isOwnEntry(c *claim.Claim) bool {
+	name := strings.ToLower(path.Base(c.Name))
+	return c.Tie == claim.Listed && digest.OfNothing(c.Digest) && (strings.Contains(name, "sum") || strings.Contains(name, "hash") || digest.Named(name) != "")
+}
+
 // baseOf gives the folder that a source's names are relative to. That is its own, unless every one of them
 // starts with that folder, or the source signs a folder of another name that stands beside it.
 func (p *places) baseOf(source *evidence.File) string {
-	folder, names := source.Folder(), slices.DeleteFunc(namesIn(source), func(name string) bool { return name == "" })
+	folder, names := source.Folder(), slices.DeleteFunc(p.namesIn(source), func(name string) bool { return name == "" })
 	allLieIn := func(base string) bool {
 		return !slices.ContainsFunc(names, func(name string) bool { return p.byPath()[path.Join(base, name)] == nil })
 	}
@@ -100,7 +109,7 @@ func (p *places) baseOf(source *evidence.File) string {
 
 // byName rules on each claim of a source that names a path. Where several name one path, it is those that speak of its present bytes.
 func (p *places) byName(source *evidence.File, base string) []evidence.Ruling {
-	names, best := namesIn(source), map[string]int{}
+	names, best := p.namesIn(source), map[string]int{}
 	for i, name := range names {
 		if name != "" {
 			names[i] = path.Join(base, name)
@@ -109,14 +118,14 @@ func (p *places) byName(source *evidence.File, base string) []evidence.Ruling {
 	}
 	rulings, taken := make([]evidence.Ruling, len(names)), map[*evidence.File]string{}
 	for i, name := range names {
-		if name == "" || name == source.Path || rankOf(&source.Claims[i]) < best[name] {
+		if name == "" || name == source.Path && isOwnEntry(&source.Claims[i]) || rankOf(&source.Claims[i]) < best[name] {
 			continue
 		}
 		target := p.byPath()[name]
 		if target == nil {
-			// Two spellings of one name in a list are two files, and neither stands in for the other.
-			if alike := p.bySpelling()[norm.NFC.String(text.FromWindows(name))]; len(alike) == 1 && best[alike[0].Path] == 0 && cmp.Or(taken[alike[0]], name) == name {
-				target, taken[alike[0]] = alike[0], name
+			// macOS takes accents apart. But two spellings of one name in a list are two files, and neither stands in for the other.
+			if alike := cmp.Or(p.byPath()[norm.NFC.String(name)], p.byPath()[norm.NFD.String(name)]); alike != nil && best[alike.Path] == 0 && cmp.Or(taken[alike], name) == name {
+				target, taken[alike] = alike, name
 			}
 		}
 		rulings[i] = evidence.Ruling{Target: target, Force: evidence.ByName}

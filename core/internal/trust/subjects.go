@@ -12,8 +12,9 @@ import (
 // An in-toto statement signs bytes, and its names are those of the place where they were built.
 func (p *places) findSubjects(source *evidence.File, rulings []evidence.Ruling) {
 	taken, namesakes := map[*evidence.File]string{}, map[string]map[string]bool{}
+	folders := map[string]bool{}
 	for i, c := range source.Claims {
-		if rulings[i].Target != nil {
+		if folders[strings.ToLower(path.Dir(c.Exact))] = true; rulings[i].Target != nil {
 			taken[rulings[i].Target] = c.Exact
 		}
 		if base := path.Base(c.Exact); namesakes[base] == nil {
@@ -37,9 +38,11 @@ func (p *places) findSubjects(source *evidence.File, rulings []evidence.Ruling) 
 			if name, isTaken := taken[twin]; isTaken && name != c.Exact || twin == source || twin.WasLeftOut {
 				continue
 			}
-			// Where the name is another file's or another subject's, two of them may have been swapped.
-			isNamesake := path.Base(twin.Path) == base
-			if endsAlike(twin.Path, c.Exact) || isNamesake && len(namesakes[base]) == 1 || p.byBaseName()[base] == nil && !digest.OfNothing(c.Digest) {
+			// Where the name or the folder is another file's or another subject's, two of them may have been swapped.
+			isNamesake, folder := path.Base(twin.Path) == base, strings.ToLower(twin.Folder())
+			isAnothers := folders[folder] && folder != strings.ToLower(path.Dir(c.Exact))
+			isFree := isNamesake && len(namesakes[base]) == 1 || p.byBaseName()[strings.ToLower(base)] == nil && !digest.OfNothing(c.Digest)
+			if endsAlike(twin.Path, c.Exact) || isFree && !isAnothers {
 				rulings[i], taken[twin] = evidence.Ruling{Target: twin, Force: evidence.ByDigest}, c.Exact
 				break
 			}

@@ -88,8 +88,9 @@ func (b *Baseline) knowsBy(p Problem, digests map[string]string) []fingerprint {
 // AreNew tells, for each of a report's problems, whether the baseline lacks it.
 func AreNew(b *Baseline, r *report.Report, problems []Problem) []bool {
 	left, digests, areNew := maps.Clone(b.known), digestsOf(r), make([]bool, len(problems))
+	own := slices.IndexFunc(r.Files, func(f report.File) bool { return f.SHA256 == b.own })
 	for i, p := range problems {
-		areNew[i] = digests[p.File] != b.own
+		areNew[i] = own < 0 || p.File != r.Files[own].Path
 		for _, f := range b.knowsBy(p, digests) {
 			if left[f]--; left[f] >= 0 {
 				areNew[i] = false

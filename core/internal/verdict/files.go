@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/assay-verify/assay/core/internal/evidence"
+	"github.com/assay-verify/assay/core/internal/trust/intoto"
 	"github.com/assay-verify/assay/core/policy"
 	"github.com/assay-verify/assay/core/report"
 )
@@ -66,9 +67,15 @@ func (j *judge) weighChain(f *evidence.File, out *report.File) {
 	}
 	if by := j.Trust.Pinned[f]; by != nil {
 		out.PinnedBy = by.Path
-	} else if j.Trust.PinsList && out.TrustedBy == "" && out.Status != report.FileChanged {
+	} else if j.Trust.PinsList && out.TrustedBy == "" && out.Status != report.FileChanged && !j.signsPinnedList(f) {
 		out.Unpinned = !j.reserve(policy.Unpinned, f.Path)
 	}
+}
+
+// signsPinnedList reports whether a file is the signature of a seal whose list is pinned. No list can name its own signature.
+func (j *judge) signsPinnedList(f *evidence.File) bool {
+	claims := j.ClaimsOf(f)
+	return j.standings[f].isSigned && len(claims) == 1 && claims[0].Seals && j.Trust.Pinned[claims[0].Target] != nil && f.Path == claims[0].Target.Path+intoto.SealEnding
 }
 
 func (j *judge) weighArchives() {

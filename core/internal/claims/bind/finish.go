@@ -50,6 +50,7 @@ func (b *Binder) Finish(answers map[*evidence.File]explain.Answers, signedOnly b
 		// Under an anchor, a file that only inference has found is not where its author had it.
 		if c.Status == report.Match && c.isAnchored() && c.Target != c.ruling.Target {
 			c.renamed(c.Target)
+			c.Message = "your key or expected digest vouches only for the exact name \"" + c.Exact + "\", and those bytes are in " + c.Source.RelPath(c.Target)
 		}
 		if c.Status == "" && !f.explain(c) && !f.redact(c) {
 			f.conclude(c)

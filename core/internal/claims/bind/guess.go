@@ -18,7 +18,7 @@ const mostSuspects = 4
 
 // isGuessable is false of a firm name that leads to a file, since a firm name wins over a digest.
 func (c *binding) isGuessable() bool {
-	return c.Status == "" && (c.named == nil || c.named == c.Source || !c.namesItsFile() || c.Tie < claim.Stated)
+	return c.Status == "" && (c.named == nil || c.named == c.Source && !c.isAnchored() || !c.namesItsFile() || c.Tie < claim.Stated)
 }
 
 func (*Binder) ofItself(c *binding) bool {

@@ -175,6 +175,10 @@ func (b *Bundle) Each(ctx context.Context, want func(Member) bool, newVisitor fu
 		return context.Cause(ctx)
 	}
 	b.isChecked = true
+	// A reader that looks ahead drops the error that it met, and tries again.
+	if b.archive != nil && b.archive.fault.Load() != nil {
+		return b.archive.fault.Load()
+	}
 	b.progress.finish()
 	return nil
 }
