@@ -15,6 +15,9 @@ import (
 // corpus reads a folder of the real evidence that may stand beside the repository.
 func corpus(t testing.TB, folder string) files {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("the corpus of real evidence is too large for a short run")
+	}
 	root := filepath.Join("..", "..", "shared", "corpus", folder)
 	if _, err := os.Stat(root); err != nil {
 		t.Skipf("the corpus of real evidence is not beside the repository: %v", err)

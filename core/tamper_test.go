@@ -100,7 +100,11 @@ func seeded(t *testing.T, checks string) {
 }
 
 func TestTamperingNeverLeavesAPass(t *testing.T) {
-	seeded(t, "5000")
+	cases := "5000"
+	if testing.Short() {
+		cases = "500"
+	}
+	seeded(t, cases)
 	rapid.Check(t, func(r *rapid.T) {
 		bundle, named := passingBundle(r)
 		before := verify(t, bundle.input(), core.Options{})

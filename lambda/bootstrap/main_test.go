@@ -81,6 +81,9 @@ func (d *deployment) wantReport(t *testing.T, id string, want []byte) {
 }
 
 func TestService(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the service runs in processes of its own here, which the race detector does not see")
+	}
 	d := deploy(t)
 	assay := d.assay
 	honest, altered := evidence(100_000), evidence(100_000)
