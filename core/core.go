@@ -1,7 +1,8 @@
 // Package core verifies evidence: files in, report out.
 //
 // It finds every digest that the files state, binds each to a file, and says
-// what holds, what does not and why, and what nothing vouches for. It has no
+// what holds, what does not and why, and what nothing vouches for. It also
+// traces the figures that write-ups state to their data. It has no
 // network, clock, environment or file system of its own, so the same files and
 // policy give the same report, byte for byte, on every host.
 package core
@@ -106,7 +107,7 @@ func WriteJSON(w io.Writer, r *Report) error { return render.JSON(w, r) }
 // ParseReport reads a report from its JSON form.
 func ParseReport(data []byte) (*Report, error) { return verdict.ParseReport(data) }
 
-// ParseBaseline reads a report from its JSON form, to judge later ones by.
+// ParseBaseline reads a report, or a report on figures, from its JSON form, to judge later ones by.
 func ParseBaseline(data []byte) (*Baseline, error) { return verdict.NewBaseline(data, Checks()) }
 
 // Reservations lists what a policy can allow.

@@ -14,11 +14,12 @@ import (
 	"github.com/assay-verify/assay/core/internal/trust/signed"
 )
 
-// An examiner takes each file's content through the stages that read it: claims, signatures, typed formats and the checks' scans.
+// An examiner takes each file's content through the stages that read it: claims, signatures, typed formats, figures and the checks' scans.
 type examiner struct {
 	limits     Limits
 	signatures *signed.Verifier
 	documents  *documents
+	figures    *figureSources
 }
 
 // plan decides from a file's first bytes how it is examined.
@@ -27,6 +28,7 @@ func (e *examiner) plan(ctx context.Context, head input.Head) input.Examination 
 		e.documents.keepUnsearched(head.Content, find.InBinary(head.Name, head.Bytes))
 		return input.Examination{}
 	}
+	keepForFigures := e.figures.note(head)
 	start := func() *syntax.Source {
 		return &syntax.Source{Name: head.Name, Text: text.Decode(head.Bytes), FirstLine: 1, Nesting: e.limits.Nesting}
 	}
@@ -43,14 +45,20 @@ func (e *examiner) plan(ctx context.Context, head input.Head) input.Examination 
 	pieces := find.NewFinder(ctx, e.limits.Claims)
 	keep := func() error { return e.documents.keep(head.Content, pieces.Finish()) }
 	return input.Examination{NeedsWhole: bearsClaims, Done: keep, Examine: func(src *syntax.Source) error {
-		doc := &pieces.Document
+		doc, writeUp := &pieces.Document, lazyWriteUp(src)
 		if src.IsPiece {
 			pieces.InPiece(src)
 		} else {
 			*doc = e.read(src)
 		}
-		doc.Facts = checks.All.Scan(src, head.Size, *doc)
-		return cmp.Or(ctx.Err(), e.documents.admit(doc.ClaimCount()))
+		if err := cmp.Or(ctx.Err(), e.documents.admit(doc.ClaimCount())); err != nil {
+			return err
+		}
+		doc.Facts = checks.All.Scan(src, head.Size, *doc, writeUp)
+		if keepForFigures != nil && !src.IsPiece {
+			keepForFigures(src, writeUp)
+		}
+		return ctx.Err()
 	}}
 }
 

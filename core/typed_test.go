@@ -86,8 +86,8 @@ func TestRealBenchmarkResultsHold(t *testing.T) {
 func TestWhatReviewersOfTheRealArchiveNeedToHear(t *testing.T) {
 	r := verify(t, corpus(t, "anvil").input(), core.Options{})
 	for _, c := range [][2]string{
-		{"table-figure", "109 the table says 0.11 s, but metrics.ttft_p95_ms is 0.717 s"}, {"table-figure", "0.61 s, but metrics.e2e_p95_ms is 1.145 s"},
-		{"table-figure", "110 the table says 2.48 s, but metrics.ttft_p95_ms is 4.882 s"}, {"table-figure", "2.93 s, but metrics.e2e_p95_ms is 5.530 s"},
+		{"table-figure", "109 the table says 0.11 s, but metrics.ttft_p95_ms is 0.717 s"}, {"table-figure", "0.61 s, but metrics.e2e_p95_ms is 1.15 s"},
+		{"table-figure", "110 the table says 2.48 s, but metrics.ttft_p95_ms is 4.88 s"}, {"table-figure", "2.93 s, but metrics.e2e_p95_ms is 5.53 s"},
 		{"several-digests", "2026-07-28-agents-a1-multimodal"}, {"thin-percentile", "needs 20"}, {"incomplete-run", "failed"},
 		{"gpu-serial", "GPU"}, {"home-folder", "home folder"},
 	} {

@@ -1,10 +1,8 @@
 package core
 
 import (
-	"cmp"
 	"context"
 	"hash"
-	"runtime"
 
 	sha256 "github.com/minio/sha256-simd"
 
@@ -17,6 +15,7 @@ import (
 	"github.com/assay-verify/assay/core/internal/trust"
 	"github.com/assay-verify/assay/core/internal/trust/signed"
 	"github.com/assay-verify/assay/core/internal/verdict"
+	"github.com/assay-verify/assay/core/report"
 	"github.com/assay-verify/assay/core/sigstore"
 )
 
@@ -45,7 +44,7 @@ func Verify(ctx context.Context, in Input, opts Options) (result *Result, err er
 	if err != nil {
 		return nil, err
 	}
-	opened, err := bundle.Open(input.Guard(in), policy.Limits, cmp.Or(max(opts.Workers, 0), runtime.GOMAXPROCS(0)), opts.Progress)
+	opened, err := bundle.Open(input.Guard(in), policy.Limits, workerCount(opts.Workers), opts.Progress)
 	if err != nil {
 		return nil, err
 	}
@@ -63,11 +62,15 @@ func Verify(ctx context.Context, in Input, opts Options) (result *Result, err er
 		reader.NewSHA256 = sha256.New
 	}
 
-	found, leftOut, err := readFiles(ctx, reader, &examiner{limits: policy.Limits, signatures: signatures, documents: newDocuments(policy.Limits.Claims)}, policy.Expect)
+	examine := &examiner{limits: policy.Limits, signatures: signatures, documents: newDocuments(policy.Limits.Claims), figures: newFigureSources(policy.Limits)}
+	found, leftOut, err := readFiles(ctx, reader, examine, policy.Expect)
 	if err != nil {
 		return nil, err
 	}
 	if policy, err = signatures.Finish(); err != nil {
+		return nil, err
+	}
+	if found.Figures, found.HasWriteUp, err = traceFiles(ctx, reader, examine.figures, found.Files, workerCount(opts.Workers)); err != nil {
 		return nil, err
 	}
 	if found.Trust, err = followAnchors(ctx, reader, found.Files, policy); err != nil {
@@ -87,11 +90,24 @@ func Verify(ctx context.Context, in Input, opts Options) (result *Result, err er
 	if judged.Findings, judged.Checks, err = checks.All.Run(ctx, found, sources, policy); err != nil {
 		return nil, err
 	}
-	report, err := verdict.Judge(ctx, judged)
+	concluded, err := verdict.Judge(ctx, judged)
 	if err != nil {
 		return nil, err
 	}
-	return &Result{Report: report, LeftOut: leftOut, IsArchive: opened.Archive() != nil, input: in, limits: policy.Limits, files: found.Files, links: found.Links}, nil
+	return &Result{Report: concluded, LeftOut: leftOut, IsArchive: opened.Archive() != nil, input: in, limits: policy.Limits, files: found.Files, links: found.Links}, nil
+}
+
+func traceFiles(ctx context.Context, reader *input.Reader, sources *figureSources, files []*evidence.File, workers int) (_ *report.Figures, hasWriteUp bool, err error) {
+	inputs := make([]*input.File, len(files))
+	for i, f := range files {
+		inputs[i] = f.File
+	}
+	found, err := sources.collect(ctx, reader, inputs)
+	if err != nil {
+		return nil, false, err
+	}
+	traced, err := trace(ctx, found, workers)
+	return traced, len(found.WriteUps) > 0, err
 }
 
 func followAnchors(ctx context.Context, reader *input.Reader, files []*evidence.File, policy Policy) (_ evidence.Trust, err error) {

@@ -36,6 +36,7 @@ func TestEachSampleGetsItsVerdict(t *testing.T) {
 		{"honest", "pass", "SHA256SUMS"},
 		{"altered", "fail", "results/c32.json"},
 		{"redacted", "qualified", "run.log"},
+		{"miscopied", "unproven", "97.4"},
 	} {
 		page.trySample(sample.name)
 		page.wantVerdict(sample.verdict)

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"github.com/assay-verify/assay/internal/testkit/study"
 )
 
 const mib = 1 << 20
@@ -42,6 +44,23 @@ func TestFolderZipAndTarGzGiveTheCommandsReport(t *testing.T) {
 			t.Errorf("dropping %s gives another report than picking the folder", filepath.Base(path))
 		}
 	}
+}
+
+func TestFiguresAreTracedAsByTheCommand(t *testing.T) {
+	folder, page := asFolder(t, study.Files()), openPage(t)
+	page.drop(folder)
+	report := wantCommandsReport(t, page, folder)
+	for _, check := range study.Differing {
+		if !strings.Contains(report, `"check": "`+check+`"`) {
+			t.Errorf("%s found nothing, so this test shows less than it should", check)
+		}
+	}
+	page.wantText("#headline", "figures")
+	if first := page.eval(`document.querySelector("details.group").dataset.group`); !strings.Contains(first, "table-figure") {
+		t.Errorf("the page leads with %s", first)
+	}
+	page.trySample("honest")
+	page.wantText("#figures", "traced")
 }
 
 func TestLooseFilesGetTheCommandsPaths(t *testing.T) {

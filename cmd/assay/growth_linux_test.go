@@ -11,13 +11,17 @@ import (
 	"github.com/assay-verify/assay/internal/testkit/bench"
 )
 
-// cost gives the seconds and the peak of memory of verifying a folder, in the best of three runs.
 func cost(b *testing.B, assay, folder string) (seconds, peakMiB float64) {
+	return costOf(b, assay, "verify", folder)
+}
+
+// costOf gives the seconds and the peak of memory of a command on a folder, in the best of three runs.
+func costOf(b *testing.B, assay, command, folder string) (seconds, peakMiB float64) {
 	seconds = math.Inf(1)
 	for range 3 {
 		var took, kib float64
 		// A child's own count of its peak starts from its parent's, so a small program stands between. Status 2 is no verdict.
-		printed := output(b, folder, "sh", "-c", `env time -q -f '%e %M' "$0" verify . 2>&1 >/dev/null; [ $? != 2 ]`, assay)
+		printed := output(b, folder, "sh", "-c", `env time -q -f '%e %M' "$0" "$1" . 2>&1 >/dev/null; [ $? != 2 ]`, assay, command)
 		if _, err := fmt.Sscan(printed, &took, &kib); err != nil {
 			b.Fatalf("%v: %s", err, printed)
 		}

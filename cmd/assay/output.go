@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -85,8 +86,9 @@ func (f *outputFlags) list(paths []string, inputs ...string) (*disk.Listing, err
 
 // conclude writes the report, and ends the command with its verdict.
 func (f *outputFlags) conclude(report *core.Report, listing *disk.Listing) error {
-	f.style.Root, f.style.InArchive = listing.FromWorkingFolder(report)
-	if err := f.write(os.Stdout, report); err != nil {
+	f.style.InArchive = listing.WasOpened(report)
+	f.style.Root = listing.FromWorkingFolder(f.style.InArchive)
+	if err := f.write(os.Stdout, func(w io.Writer, form string, style core.Style) error { return core.Write(w, form, report, style) }); err != nil {
 		return err
 	}
 	if f.style.Baseline == nil {
@@ -116,12 +118,12 @@ func (f *outputFlags) sayNew(problems []string) {
 }
 
 // write prints last, so that no verdict shows where a file could not be written.
-func (f *outputFlags) write(stdout *os.File, report *core.Report) error {
+func (f *outputFlags) write(stdout *os.File, writeForm func(w io.Writer, form string, style core.Style) error) error {
 	for _, output := range f.files {
 		format, path, _ := strings.Cut(output, "=")
 		file, err := os.Create(path)
 		if err == nil {
-			err = errors.Join(core.Write(file, format, report, f.style), file.Close())
+			err = errors.Join(writeForm(file, format, f.style), file.Close())
 		}
 		if err != nil {
 			return fmt.Errorf("%s cannot be written: %w", path, disk.Cause(err))
@@ -129,7 +131,7 @@ func (f *outputFlags) write(stdout *os.File, report *core.Report) error {
 	}
 	printed := f.style
 	printed.Colour = terminal.HasColour(stdout)
-	if err := core.Write(stdout, f.format, report, printed); err != nil {
+	if err := writeForm(stdout, f.format, printed); err != nil {
 		return fmt.Errorf("the report cannot be printed: %w", disk.Cause(err))
 	}
 	return nil

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
+	"github.com/assay-verify/assay/internal/testkit/study"
 	"github.com/assay-verify/assay/schemas"
 )
 
@@ -31,7 +33,7 @@ func validate(t *testing.T, name string, document []byte) error {
 }
 
 func TestReportsFitTheirSchema(t *testing.T) {
-	bundles := []string{t.TempDir(), "../../web/samples/honest", "../../web/samples/altered", "../../web/samples/redacted"}
+	bundles := []string{t.TempDir(), "../../web/samples/honest", "../../web/samples/altered", "../../web/samples/redacted", "../../web/samples/miscopied"}
 	for _, name := range []string{"incident", "anvil", "seeds", "inferencebench"} {
 		found, _ := filepath.Glob("../../../shared/corpus/" + name)
 		if bundles = append(bundles, found...); found == nil {
@@ -45,6 +47,24 @@ func TestReportsFitTheirSchema(t *testing.T) {
 		}
 		if validate(t, "report.v1", bytes.Replace(report, []byte(`"verdict": "`), []byte(`"verdict": "un`), 1)) == nil {
 			t.Errorf("%s: the schema takes any verdict", bundle)
+		}
+	}
+}
+
+func TestReportsOnFiguresFitTheirSchema(t *testing.T) {
+	folder := t.TempDir()
+	if err := os.CopyFS(folder, study.Files()); err != nil {
+		t.Fatal(err)
+	}
+	// It has a NaN where its README gives a number.
+	published, _ := filepath.Glob("../../../shared/figures/safe-gate")
+	for _, bundle := range append(published, t.TempDir(), folder, "../../web/samples/miscopied") {
+		report, _ := exec.Command("assay", "figures", "--format", "json", bundle).Output()
+		if err := validate(t, "figures.v1", report); err != nil {
+			t.Errorf("%s: %v", bundle, err)
+		}
+		if other := bytes.Replace(report, []byte(`"status": "`), []byte(`"status": "un-`), 1); !bytes.Equal(other, report) && validate(t, "figures.v1", other) == nil {
+			t.Errorf("%s: the schema takes any status", bundle)
 		}
 	}
 }

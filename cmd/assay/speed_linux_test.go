@@ -39,6 +39,11 @@ func buildAssay(b *testing.B) string {
 	return assay
 }
 
+// python gives the interpreter itself, since a version manager's shim would count as its time.
+func python(b *testing.B) string {
+	return strings.TrimSpace(output(b, ".", "python3", "-c", "import sys; print(sys.executable)"))
+}
+
 func BenchmarkCommand(b *testing.B) {
 	assay := buildAssay(b)
 
@@ -76,11 +81,9 @@ func BenchmarkCommand(b *testing.B) {
 		const load = `import contextlib, json, pathlib
 for path in pathlib.Path().rglob("*.json"):
     with open(path, "rb") as f, contextlib.suppress(ValueError): json.load(f)`
-		// A version manager's shim would count as Python's time.
-		python := strings.TrimSpace(output(b, ".", "python3", "-c", "import sys; print(sys.executable)"))
 		// Its verdict is fail, which is status 1.
 		verify := program(b, anvil, "sh", "-c", `"$0" verify .; [ $? = 1 ]`, assay)
-		bench.Race(b, 1, nil, verify, map[string]bench.Contender{"python": program(b, anvil, python, "-c", load)})
+		bench.Race(b, 1, nil, verify, map[string]bench.Contender{"python": program(b, anvil, python(b), "-c", load)})
 	})
 
 	b.Run("memory-5GiB", func(b *testing.B) {

@@ -36,7 +36,7 @@ func submitCommand() *cobra.Command {
 own policy, and print its report. The token is read from ASSAY_TOKEN.
 
 The exit codes are those of verify, and 4 for "try again later".`,
-		Args: somePaths,
+		Args: somePaths("what to verify"),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if address, err := url.Parse(s.client.URL); err != nil || address.Host == "" || !strings.HasPrefix(address.Scheme, "http") {
 				return errors.New("--api must be the service's address, such as http://127.0.0.1:8080")

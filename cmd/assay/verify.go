@@ -32,7 +32,7 @@ The exit code is the verdict:
   assay verify results.zip --allow line-endings,uncovered=README.md
   assay verify result.json --expect 9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08
   assay verify results/ --output json=report.json`,
-		Args: somePaths,
+		Args: somePaths("what to verify"),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			chosen, err := policy.load()
 			if err == nil {
@@ -59,11 +59,13 @@ The exit code is the verdict:
 	return cmd
 }
 
-func somePaths(cmd *cobra.Command, paths []string) error {
-	if len(paths) == 0 {
-		return errors.New("say what to verify: a folder, an archive or some files; see " + cmd.CommandPath() + " --help")
+func somePaths(what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, paths []string) error {
+		if len(paths) == 0 {
+			return errors.New("say " + what + ": a folder, an archive or some files; see " + cmd.CommandPath() + " --help")
+		}
+		return nil
 	}
-	return nil
 }
 
 func verify(ctx context.Context, listing *disk.Listing, opts core.Options) (*core.Report, error) {

@@ -29,6 +29,8 @@ type Report struct {
 	Narrowed []string `json:"narrowed,omitempty"`
 	// The files under test, in sum.
 	Bundle Bundle `json:"bundle"`
+	// How many figures the write-ups and summaries state, and how they compare with the data. Each difference is among the findings.
+	Figures *FigureCounts `json:"figures,omitempty"`
 	// The SHA-256 of the policy in its canonical form, limits included.
 	PolicyDigest string `json:"policy_digest" jsonschema:"pattern=^[0-9a-f]{64}$"`
 	// What the policy requires or expects, and whether the bundle meets it.

@@ -28,6 +28,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/assay-verify/assay/core"
+	"github.com/assay-verify/assay/internal/testkit/study"
 	"github.com/assay-verify/assay/lambda/internal/api"
 	"github.com/assay-verify/assay/lambda/internal/awsstore"
 	"github.com/assay-verify/assay/lambda/internal/awstest"
@@ -94,6 +95,13 @@ func TestService(t *testing.T) {
 		for name, archive := range archives(t, honest) {
 			d.wantReport(t, d.upload(t, "bundles/"+name, archive).ID, want)
 			d.wantReport(t, d.post(t, name, archive).ID, want)
+		}
+	})
+
+	t.Run("figures are traced as by the command", func(t *testing.T) {
+		want := commandReport(t, assay, study.Files(), 3)
+		for name, archive := range archives(t, study.Files()) {
+			d.wantReport(t, d.upload(t, "bundles/study/"+name, archive).ID, want)
 		}
 	})
 

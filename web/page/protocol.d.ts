@@ -67,6 +67,7 @@ export type Review = {
   headline: string;
   caveat: string;
   tally: string;
+  figures: string;
   coverage: Share[];
   groups: Group[];
   notes: string[];
@@ -81,6 +82,7 @@ export type Group = {
   title: string;
   remedy: string;
   items: Item[];
+  isFolded?: boolean;
 };
 
 export type Item = { file: string; line: number; message: string; about?: string; subject?: string };

@@ -11,6 +11,7 @@ import (
 	"github.com/assay-verify/assay/core/internal/checks/integrity"
 	"github.com/assay-verify/assay/core/internal/checks/pullrequest"
 	"github.com/assay-verify/assay/core/internal/checks/statistics"
+	"github.com/assay-verify/assay/core/internal/checks/tracing"
 	"github.com/assay-verify/assay/core/internal/checks/typed"
 	"github.com/assay-verify/assay/core/internal/checks/typed/artifactset"
 	"github.com/assay-verify/assay/core/internal/checks/typed/envelope"
@@ -20,7 +21,6 @@ import (
 	"github.com/assay-verify/assay/core/internal/checks/typed/llmbench"
 	"github.com/assay-verify/assay/core/internal/checks/typed/redaction"
 	"github.com/assay-verify/assay/core/internal/checks/typed/samplingfix"
-	"github.com/assay-verify/assay/core/internal/checks/writeup"
 )
 
 // Formats lists the typed formats.
@@ -37,7 +37,7 @@ var Formats = slices.Concat(
 
 // All lists the checks, in the order in which a reader should hear of them.
 var All = check.Suite(slices.Concat(
-	writeup.Checks,
+	tracing.Checks,
 	pullrequest.Checks,
 	checksOf(Formats),
 	bagit.Checks,

@@ -84,6 +84,9 @@ type Bundle struct {
 	// Archives holds the files that are archives, sorted by path.
 	Archives []Archive
 	Trust    Trust
+	// Figures is what became of the figures, and HasWriteUp says that there is a document which could state some.
+	Figures    *report.Figures
+	HasWriteUp bool
 
 	vouched, matched map[*File]bool
 }

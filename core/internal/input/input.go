@@ -21,7 +21,8 @@ import (
 type Reader struct {
 	Bundle *bundle.Bundle
 	// Nesting is the deepest that a document's tree may be.
-	Nesting   int
+	Nesting int
+	// NewSHA256 is nil where no digests are wanted. The first read then stops at the start of a file that is not examined.
 	NewSHA256 func() hash.Hash
 }
 
@@ -31,7 +32,10 @@ func (r *Reader) First(ctx context.Context, plan func(Head) Examination) (*Conte
 	found, litter := map[int]*File{}, map[int]bool{}
 	outsideGit := func(m bundle.Member) bool { return !bundle.InGit(m.Path) }
 	err := r.Bundle.Each(ctx, outsideGit, func() func(bundle.Member) error {
-		w := &worker{Reader: r, hash: r.NewSHA256(), plan: plan}
+		w := &worker{Reader: r, plan: plan}
+		if r.NewSHA256 != nil {
+			w.hash = r.NewSHA256()
+		}
 		return recovering(func(m bundle.Member) error {
 			file, isLitter, err := w.read(ctx, m)
 			mu.Lock()
@@ -64,7 +68,7 @@ func (r *Reader) First(ctx context.Context, plan func(Head) Examination) (*Conte
 		switch {
 		case entry.Content < 0:
 			contents.Hollow = append(contents.Hollow, entry.Path)
-		case file.SHA256 == "" || litter[entry.Content]:
+		case found[entry.Content] == nil || litter[entry.Content]:
 			file.WasLeftOut, contents.Aside = true, append(contents.Aside, file)
 		default:
 			contents.Files = append(contents.Files, file)

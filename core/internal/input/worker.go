@@ -36,7 +36,7 @@ func (w *worker) read(ctx context.Context, m bundle.Member) (file *File, isLitte
 	defer blocks.Put(first)
 
 	headSize := blockSize
-	if m.SHA256 != nil {
+	if !w.hashes(m) {
 		headSize = text.HeadSize // the rest may not be needed
 	}
 	head, atEnd, err := fill(content, first[:headSize])
@@ -49,7 +49,7 @@ func (w *worker) read(ctx context.Context, m bundle.Member) (file *File, isLitte
 	if !isLitter {
 		examine = w.examinerFor(ctx, Head{m.Index, path.Base(m.Path), m.Size, file.IsText, head[:min(len(head), text.HeadSize)]})
 	}
-	if examine == nil && m.SHA256 != nil {
+	if examine == nil && !w.hashes(m) {
 		file.SHA256, err = w.digestOf(m)
 		return file, isLitter, err
 	}
@@ -70,9 +70,11 @@ func (w *worker) read(ctx context.Context, m bundle.Member) (file *File, isLitte
 
 // consume passes the first block and the rest to the hash and the examiner, where each is needed.
 func (w *worker) consume(m bundle.Member, first []byte, atEnd bool, rest io.Reader, examine examiner) error {
-	w.hash.Reset()
+	if w.hashes(m) {
+		w.hash.Reset()
+	}
 	use := func(data []byte) error {
-		if m.SHA256 == nil {
+		if w.hashes(m) {
 			w.hash.Write(data)
 		}
 		if examine != nil {
@@ -90,7 +92,13 @@ func (w *worker) consume(m bundle.Member, first []byte, atEnd bool, rest io.Read
 	return err
 }
 
+// hashes reports whether the worker itself has to hash a member's bytes.
+func (w *worker) hashes(m bundle.Member) bool { return w.hash != nil && m.SHA256 == nil }
+
 func (w *worker) digestOf(m bundle.Member) (string, error) {
+	if w.hash == nil {
+		return "", nil
+	}
 	if m.SHA256 == nil {
 		return digest.Hex(w.hash), nil
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/assay-verify/assay/core/internal/phrase"
 	"github.com/assay-verify/assay/core/internal/verdict"
+	"github.com/assay-verify/assay/core/policy"
 	"github.com/assay-verify/assay/core/report"
 )
 
@@ -18,8 +19,28 @@ func Arrange(r *report.Report, checks []check.Description) Review {
 	for problems := range byKind(verdict.Problems(r, checks)) {
 		groups = append(groups, groupOf(problems, checks))
 	}
-	return Review{Verdict: r.Verdict, Meaning: meanings[r.Verdict], Headline: r.Headline, Caveat: r.Caveat,
+	review := Review{Verdict: r.Verdict, Meaning: meanings[r.Verdict], Headline: r.Headline, Caveat: r.Caveat,
 		Tally: tally(r), Coverage: coverage(r), Groups: groups, Chains: chains(r), Notes: notes(r), Missing: missing(r)}
+	if verdict.LeadsWithFigures(r) {
+		review.leadWithFigures()
+	} else if r.Figures != nil {
+		review.Figures = figureTally(*r.Figures)
+	}
+	return review
+}
+
+// leadWithFigures is for a bundle in which nothing vouches for any file. A list of them all would say no more than that.
+func (r *Review) leadWithFigures() {
+	if r.Verdict == report.Unproven {
+		r.Meaning = "No file can be shown to be unchanged"
+	}
+	leads := func(g Group) bool {
+		return g.Level == verdict.LevelFailure || g.Level == verdict.LevelWarning && verdict.IsFigureCheck(g.ID)
+	}
+	slices.SortStableFunc(r.Groups, func(a, b Group) int { return trueFirst(leads(a), leads(b)) })
+	for i, g := range r.Groups {
+		r.Groups[i].IsFolded = g.ID == policy.Uncovered
+	}
 }
 
 // byKind yields each run of problems with one ID and level.

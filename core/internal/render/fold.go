@@ -45,7 +45,7 @@ func newSection(g Group, all bool) section {
 	return s
 }
 
-func (s section) isFolded() bool { return s.shown < len(s.Items) }
+func (s section) hidesItems() bool { return s.shown < len(s.Items) }
 
 // isCrowded reports whether there are too many sections for each to have a remedy and a blank line.
 func isCrowded(sections []section) bool { return len(sections) > 8 }
@@ -55,7 +55,7 @@ func fit(sections []section, used int) {
 	const frame, firstFailures, mostRows = 6, 5, 12
 	left := screenLines - frame - used - len(sections)
 	grow := func(s *section) {
-		if s.shown == len(s.rows) {
+		if s.shown == len(s.rows) || s.IsFolded {
 			return
 		}
 		cost := height(s.rows[s.shown].text)

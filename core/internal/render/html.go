@@ -32,12 +32,7 @@ func (w htmlWriter) printf(markup string, args ...any) {
 // HTML writes a report as one file that needs nothing else, and runs no script.
 func HTML(w io.Writer, r *report.Report, checks []check.Description, _ Style) error {
 	out, review := htmlWriter{bufio.NewWriter(w)}, Arrange(r, checks)
-	out.printf(`<!doctype html>
-<html lang="en"><head><meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>assay: %s</title>`, r.Verdict)
-	fmt.Fprintf(out, "\n<style>\n%s</style></head>\n", stylesheet)
+	out.head("assay: "+string(r.Verdict), stylesheet)
 	out.printf(`<body><main><header class="%s"><h1>%[1]s</h1><p>%s</p><p class="headline">%s</p><div class="bar" aria-hidden="true">`,
 		r.Verdict, review.Meaning, review.Headline)
 	for _, share := range review.Coverage {
@@ -46,6 +41,9 @@ func HTML(w io.Writer, r *report.Report, checks []check.Description, _ Style) er
 	out.printf(`</div><p class="legend">`)
 	for _, share := range review.Coverage {
 		out.printf(`<span><i class="%s"></i>%s %s</span> `, share.Status, phrase.Number(share.Files), share.Label)
+	}
+	if review.Figures != "" {
+		out.printf("</p><p>%s", review.Figures)
 	}
 	for _, chain := range folded(review.Chains, false) {
 		out.printf("</p><p>Trust: <code>%s</code>", chain)
@@ -69,6 +67,15 @@ func HTML(w io.Writer, r *report.Report, checks []check.Description, _ Style) er
 	return out.Flush()
 }
 
+func (w htmlWriter) head(title, css string) {
+	w.printf(`<!doctype html>
+<html lang="en"><head><meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>%s</title>`, title)
+	fmt.Fprintf(w, "\n<style>\n%s</style></head>\n", css)
+}
+
 func (w htmlWriter) details(isOpen bool) {
 	if isOpen {
 		w.printf("<details open>")
@@ -79,7 +86,7 @@ func (w htmlWriter) details(isOpen bool) {
 
 func (w htmlWriter) group(g Group, isWorst bool) {
 	const mostOpen = 30
-	w.details(isWorst && len(g.Items) <= mostOpen)
+	w.details(isWorst && !g.IsFolded && len(g.Items) <= mostOpen)
 	w.printf(`<summary>%s <small class="%s">%[2]s</small></summary><p class="quiet">%s</p><ul>`, g.Title, g.Level, g.Remedy)
 	for _, item := range g.Items {
 		w.printf("\n<li><code>%s</code> %s", phrase.Place(item.File, item.Line), item.Message)

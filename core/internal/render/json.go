@@ -6,30 +6,46 @@ import (
 	"encoding/json"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/assay-verify/assay/core/report"
 )
 
 // JSON writes the report in its one JSON form, the bytes that verifiers compare.
-// encoding/json would hold all of them twice, so the lists that can be long are written in batches.
 func JSON(w io.Writer, r *report.Report) error {
 	frame := *r
 	frame.Files, frame.Claims, frame.Findings = r.Files[:0], r.Claims[:0], r.Findings[:0]
+	return writeFramed(w, &frame, map[string]listWriter{"files": listOf(r.Files), "claims": listOf(r.Claims), "findings": listOf(r.Findings)})
+}
+
+// FiguresJSON writes a report on figures in its one JSON form.
+func FiguresJSON(w io.Writer, r *report.Figures) error {
+	frame := *r
+	frame.WriteUps, frame.Findings, frame.Figures = []report.WriteUp{}, []report.Finding{}, []report.Figure{}
+	return writeFramed(w, &frame, map[string]listWriter{"write_ups": listOf(r.WriteUps), "findings": listOf(r.Findings), "figures": listOf(r.Figures)})
+}
+
+// A listWriter writes a list of a report's top level, between its key and the end of its last line.
+type listWriter func(w io.Writer, key, end []byte) error
+
+func listOf[T any](list []T) listWriter {
+	return func(w io.Writer, key, end []byte) error { return writeList(w, key, list, end) }
+}
+
+// writeFramed writes a report whose long lists were emptied, and puts each list in its place.
+// encoding/json would hold all the bytes twice, so the lists are written in batches.
+func writeFramed(w io.Writer, frame any, lists map[string]listWriter) error {
 	var encoded bytes.Buffer
-	if err := newEncoder(&encoded, "").Encode(&frame); err != nil {
+	if err := newEncoder(&encoded, "").Encode(frame); err != nil {
 		return err
 	}
 	out := bufio.NewWriterSize(w, 64<<10)
 	for line := range bytes.Lines(encoded.Bytes()) {
 		var err error
-		switch key, end, _ := bytes.Cut(line, []byte("[]")); string(key) {
-		case `  "files": `:
-			err = writeList(out, key, r.Files, end)
-		case `  "claims": `:
-			err = writeList(out, key, r.Claims, end)
-		case `  "findings": `:
-			err = writeList(out, key, r.Findings, end)
-		default:
+		key, end, _ := bytes.Cut(line, []byte("[]"))
+		if list := lists[strings.TrimSuffix(strings.TrimPrefix(string(key), `  "`), `": `)]; list != nil {
+			err = list(out, key, end)
+		} else {
 			_, err = out.Write(line)
 		}
 		if err != nil {
@@ -46,7 +62,6 @@ func newEncoder(w io.Writer, prefix string) *json.Encoder {
 	return encoder
 }
 
-// writeList writes a list of the report's top level, between its key and the end of its last line.
 func writeList[T any](w io.Writer, key []byte, list []T, end []byte) error {
 	const batchSize, closing = 256, "\n  ]"
 	if len(list) == 0 {

@@ -17,6 +17,9 @@ func Markdown(w io.Writer, r *report.Report, checks []check.Description, style S
 	const mostRows, mostSummaries = 5, 3
 	out, review := bufio.NewWriter(w), Arrange(r, checks)
 	fmt.Fprintf(out, "## assay: %s\n\n**%s**\n\n%s. %s\n", r.Verdict, escapeMarkdown(review.Headline), review.Meaning, review.Tally)
+	if review.Figures != "" {
+		fmt.Fprintf(out, "\n%s\n", review.Figures)
+	}
 	for _, chain := range folded(review.Chains, style.All) {
 		fmt.Fprintf(out, "\nTrust: %s\n", codeSpan(chain))
 	}
@@ -25,10 +28,11 @@ func Markdown(w io.Writer, r *report.Report, checks []check.Description, style S
 	}
 	for _, g := range review.Groups {
 		fmt.Fprintf(out, "\n### %s: %s\n\n", phrase.Capitalised(string(g.Level)), escapeMarkdown(g.Title))
-		items := g.Items
-		if !style.All {
-			items = items[:min(len(items), mostRows)]
+		if g.IsFolded && !style.All {
+			fmt.Fprintf(out, "%s\n", escapeMarkdown(g.Remedy))
+			continue
 		}
+		items := head(g.Items, mostRows, style.All)
 		for _, item := range items {
 			fmt.Fprintf(out, "- %s\n", strings.TrimSpace(codeSpan(phrase.Place(item.File, item.Line))+" "+escapeMarkdown(item.Message)))
 		}

@@ -17,7 +17,9 @@ type Review struct {
 	// Caveat says what even a pass does not show.
 	Caveat string `json:"caveat"`
 	// Tally counts the claims by status, in words.
-	Tally    string  `json:"tally"`
+	Tally string `json:"tally"`
+	// Figures counts the figures by status, in words. It is empty where the headline does that.
+	Figures  string  `json:"figures"`
 	Coverage []Share `json:"coverage"`
 	Groups   []Group `json:"groups"`
 	// Chains says by which files trust comes from each signer to the rest. The page draws them in its map instead.
@@ -38,6 +40,8 @@ type Group struct {
 	// Remedy says what to do, or what to ask the author.
 	Remedy string `json:"remedy"`
 	Items  []Item `json:"items"`
+	// IsFolded says that the title tells all, so the items are shown only on request.
+	IsFolded bool `json:"isFolded,omitempty"`
 }
 
 // Item is one occasion. File is empty where it concerns the whole bundle, and

@@ -2,7 +2,6 @@ package render
 
 import (
 	"cmp"
-	"encoding/json"
 	"io"
 	"net/url"
 	"path"
@@ -37,12 +36,16 @@ type (
 		Text string `json:"text"`
 	}
 	sarifLocation struct {
+		ID       int        `json:"id,omitempty"`
+		Message  *sarifText `json:"message,omitempty"`
 		Physical struct {
 			Artifact struct {
 				URI string `json:"uri"`
 			} `json:"artifactLocation"`
 			Region struct {
-				StartLine int `json:"startLine"`
+				StartLine   int `json:"startLine"`
+				StartColumn int `json:"startColumn,omitempty"`
+				EndColumn   int `json:"endColumn,omitempty"`
 			} `json:"region"`
 		} `json:"physicalLocation"`
 	}
@@ -55,33 +58,66 @@ var baselineStates = map[bool]string{true: "new", false: "unchanged"}
 // In a message, brackets make a link and braces a placeholder.
 var escapeSARIF = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
 
+func sarifMessage(text string) *sarifText {
+	return &sarifText{escapeSARIF.Replace(phrase.Visible(text))}
+}
+
+const sarifSchema, homePage = "https://json.schemastore.org/sarif-2.1.0.json", "https://github.com/assay-verify/assay"
+
 // SARIF writes a report for the code scanning of a forge.
 func SARIF(w io.Writer, r *report.Report, checks []check.Description, style Style) error {
-	rules, results := []sarifRule{}, []sarifResult{}
-	problems := verdict.Problems(r, checks)
-	var areNew []bool
+	problems, run := verdict.Problems(r, checks), newSARIFRun(checks, style)
 	if style.Baseline != nil {
-		areNew = verdict.AreNew(style.Baseline, r, problems)
+		run.areNew = verdict.AreNew(style.Baseline, r, problems)
 	}
 	for i, fingerprint := range verdict.Fingerprints(r, problems) {
-		rule := ruleOf(problems[i].ID, checks)
-		if !slices.Contains(rules, rule) {
-			rules = append(rules, rule)
+		// A forge shows no result without a place, so one about the whole bundle stands on its first file.
+		file := problems[i].File
+		if file == "" && len(r.Files) > 0 {
+			file = r.Files[0].Path
 		}
-		result := style.sarifResult(r, rule, problems[i])
-		result.Fingerprints = map[string]string{"assay/v1": fingerprint}
-		if areNew != nil {
-			result.State = baselineStates[areNew[i]]
-		}
-		results = append(results, result)
+		run.add(problems[i], file, fingerprint)
 	}
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(map[string]any{"version": "2.1.0", "$schema": "https://json.schemastore.org/sarif-2.1.0.json", "runs": []any{map[string]any{
-		"tool":       map[string]any{"driver": map[string]any{"name": "assay", "informationUri": "https://github.com/assay-verify/assay", "rules": rules}},
-		"results":    results,
-		"properties": map[string]any{"verdict": r.Verdict, "bundleDigest": r.Bundle.Digest},
+	properties := map[string]any{"verdict": r.Verdict, "bundleDigest": r.Bundle.Digest}
+	if r.Figures != nil {
+		properties["figures"] = r.Figures
+	}
+	return run.write(w, properties)
+}
+
+// A sarifRun collects results, and the rules that they name.
+type sarifRun struct {
+	Style
+	checks []check.Description
+	// areNew has an entry for each result, or is nil without a baseline.
+	areNew  []bool
+	rules   []sarifRule
+	results []sarifResult
+}
+
+func newSARIFRun(checks []check.Description, style Style) *sarifRun {
+	return &sarifRun{Style: style, checks: checks, rules: []sarifRule{}, results: []sarifResult{}}
+}
+
+func (run *sarifRun) add(p verdict.Problem, file, fingerprint string) {
+	rule := ruleOf(p.ID, run.checks)
+	if !slices.Contains(run.rules, rule) {
+		run.rules = append(run.rules, rule)
+	}
+	result := run.sarifResult(rule, p, file)
+	result.Fingerprints = map[string]string{"assay/v1": fingerprint}
+	if run.areNew != nil {
+		result.State = baselineStates[run.areNew[len(run.results)]]
+	}
+	run.results = append(run.results, result)
+}
+
+func (run *sarifRun) write(w io.Writer, properties map[string]any) error {
+	return newEncoder(w, "").Encode(map[string]any{"version": "2.1.0", "$schema": sarifSchema, "runs": []any{map[string]any{
+		"tool":       map[string]any{"driver": map[string]any{"name": "assay", "informationUri": homePage, "rules": run.rules}},
+		"columnKind": "unicodeCodePoints",
+		"results":    run.results,
+		"properties": properties,
 	}}})
 }
 
@@ -93,15 +129,14 @@ func ruleOf(id string, checks []check.Description) sarifRule {
 	return sarifRule{id, sarifText{c.Title}, sarifText{c.Remedy}}
 }
 
-func (s Style) sarifResult(r *report.Report, rule sarifRule, p verdict.Problem) sarifResult {
+func (s Style) sarifResult(rule sarifRule, p verdict.Problem, file string) sarifResult {
 	message := cmp.Or(p.Message, rule.Short.Text)
 	if s.InArchive && p.File != "" {
 		message = phrase.Place(p.File, p.Line) + ": " + message
 	}
-	result := sarifResult{RuleID: p.ID, Level: sarifLevels[p.Level], Message: sarifText{escapeSARIF.Replace(phrase.Visible(message))}}
-	// A forge shows no result without a place, so one about the whole bundle stands on its first file.
-	if len(r.Files) > 0 {
-		result.Locations = []sarifLocation{s.sarifLocation(cmp.Or(p.File, r.Files[0].Path), p.Line)}
+	result := sarifResult{RuleID: p.ID, Level: sarifLevels[p.Level], Message: *sarifMessage(message)}
+	if file != "" {
+		result.Locations = []sarifLocation{s.sarifLocation(file, p.Line)}
 	}
 	if p.About != "" && !s.InArchive {
 		result.Related = []sarifLocation{s.sarifLocation(p.About, 0)}

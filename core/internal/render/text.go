@@ -48,8 +48,11 @@ func Text(w io.Writer, r *report.Report, checks []check.Description, opts Style)
 	out, review := textWriter{bufio.NewWriter(w), opts}, Arrange(r, checks)
 	out.line(out.paint(verdictColours[r.Verdict], strings.ToUpper(string(r.Verdict))), "  ", out.paint(bold, review.Headline))
 	out.line(review.Meaning, ". ", review.Tally)
-
 	summaries, used := summaryLines(r, opts.All), height(review.Headline)
+	if review.Figures != "" {
+		out.line(review.Figures)
+		used++
+	}
 	if len(summaries) > 0 {
 		out.line()
 		used++
@@ -78,8 +81,11 @@ func Text(w io.Writer, r *report.Report, checks []check.Description, opts Style)
 	}
 
 	out.line()
-	if slices.ContainsFunc(sections, section.isFolded) {
+	if slices.ContainsFunc(sections, section.hidesItems) {
 		out.line(out.paint(faint, "Repeats are folded: --all lists everything."))
+	}
+	if r.Figures != nil && (r.Figures.Differs > 0 || verdict.LeadsWithFigures(r)) {
+		out.line(out.paint(faint, "assay figures shows each figure beside its source."))
 	}
 	for _, chain := range folded(review.Chains, opts.All) {
 		out.line("Trust: ", phrase.Visible(chain))

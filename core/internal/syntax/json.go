@@ -34,9 +34,10 @@ type Record struct {
 	Root tree.Node
 	Line int
 	Err  *tree.SyntaxError
-	// Text is the value as written.
-	Text string
-	rest string
+	// Text is the value as written, and Offset where that starts in the source. A built tree has neither.
+	Text   string
+	Offset int
+	rest   string
 }
 
 // Records yields one JSON value, or several in a row as JSON Lines has them.
@@ -64,7 +65,7 @@ func (s *Source) recordAt(rest string, line int, byLine bool) *Record {
 	if start == "" {
 		return nil
 	}
-	r := &Record{Line: line + strings.Count(rest[:len(rest)-len(start)], "\n")}
+	r := &Record{Offset: len(s.Text) - len(start), Line: line + strings.Count(rest[:len(rest)-len(start)], "\n")}
 	end := len(start)
 	if byLine {
 		end -= len(nextRecord(start))

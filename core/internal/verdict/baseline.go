@@ -21,6 +21,8 @@ type Baseline struct {
 	checks []check.Description
 	// isUnidentified says that it was written before findings had identities.
 	isUnidentified bool
+	// untraced holds the files' digests if it was written before figures were traced, when their findings had other identities.
+	untraced map[string]string
 	// own is the digest of the baseline's file, which may lie in the bundle.
 	own     string
 	covered map[string]bool
@@ -35,7 +37,7 @@ type fingerprint struct {
 
 // NewBaseline reads a stored report.
 func NewBaseline(data []byte, checks []check.Description) (*Baseline, error) {
-	r, err := ParseReport(data)
+	r, err := parseEitherReport(data)
 	if err != nil {
 		return nil, err
 	}
@@ -48,6 +50,9 @@ func NewBaseline(data []byte, checks []check.Description) (*Baseline, error) {
 	problems := Problems(r, checks)
 	b.isUnidentified = slices.ContainsFunc(r.Findings, func(f report.Finding) bool { return f.Identity == "" })
 	digests := digestsOf(r)
+	if r.Figures == nil {
+		b.untraced = digests
+	}
 	for _, p := range problems {
 		for _, f := range b.knowsBy(p, digests) {
 			if p.Level != LevelAllowed {
@@ -76,7 +81,7 @@ var lineNumbers = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompi
 // knowsBy gives the fingerprints by which the baseline can know a problem. Without identities, it knows a
 // finding by its words or, since those may have changed, by its line in a file that has not.
 func (b *Baseline) knowsBy(p Problem, digests map[string]string) []fingerprint {
-	if !p.isFinding || !b.isUnidentified {
+	if !p.isFinding || !b.isUnidentified && (b.untraced == nil || !IsFigureCheck(p.ID)) {
 		return []fingerprint{p.fingerprint(digests)}
 	}
 	return []fingerprint{
@@ -87,10 +92,18 @@ func (b *Baseline) knowsBy(p Problem, digests map[string]string) []fingerprint {
 
 // AreNew tells, for each of a report's problems, whether the baseline lacks it.
 func AreNew(b *Baseline, r *report.Report, problems []Problem) []bool {
-	left, digests, areNew := maps.Clone(b.known), digestsOf(r), make([]bool, len(problems))
 	own := slices.IndexFunc(r.Files, func(f report.File) bool { return f.SHA256 == b.own })
+	areNew := b.lacks(problems, digestsOf(r))
 	for i, p := range problems {
-		areNew[i] = own < 0 || p.File != r.Files[own].Path
+		areNew[i] = areNew[i] && (own < 0 || p.File != r.Files[own].Path)
+	}
+	return areNew
+}
+
+func (b *Baseline) lacks(problems []Problem, digests map[string]string) []bool {
+	left, areNew := maps.Clone(b.known), make([]bool, len(problems))
+	for i, p := range problems {
+		areNew[i] = true
 		for _, f := range b.knowsBy(p, digests) {
 			if left[f]--; left[f] >= 0 {
 				areNew[i] = false

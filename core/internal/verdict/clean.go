@@ -5,14 +5,19 @@ import (
 
 	"github.com/assay-verify/assay/core/internal/phrase"
 	"github.com/assay-verify/assay/core/internal/phrase/secret"
+	"github.com/assay-verify/assay/core/report"
 )
 
-// clean makes every string in a report fit to publish: valid UTF-8, and no
-// secret repeated. It walks the whole value, so that a new field cannot be forgotten.
+// Clean makes every string in a report fit to publish. It walks the whole value, so that a new field cannot be forgotten.
+func Clean[R report.Report | report.Figures](r *R) { clean(reflect.ValueOf(r).Elem()) }
+
+// CleanText gives valid UTF-8 that repeats no secret.
+func CleanText(s string) string { return secret.Redact(phrase.Valid(s)) }
+
 func clean(v reflect.Value) {
 	switch v.Kind() {
 	case reflect.String:
-		if cleaned := secret.Redact(phrase.Valid(v.String())); cleaned != v.String() {
+		if cleaned := CleanText(v.String()); cleaned != v.String() {
 			v.SetString(cleaned)
 		}
 	case reflect.Struct:

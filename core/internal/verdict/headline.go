@@ -4,25 +4,29 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/assay-verify/assay/core/internal/figures"
 	"github.com/assay-verify/assay/core/internal/phrase"
 	"github.com/assay-verify/assay/core/report"
 )
 
-const (
-	caveat    = "Matching hashes show that files are unchanged, not that a measurement was honest."
-	mostNamed = 3
-)
+// Caveat says what even a pass does not show.
+const Caveat = "Matching hashes show that files are unchanged, not that a measurement was honest."
 
-// headline says why the bundle fails, or what a lone document shows, and then how much is vouched for and by what.
+const mostNamed = 3
+
+// headline says why the bundle fails, or what a lone document or the figures show, and then how much is vouched for and by what.
 func (j *judge) headline() string {
-	sentences := []string{j.failure(), "", j.coverage(), ""}
+	sentences := []string{j.failure(), "", "", j.coverage(), ""}
+	if LeadsWithFigures(j.report) {
+		sentences[2] = figures.Headline(*j.report.Figures)
+	}
 	if j.Trust.IsPiecemeal && j.report.Verdict != report.Fail {
-		sentences[3] = "What is signed or expected is as its author had it, but nothing pins which files there are or where they stand."
+		sentences[4] = "What is signed or expected is as its author had it, but nothing pins which files there are or where they stand."
 	}
 	if len(j.Files) == 1 && len(j.Summaries) == 1 {
 		s := j.Summaries[0]
 		if sentences[1] = s.Shows; len(s.Missing) > 0 {
-			sentences[3] = "To check it, add " + phrase.List(s.Missing, 2*mostNamed) + "."
+			sentences[4] = "To check it, add " + phrase.List(s.Missing, 2*mostNamed) + "."
 		}
 	}
 	return strings.Join(slices.DeleteFunc(sentences, func(s string) bool { return s == "" }), " ")

@@ -69,10 +69,7 @@ func Problems(r *report.Report, checks []check.Description) []Problem {
 			problems = append(problems, Problem{ID: Requirement, Level: LevelFailure, Message: q.Message, Subject: q.Message, identity: q.Name + q.Digest})
 		}
 	}
-	for _, f := range r.Findings {
-		problems = append(problems, Problem{ID: f.Check, Level: severityLevels[f.Severity], File: f.File, Line: f.Line, Message: f.Message,
-			identity: f.Identity, isFinding: true})
-	}
+	problems = append(problems, FindingProblems(r.Findings)...)
 	rank := map[string]int{}
 	for _, id := range kinds {
 		rank[id] = len(rank) + 1
@@ -85,6 +82,15 @@ func Problems(r *report.Report, checks []check.Description) []Problem {
 	slices.SortStableFunc(problems, func(a, b Problem) int {
 		return cmp.Or(cmp.Compare(slices.Index(levels, a.Level), slices.Index(levels, b.Level)), cmp.Compare(rank[a.ID], rank[b.ID]))
 	})
+	return problems
+}
+
+// FindingProblems gives a problem for each finding, in the same order.
+func FindingProblems(findings []report.Finding) []Problem {
+	problems := make([]Problem, len(findings))
+	for i, f := range findings {
+		problems[i] = Problem{ID: f.Check, Level: severityLevels[f.Severity], File: f.File, Line: f.Line, Message: f.Message, identity: f.Identity, isFinding: true}
+	}
 	return problems
 }
 

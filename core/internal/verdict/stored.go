@@ -10,6 +10,16 @@ import (
 	"github.com/assay-verify/assay/core/report"
 )
 
+// parseEitherReport reads a stored report, or one on figures as a report that holds nothing else.
+func parseEitherReport(data []byte) (*report.Report, error) {
+	r, err := ParseReport(data)
+	var f report.Figures
+	if err != nil && json.Unmarshal([]byte(text.Decode(data)), &f) == nil && f.Schema == report.FiguresSchema {
+		return &report.Report{Figures: &f.Counts, Findings: f.Findings}, nil
+	}
+	return r, err
+}
+
 // ParseReport reads a stored report.
 func ParseReport(data []byte) (*report.Report, error) {
 	r := new(report.Report)

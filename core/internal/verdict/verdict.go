@@ -7,7 +7,6 @@ package verdict
 import (
 	"context"
 	"maps"
-	"reflect"
 	"slices"
 
 	"github.com/assay-verify/assay/core/internal/evidence"
@@ -36,10 +35,10 @@ type judge struct {
 func Judge(ctx context.Context, c Case) (*report.Report, error) {
 	j := &judge{Case: c, standings: make(map[*evidence.File]*standing, len(c.Files)), reservations: map[string]report.Reservation{}}
 	j.report = &report.Report{
-		Schema: report.Schema, Rules: report.Rules, PolicyDigest: c.Policy.Digest(), Caveat: caveat,
+		Schema: report.Schema, Rules: report.Rules, PolicyDigest: c.Policy.Digest(), Caveat: Caveat,
 		Bundle:       report.Bundle{Digest: evidence.ListingDigest(c.Files), Files: len(c.Files)},
 		Requirements: []report.Requirement{}, Reservations: []report.Reservation{}, Signatures: []report.Signature{},
-		Findings: c.Findings, Checks: c.Checks, Summaries: c.Summaries,
+		Findings: c.Findings, Checks: c.Checks, Summaries: c.Summaries, Figures: new(c.Figures.Counts),
 	}
 	for _, f := range c.Files {
 		j.standings[f] = &standing{vouches: f.IsRoot}
@@ -59,7 +58,7 @@ func (j *judge) conclude() {
 		j.report.Reservations = append(j.report.Reservations, j.reservations[name])
 	}
 	j.report.Headline, j.report.Narrowed = j.headline(), j.narrowed()
-	clean(reflect.ValueOf(j.report).Elem())
+	Clean(j.report)
 }
 
 // reserve counts a reservation about a file, and reports whether the policy allows it.

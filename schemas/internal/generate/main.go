@@ -12,6 +12,7 @@ import (
 	"github.com/invopop/jsonschema"
 
 	"github.com/assay-verify/assay/core"
+	"github.com/assay-verify/assay/core/report"
 )
 
 const schemasPackage = "github.com/assay-verify/assay/schemas"
@@ -26,6 +27,7 @@ type format struct {
 func formats() []format {
 	all := []format{
 		{name: "report.v1", title: "assay report", value: core.Report{}},
+		{name: "figures.v1", title: "assay figures", value: report.Figures{}},
 		{name: "policy.v1", title: "assay policy", value: core.Policy{}, closed: true},
 		{name: "diff.v1", title: "assay difference", value: core.Difference{}},
 		{name: "receipt.v1", title: "assay receipt", value: core.Receipt{}},

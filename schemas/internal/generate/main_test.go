@@ -28,14 +28,16 @@ func TestCommittedSchemasAreFresh(t *testing.T) {
 type described struct {
 	Description string
 	Properties  map[string]described
-	Defs        map[string]described `json:"$defs"`
+	// OneOf holds the description of a field that may be null.
+	OneOf []described
+	Defs  map[string]described `json:"$defs"`
 }
 
 func TestEveryFieldIsDescribed(t *testing.T) {
 	var visit func(where string, schema described)
 	visit = func(where string, schema described) {
 		for name, field := range schema.Properties {
-			if field.Description == "" {
+			if field.Description == "" && (len(field.OneOf) == 0 || field.OneOf[0].Description == "") {
 				t.Errorf("%s.%s has no comment", where, name)
 			}
 		}

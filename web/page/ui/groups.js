@@ -19,7 +19,7 @@ export function groupViews({ review: { groups }, totals }, open) {
   const views = { pressing: [], others: [] };
   for (const [i, group] of groups.entries()) {
     const view = groupView(group, (totals[i] ?? 0) - group.items.length, open);
-    view.open = isPressing(group) && (areFew || i === 0 || group.level === "failure");
+    view.open = isPressing(group) && !group.isFolded && (areFew || i === 0 || group.level === "failure");
     views[isPressing(group) ? "pressing" : "others"].push(view);
   }
   return views;

@@ -73,6 +73,7 @@ function verdictView(name, { review, bundle }, takeaway) {
     ),
     el("p", { id: "headline", class: "headline" }, review.headline),
     coverageView(review),
+    review.figures !== "" && el("p", { id: "figures" }, review.figures),
     el("footer", {}, el("p", { class: "caveat" }, review.caveat), takeaway),
   );
 }

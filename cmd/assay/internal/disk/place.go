@@ -44,18 +44,22 @@ func (l *Listing) Contains(other *Listing) bool { return isInside(other.given[0]
 // PathOf gives where a file of the bundle is, or would be.
 func (l *Listing) PathOf(name string) string { return filepath.Join(l.root, filepath.FromSlash(name)) }
 
-// FromWorkingFolder gives the way to what a report's paths are relative to, and whether that is an archive.
-func (l *Listing) FromWorkingFolder(report *core.Report) (way string, isArchive bool) {
-	way = l.root
-	if files := l.Input.Files; l.Input.Loose && len(files) == 1 {
-		if isArchive = len(report.Files) != 1 || report.Files[0].Bytes != files[0].Size; isArchive {
-			way = l.paths[0]
-		}
+// WasOpened reports whether a report is about the content of the one archive that was listed.
+func (l *Listing) WasOpened(report *core.Report) bool {
+	files := l.Input.Files
+	return l.Input.Loose && len(files) == 1 && (len(report.Files) != 1 || report.Files[0].Bytes != files[0].Size)
+}
+
+// FromWorkingFolder gives the way to what a report's paths are relative to: a folder, or the archive that was opened.
+func (l *Listing) FromWorkingFolder(isArchive bool) string {
+	way := l.root
+	if isArchive {
+		way = l.paths[0]
 	}
 	if working, err := os.Getwd(); err == nil {
 		if relative, err := filepath.Rel(working, way); err == nil {
 			way = relative
 		}
 	}
-	return filepath.ToSlash(way), isArchive
+	return filepath.ToSlash(way)
 }

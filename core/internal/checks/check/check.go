@@ -9,7 +9,7 @@ import (
 	"github.com/assay-verify/assay/core/internal/claims/claim"
 	"github.com/assay-verify/assay/core/internal/evidence"
 	"github.com/assay-verify/assay/core/internal/syntax"
-	"github.com/assay-verify/assay/core/internal/syntax/markdown"
+	"github.com/assay-verify/assay/core/internal/syntax/writeup"
 	"github.com/assay-verify/assay/core/report"
 )
 
@@ -44,19 +44,11 @@ type Scan struct {
 	Size int64
 	// Claims are those that were found in the file.
 	Claims []claim.Claim
+	// WriteUp parses the text as a write-up, once for all who ask. It gives nil where the text is none.
+	WriteUp func() *writeup.Document
 	// Facts keeps what Run needs later.
 	Facts *evidence.Facts
 	check *Check
-}
-
-// Outline keeps the links and tables of a write-up as a fact. It parses a file only once.
-func (s *Scan) Outline() {
-	if evidence.Kept[markdown.Outline](*s.Facts) != nil {
-		return
-	}
-	if outline := markdown.Read(s.Source); outline != nil {
-		*s.Facts = append(*s.Facts, outline)
-	}
 }
 
 // Examined notes that the check had something to look at, so that the report can say that it held.
@@ -93,4 +85,10 @@ func (p *Pass) Reportf(file *evidence.File, at Spot, format string, args ...any)
 		path = file.Path
 	}
 	p.findings = append(p.findings, p.check.finding(path, at, fmt.Sprintf(format, args...)))
+}
+
+// Adopt records a finding that an earlier stage has worded and identified.
+func (p *Pass) Adopt(f report.Finding) {
+	f.Severity = p.check.Severity
+	p.findings = append(p.findings, f)
 }

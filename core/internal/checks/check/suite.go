@@ -9,6 +9,7 @@ import (
 
 	"github.com/assay-verify/assay/core/internal/evidence"
 	"github.com/assay-verify/assay/core/internal/syntax"
+	"github.com/assay-verify/assay/core/internal/syntax/writeup"
 	"github.com/assay-verify/assay/core/policy"
 	"github.com/assay-verify/assay/core/report"
 )
@@ -57,8 +58,8 @@ func (s Suite) Validate(p policy.Policy) error {
 
 // Scan shows a text to every check, and gives the document's facts with theirs added.
 // Those that are switched off see it too, since others may use their facts.
-func (s Suite) Scan(src *syntax.Source, size int64, doc evidence.Document) evidence.Facts {
-	scan := Scan{Source: src, Size: size, Claims: doc.Claims, Facts: &doc.Facts}
+func (s Suite) Scan(src *syntax.Source, size int64, doc evidence.Document, writeUp func() *writeup.Document) evidence.Facts {
+	scan := Scan{Source: src, Size: size, Claims: doc.Claims, WriteUp: writeUp, Facts: &doc.Facts}
 	for _, c := range s {
 		if scan.check = c; c.Scan != nil && !src.Cancelled() {
 			c.Scan(&scan)

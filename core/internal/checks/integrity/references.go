@@ -10,7 +10,6 @@ import (
 	"github.com/assay-verify/assay/core/internal/claims/claim"
 	"github.com/assay-verify/assay/core/internal/evidence"
 	"github.com/assay-verify/assay/core/internal/phrase"
-	"github.com/assay-verify/assay/core/internal/syntax/markdown"
 	"github.com/assay-verify/assay/core/internal/syntax/tree"
 	"github.com/assay-verify/assay/core/internal/syntax/words"
 	"github.com/assay-verify/assay/core/report"
@@ -22,12 +21,12 @@ var dataExtensions = words.SetOf(`.json .jsonl .ndjson .log .csv .tsv .txt .parq
 func isData(name string) bool { return dataExtensions[strings.ToLower(path.Ext(name))] }
 
 // namedFiles are the files that a JSON document names as its evidence.
-type namedFiles []markdown.Link
+type namedFiles []link
 
 var evidenceKeys = words.SetOf(`evidence artifact artifacts`)
 
 func scanReferences(s *check.Scan) {
-	s.Outline()
+	scanLinks(s)
 	if typed.IsTyped(*s.Facts) { // a format's own checks know what it names
 		return
 	}
@@ -38,7 +37,7 @@ func scanReferences(s *check.Scan) {
 		name := strings.ReplaceAll(node.Text(), `\`, "/")
 		if isData(name) && !strings.ContainsAny(name, " *{<$") && !strings.Contains(name, "://") && evidenceKeys.HasAny(words.Of(cmp.Or(node.Key(), node.Parent().Key()))) {
 			evidence.Update(s.Facts, func(named *namedFiles) {
-				*named = append(*named, markdown.Link{Line: node.Line(), Path: strings.Clone(name)})
+				*named = append(*named, link{node.Line(), strings.Clone(name)})
 			})
 		}
 	}
@@ -51,9 +50,9 @@ func reportReferences(p *check.Pass, fault, faults string, hasFault func(target 
 		byName[path.Base(f.Path)] = f
 	}
 	for _, file := range p.Files {
-		var links []markdown.Link
-		if outline := evidence.Fact[markdown.Outline](file); outline != nil {
-			links = outline.Links
+		var links []link
+		if linked := evidence.Fact[linkedFiles](file); linked != nil {
+			links = *linked
 		}
 		named := evidence.Fact[namedFiles](file)
 		if named != nil {
@@ -69,18 +68,18 @@ func reportReferences(p *check.Pass, fault, faults string, hasFault func(target 
 		var names []string
 		line := 0
 		for _, link := range links {
-			if !isData(link.Path) || seen[link.Path] || seen[path.Base(link.Path)] {
+			if !isData(link.path) || seen[link.path] || seen[path.Base(link.path)] {
 				continue
 			}
 			p.Examined()
-			seen[link.Path] = true
-			target := p.Find(file, strings.TrimPrefix(link.Path, "/"))
+			seen[link.path] = true
+			target := p.Find(file, strings.TrimPrefix(link.path, "/"))
 			// A name that a program wrote may be from another folder, so a namesake casts doubt on either fault.
-			if target == nil && named != nil && byName[path.Base(link.Path)] != nil {
+			if target == nil && named != nil && byName[path.Base(link.path)] != nil {
 				continue
 			}
 			if target != file && hasFault(target) {
-				names, line = append(names, path.Base(link.Path)), cmp.Or(line, link.Line)
+				names, line = append(names, path.Base(link.path)), cmp.Or(line, link.line)
 			}
 		}
 		if len(names) > 0 {

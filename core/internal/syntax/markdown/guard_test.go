@@ -71,9 +71,9 @@ func TestLargeWriteUpsAreParsedAsWithoutTheGuard(t *testing.T) {
 }
 
 func TestOnlyTheCostlyBlockStaysPlainText(t *testing.T) {
-	r := reader{source: []byte("[a](a.json)\n\n" + strings.Repeat("[a](", 60_000) + "\n\n[b](b.json)\n"), outline: new(Outline)}
-	if r.read(t.Context()); fmt.Sprint(r.outline.Links) != "[{1 a.json} {5 b.json}]" {
-		t.Errorf("got the links %v", r.outline.Links)
+	root, complete := Parse(t.Context(), []byte("[a](a.json)\n\n"+strings.Repeat("[a](", 60_000)+"\n\n[b](b.json)\n"))
+	if complete || root.FirstChild().FirstChild().Kind() != ast.KindLink || root.LastChild().FirstChild().Kind() != ast.KindLink {
+		t.Errorf("the links around it were not read (complete: %v)", complete)
 	}
 }
 
@@ -90,7 +90,7 @@ func BenchmarkCostlyMarkup(b *testing.B) {
 	for name, shape := range costly {
 		for _, n := range []int{30, 200, 600, 2000, 100_000} {
 			block := shape(n) + "\n\nend\n\n"
-			source := []byte(strings.Repeat(block, max(1, largest/len(block))))
+			source := []byte(strings.Repeat(block, max(1, (1<<20)/len(block))))
 			b.Run(fmt.Sprint(name, "/", n), func(b *testing.B) {
 				b.SetBytes(int64(len(source)))
 				for b.Loop() {

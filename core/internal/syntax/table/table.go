@@ -12,8 +12,8 @@ import (
 // Cell is one cell as it is written.
 type Cell struct {
 	Text string
-	// Line is where the cell starts, counted from 1.
-	Line int
+	// Line is where the cell starts, and Byte where on that line. Both count from 1.
+	Line, Byte int
 }
 
 // Delimited yields the rows of a text such as CSV. A row is valid until the next one. An error ends the rows.
@@ -33,8 +33,8 @@ func Delimited(document string, separator rune) iter.Seq2[[]Cell, error] {
 			}
 			row = row[:0]
 			for i, field := range fields {
-				line, _ := reader.FieldPos(i)
-				row = append(row, Cell{field, line})
+				line, at := reader.FieldPos(i)
+				row = append(row, Cell{field, line, at})
 			}
 			if !yield(row, nil) {
 				return

@@ -75,6 +75,9 @@ func (n Node) Raw() string {
 	return n.tree.source[v.start:v.end]
 }
 
+// Offset is where the value starts in the text that was parsed.
+func (n Node) Offset() int { return int(n.tree.values[n.index].start) }
+
 // Text is the value of a string, or "" for any other kind.
 func (n Node) Text() string {
 	if n.Kind() != String {

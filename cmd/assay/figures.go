@@ -1,0 +1,88 @@
+package main
+
+import (
+	"io"
+	"os"
+	"runtime/debug"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/assay-verify/assay/cmd/assay/internal/disk"
+	"github.com/assay-verify/assay/cmd/assay/internal/terminal"
+	"github.com/assay-verify/assay/core"
+)
+
+func figuresCommand() *cobra.Command {
+	var output outputFlags
+	cmd := &cobra.Command{
+		Use:   "figures PATH...",
+		Short: "Trace the figures in a write-up to its data",
+		Long: `Find the numbers that write-ups and summaries state as results, and compare each with the data.
+It takes a folder, a zip or tar archive, or several files given together.
+
+The exit code:
+  0  at least one figure is traced to data, and none differs
+  1  a figure differs
+  3  no figure could be compared with data
+  2  a wrong call, or a bundle that cannot be read`,
+		Example: `  assay figures .
+  assay figures README.md results/
+  assay figures . --output html=figures.html
+  assay figures . --baseline known.json`,
+		Args: somePaths("where the write-up and its data are"),
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			listing, err := output.list(paths)
+			if err != nil {
+				return err
+			}
+			collectEagerly(listing.Input)
+			bar := terminal.NewBar(os.Stderr, "Reading")
+			result, err := core.TraceFigures(cmd.Context(), listing.Input, core.FigureOptions{Progress: bar.Update})
+			if bar.Clear(); err != nil {
+				return err
+			}
+			sayLeftOut(listing, result.LeftOut)
+			if counts := result.Report.Counts; listing.Input.Loose && len(listing.Input.Files) == 1 && !result.IsArchive && counts.Traced == 0 {
+				terminal.Say(os.Stderr, "only the file that you named was read; name its data too, or its folder")
+			}
+			return output.concludeFigures(result, listing)
+		},
+	}
+	output.register(cmd.Flags())
+	cmd.Flags().SortFlags = false
+	return cmd
+}
+
+// collectEagerly keeps the heap near what is in use where a file is large. Its text and its
+// tree are garbage once its values are read, and by default the heap would double past them.
+func collectEagerly(in core.Input) {
+	const large, percent = 8 << 20, 25
+	if os.Getenv("GOGC") == "" && slices.ContainsFunc(in.Files, func(f core.File) bool { return f.Size > large }) {
+		debug.SetGCPercent(percent)
+	}
+}
+
+// concludeFigures writes the report on figures, and ends the command with its exit code.
+func (f *outputFlags) concludeFigures(result *core.FigureResult, listing *disk.Listing) error {
+	f.style.Root, f.style.InArchive = listing.FromWorkingFolder(result.IsArchive), result.IsArchive
+	err := f.write(os.Stdout, func(w io.Writer, form string, style core.Style) error {
+		return core.WriteFigures(w, form, result, style)
+	})
+	if err != nil {
+		return err
+	}
+	differs := result.Report.Counts.Differs > 0
+	if f.style.Baseline != nil {
+		problems := f.style.Baseline.JudgeFigures(result.Report)
+		f.sayNew(problems)
+		differs = len(problems) > 0
+	}
+	switch {
+	case differs:
+		return exitCode(exitFail)
+	case result.Report.Counts.Traced == 0:
+		return exitCode(exitInconclusive)
+	}
+	return nil
+}

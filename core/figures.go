@@ -1,0 +1,101 @@
+package core
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"runtime"
+
+	"github.com/assay-verify/assay/core/internal/figures"
+	"github.com/assay-verify/assay/core/internal/input"
+	"github.com/assay-verify/assay/core/internal/input/bundle"
+	"github.com/assay-verify/assay/core/internal/render"
+	"github.com/assay-verify/assay/core/internal/syntax/writeup"
+	"github.com/assay-verify/assay/core/internal/verdict"
+	"github.com/assay-verify/assay/core/report"
+)
+
+// FigureOptions are a host's ways of working, which do not show in the report on figures.
+type FigureOptions struct {
+	// Workers is the number of files that are read or traced at once. The default is one for each core.
+	Workers int
+	// Progress is told how many of the offered bytes are done. Calls do not overlap.
+	Progress func(done, total int64)
+}
+
+// FigureResult is a report on figures, and what is said beside it.
+type FigureResult struct {
+	Report *report.Figures
+	// LeftOut names what is no part of the bundle, such as .git and .DS_Store.
+	LeftOut []string
+	// IsArchive says that the one file that was given was opened.
+	IsArchive bool
+
+	writeUps []figures.WriteUp
+}
+
+// TraceFigures compares the figures that a bundle's write-ups and summaries state with its data.
+// It hashes nothing, and reads only the first bytes of any other file. Its errors are those of [Verify].
+func TraceFigures(ctx context.Context, in Input, opts FigureOptions) (result *FigureResult, err error) {
+	limits, workers := Limits{}.WithDefaults(), workerCount(opts.Workers)
+	opened, err := bundle.Open(input.Guard(in), limits, workers, opts.Progress)
+	if err != nil {
+		return nil, err
+	}
+	defer func() {
+		if closeErr := opened.Close(); err == nil && closeErr != nil {
+			result, err = nil, closeErr
+		}
+	}()
+	reader, sources := &input.Reader{Bundle: opened, Nesting: limits.Nesting}, newFigureSources(limits)
+	contents, err := reader.First(ctx, sources.plan)
+	if err != nil {
+		return nil, err
+	}
+	found, err := sources.collect(ctx, reader, contents.Files)
+	if err != nil {
+		return nil, err
+	}
+	traced, err := trace(ctx, found, workers)
+	if err != nil {
+		return nil, err
+	}
+	verdict.Clean(traced)
+	return &FigureResult{Report: traced, LeftOut: contents.LeftOut(nil), IsArchive: opened.Archive() != nil, writeUps: found.WriteUps}, nil
+}
+
+func workerCount(wanted int) int { return cmp.Or(max(wanted, 0), runtime.GOMAXPROCS(0)) }
+
+// trace runs the tracer. A panic in it must not end the host's process.
+func trace(ctx context.Context, found figures.Evidence, workers int) (traced *report.Figures, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			traced, err = nil, fmt.Errorf("the figures cannot be traced: internal error: %v", cause)
+		}
+	}()
+	found.Workers = workers
+	traced, err = figures.Trace(ctx, found)
+	return traced, cmp.Or(err, ctx.Err())
+}
+
+// WriteFigures writes a report on figures in one of the [Forms].
+func WriteFigures(w io.Writer, form string, r *FigureResult, style Style) error {
+	switch form {
+	case "text":
+		return render.FiguresText(w, r.Report, style)
+	case "markdown":
+		return render.FiguresMarkdown(w, r.Report, style)
+	case "html":
+		documents := make(map[string]*writeup.Document, len(r.writeUps))
+		for _, each := range r.writeUps {
+			documents[verdict.CleanText(each.Path)] = each.Document
+		}
+		return render.FiguresHTML(w, r.Report, documents, style)
+	case "sarif":
+		return render.FiguresSARIF(w, r.Report, Checks(), style)
+	case "json":
+		return render.FiguresJSON(w, r.Report)
+	}
+	return fmt.Errorf("a report has no form %q", form)
+}

@@ -1,0 +1,189 @@
+package data
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const (
+	// MostValues is the most nodes that are kept of one file.
+	MostValues = 4_000_000
+	// longestLabel is the most bytes of a key or a text. What is longer is prose, and names nothing.
+	longestLabel = 120
+	// deepest bounds the work of following a value's path. No result lies deeper.
+	deepest = 32
+)
+
+// A builder makes a file in the order of its text. Keys count only in objects.
+type builder struct {
+	file   File
+	byText map[string]int32
+	open   []openNode
+	// lastKey is the latest key, and keyAfter has for each key the one that followed it the last time.
+	lastKey  int32
+	keyAfter []int32
+	// skipped counts the open containers that were not kept.
+	skipped int
+}
+
+type openNode struct{ node, children int32 }
+
+// A place is a line and a column.
+type place struct{ line, column int }
+
+func newBuilder() *builder { return &builder{byText: map[string]int32{}} }
+
+// reserve makes room at once, since growing step by step would need several times the memory.
+func (b *builder) reserve(nodes int) { b.file.Nodes = make([]Node, 0, min(nodes, MostValues)) }
+
+func (b *builder) intern(text string) int32 {
+	if len(text) > longestLabel {
+		text = strings.ToValidUTF8(text[:longestLabel], "")
+	}
+	index, isKnown := b.byText[text]
+	if !isKnown {
+		index = int32(len(b.file.Texts))
+		b.file.Texts, b.keyAfter = append(b.file.Texts, strings.Clone(text)), append(b.keyAfter, 0)
+		b.byText[b.file.Texts[index]] = index
+	}
+	return index
+}
+
+// internKey mostly saves the look-up, because records repeat their keys in the same order.
+func (b *builder) internKey(key string) int32 {
+	if len(b.keyAfter) == 0 || b.file.Texts[b.keyAfter[b.lastKey]] != key {
+		index := b.intern(key)
+		b.keyAfter[b.lastKey] = index
+	}
+	b.lastKey = b.keyAfter[b.lastKey]
+	return b.lastKey
+}
+
+// add reports whether there was room for the node.
+func (b *builder) add(key string, at place, n Node) bool {
+	if len(b.file.Nodes) >= MostValues {
+		b.file.IsCut = true
+	}
+	if b.file.IsCut || b.skipped > 0 {
+		return false
+	}
+	n.Key, n.Parent, n.End, n.Line, n.Column = -1, -1, int32(len(b.file.Nodes)+1), int32(at.line), int32(at.column)
+	if len(b.open) > 0 {
+		parent := &b.open[len(b.open)-1]
+		if n.Parent, n.Key = parent.node, ^parent.children; b.file.Nodes[parent.node].Kind == Object {
+			n.Key = b.internKey(key)
+		}
+		parent.children++
+	}
+	b.file.Nodes = append(b.file.Nodes, n)
+	return true
+}
+
+func (b *builder) start(kind Kind, key string, at place) {
+	if len(b.open) < deepest && b.add(key, at, Node{Kind: kind}) {
+		b.open = append(b.open, openNode{node: int32(len(b.file.Nodes) - 1)})
+	} else {
+		b.skipped++
+	}
+}
+
+func (b *builder) end() {
+	if b.skipped > 0 {
+		b.skipped--
+		return
+	}
+	last := len(b.open) - 1
+	b.file.Nodes[b.open[last].node].End, b.open = int32(len(b.file.Nodes)), b.open[:last]
+}
+
+// scalar adds whatever a text stands for: a number, with a unit or without, a flag, a gap or a label.
+func (b *builder) scalar(key, text string, at place) {
+	b.spelt(key, text, text, at)
+}
+
+// spelt is like scalar, for a text that was written in another way, as with a decimal comma.
+func (b *builder) spelt(key, text, written string, at place) {
+	if len(text) > longestLabel {
+		if len(b.open) > 0 && b.skipped == 0 {
+			b.open[len(b.open)-1].children++ // the later elements keep their positions
+		}
+		return
+	}
+	n, number, unit := parseScalar(text)
+	if unit != "" && !strings.HasSuffix(key, "("+unit+")") && !strings.HasSuffix(key, "_"+unit) {
+		key += " (" + unit + ")"
+	}
+	if !b.add(key, at, n) {
+		return
+	}
+	switch n.Kind {
+	case Text:
+		b.file.Nodes[len(b.file.Nodes)-1].Value = float64(b.intern(text))
+	case Gap:
+		if written != "null" {
+			b.keepSpelling(cmp.Or(written, "empty"))
+		}
+	case Number:
+		if written != text {
+			b.keepSpelling(strings.TrimSpace(strings.TrimSuffix(written, unit)))
+		} else if !isSpeltByValue(n, number) {
+			b.keepSpelling(number)
+		}
+	}
+}
+
+// keepSpelling keeps that of the last node.
+func (b *builder) keepSpelling(written string) {
+	b.file.spelt = append(b.file.spelt, written...)
+	b.file.spellings = append(b.file.spellings, spelling{int32(len(b.file.Nodes) - 1), int32(len(b.file.spelt))})
+}
+
+// isSpeltByValue reports whether a number's value and decimals give its digits again.
+func isSpeltByValue(n Node, number string) bool {
+	// A float64 keeps any number with this many digits.
+	const exactDigits = 15
+	if strings.TrimPrefix(number, "-")[0] < '0' || strings.IndexByte(number, 'e') >= 0 || strings.IndexByte(number, 'E') >= 0 {
+		return false
+	}
+	var buffer [32]byte
+	return len(number) <= exactDigits || string(strconv.AppendFloat(buffer[:0], n.Value, 'f', int(n.Decimals), 64)) == number
+}
+
+// unwrapSingle ends the array of records at the root. A single record becomes the root itself.
+func (b *builder) unwrapSingle() {
+	for len(b.open) > 0 {
+		b.end()
+	}
+	nodes := b.file.Nodes
+	if len(nodes) < 2 || int(nodes[1].End) != len(nodes) {
+		return
+	}
+	b.file.Nodes = nodes[1:]
+	for i := range b.file.Nodes {
+		b.file.Nodes[i].Parent--
+		b.file.Nodes[i].End--
+	}
+	b.file.Nodes[0].Key = -1
+	for i := range b.file.spellings {
+		b.file.spellings[i].node--
+	}
+}
+
+// finish gives nil for a file with nothing to compare or to count.
+func (b *builder) finish() *File {
+	for len(b.open) > 0 {
+		b.end()
+	}
+	// Labels alone can still be counted, where there are enough for a few rows.
+	const fewestLabels = 8
+	if len(b.file.Nodes) < fewestLabels && !slices.ContainsFunc(b.file.Nodes, func(n Node) bool { return n.Kind == Number || n.Kind == Flag || n.Kind == Gap }) {
+		return nil
+	}
+	if cap(b.file.Nodes) > len(b.file.Nodes)+len(b.file.Nodes)/8 {
+		b.file.Nodes = slices.Clone(b.file.Nodes)
+	}
+	file := b.file
+	return &file
+}

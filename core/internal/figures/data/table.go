@@ -1,0 +1,159 @@
+package data
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/assay-verify/assay/core/internal/syntax"
+	"github.com/assay-verify/assay/core/internal/syntax/table"
+	"github.com/assay-verify/assay/core/internal/syntax/text"
+)
+
+func isTable(src *syntax.Source) bool { return src.Extension() == ".csv" || src.Extension() == ".tsv" }
+
+// A layout is how a spreadsheet or a program has saved a table.
+type layout struct {
+	separator rune
+	// titles counts the rows above the header.
+	titles int
+	// hasDecimalComma says that 1,5 is one and a half, and that a dot parts the thousands.
+	hasDecimalComma bool
+}
+
+func readTable(src *syntax.Source) *File {
+	l, b, lines := layoutOf(src.Text), newBuilder(), lineFinder{rest: src.Text, number: 1}
+	b.reserve(strings.Count(src.Text, string(l.separator)) + 2*strings.Count(src.Text, "\n") + 3)
+	b.start(Array, "", place{1, 1})
+	var header, keys, cells []string
+	seen := 0
+	for row, err := range table.Delimited(src.Text, l.separator) {
+		if b.file.IsBroken = err != nil; err != nil || b.file.IsCut || src.Cancelled() {
+			break
+		}
+		cells = appendCells(cells[:0], row)
+		switch seen++; {
+		case seen <= l.titles || filledIn(cells) == 0 || slices.Equal(header, cells) || l.isRemark(cells, header):
+		case header == nil && len(b.file.Nodes) == 1 && !l.isAllNumbers(cells):
+			header, keys = slices.Clone(cells), slices.Clone(cells)
+		case seen == l.titles+2 && len(cells) == len(keys) && isUnits(cells):
+			for i, cell := range cells {
+				if unit := strings.Trim(cell, "()[]-"); unit != "" && !strings.HasSuffix(keys[i], "_"+unit) {
+					keys[i] += " (" + unit + ")"
+				}
+			}
+		default:
+			b.start(Object, "", place{row[0].Line, 1})
+			for i, written := range cells {
+				if written != "" || i < len(header) && header[i] != "" {
+					b.spelt(keyOf(keys, i), l.plainNumber(written), written, place{row[i].Line, lines.column(row[i])})
+				}
+			}
+			b.end()
+		}
+	}
+	return b.finish()
+}
+
+// isRemark is true of a comment, a footer or a fence: a lone text in a table of several columns.
+func (l layout) isRemark(cells, header []string) bool {
+	return len(header) > 1 && len(cells) == 1 && !l.isAllNumbers(cells)
+}
+
+// isUnits is true of a row that gives the units of the columns. A unit in brackets may be any.
+func isUnits(cells []string) bool {
+	return !slices.ContainsFunc(cells, func(cell string) bool {
+		unit := strings.Trim(cell, "()[]-")
+		return unit != "" && !isUnit(unit) && (len(unit) != len(cell)-2 || strings.ContainsAny(unit, digits))
+	})
+}
+
+func keyOf(header []string, column int) string {
+	if column < len(header) && header[column] != "" {
+		return header[column]
+	}
+	return "column " + strconv.Itoa(column+1)
+}
+
+// layoutOf takes the separator by which the most of the first rows have the same number of cells.
+func layoutOf(document string) layout {
+	const sampled = 200
+	best, bestRows := layout{separator: ','}, 0
+	for _, separator := range "\t;|," { // a comma is last, since the others' cells may hold one
+		if !strings.ContainsRune(document, separator) {
+			continue
+		}
+		var rows [][]string
+		byWidth := map[int]int{}
+		for row, err := range table.Delimited(document, separator) {
+			if err != nil || len(rows) == sampled {
+				break
+			}
+			rows, byWidth[len(row)] = append(rows, appendCells(nil, row)), byWidth[len(row)]+1
+		}
+		for _, row := range rows {
+			if width := len(row); width > 1 && byWidth[width] > bestRows {
+				best, bestRows = layoutIn(rows, separator, width), byWidth[width]
+			}
+		}
+	}
+	return best
+}
+
+func layoutIn(rows [][]string, separator rune, columns int) layout {
+	l := layout{separator: separator}
+	// A spreadsheet pads a title to the width of the table, and the header of an index column may be blank.
+	isHeader := func(row []string) bool {
+		filled := filledIn(row)
+		return len(row) == columns && !strings.HasPrefix(row[0], "# ") && row[0] != "sep=" && (filled > 1 && 2*filled >= columns || filled == 1 && row[0] == "")
+	}
+	l.titles = max(slices.IndexFunc(rows, isHeader), 0)
+	l.hasDecimalComma = hasDecimalComma(rows[l.titles:], separator)
+	return l
+}
+
+func appendCells(cells []string, row []table.Cell) []string {
+	for _, cell := range row {
+		plain := strings.TrimSpace(text.FromWindows(cell.Text))
+		if formula, ok := strings.CutPrefix(plain, `="`); ok { // This keeps a spreadsheet from changing the cell.
+			plain = strings.TrimSuffix(formula, `"`)
+		}
+		cells = append(cells, plain)
+	}
+	return cells
+}
+
+func filledIn(cells []string) (n int) {
+	for _, cell := range cells {
+		if cell != "" {
+			n++
+		}
+	}
+	return n
+}
+
+func (l layout) isAllNumbers(cells []string) bool {
+	return !slices.ContainsFunc(cells, func(cell string) bool {
+		n, _, _ := parseScalar(l.plainNumber(cell))
+		return n.Kind != Number
+	})
+}
+
+// A lineFinder turns the bytes of cells that do not go back into columns.
+type lineFinder struct {
+	// rest starts at the given byte and column of the line of that number.
+	rest                string
+	number, byte, runes int
+}
+
+// column is that of the cell's text, past a quote.
+func (f *lineFinder) column(cell table.Cell) int {
+	for ; f.number < cell.Line; f.number++ {
+		_, f.rest, _ = strings.Cut(f.rest, "\n")
+		f.byte, f.runes = 0, 0
+	}
+	passed := f.rest[:min(cell.Byte-1-f.byte, len(f.rest))]
+	f.rest, f.byte, f.runes = f.rest[len(passed):], f.byte+len(passed), f.runes+utf8.RuneCountInString(passed)
+	return f.runes + 1 + len(f.rest) - len(strings.TrimLeft(f.rest, `" `))
+}

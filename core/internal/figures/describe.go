@@ -1,0 +1,136 @@
+package figures
+
+import (
+	"cmp"
+	"math"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/assay-verify/assay/core/internal/figures/data"
+	"github.com/assay-verify/assay/core/internal/figures/index"
+	"github.com/assay-verify/assay/core/internal/figures/stated"
+	"github.com/assay-verify/assay/core/internal/figures/trace"
+	"github.com/assay-verify/assay/core/internal/phrase"
+	"github.com/assay-verify/assay/core/report"
+)
+
+// longestPassage is as much of a sentence or a row as is quoted.
+const longestPassage = 240
+
+// describe gives a write-up's figures as a report has them, in the order of the text.
+func describe(w WriteUp, text stated.Text, outcomes map[*stated.Figure]trace.Outcome, x *index.Index) (result traced) {
+	places := newPlaces(w.Source)
+	for _, comment := range text.Unheeded {
+		result.notes = append(result.notes, "The comment “"+phrase.Clip(comment, longestPassage/4)+"” in "+w.Path+" has no effect. Write “assay: ignore” or “assay: data PATH”.")
+	}
+	for _, block := range text.Blocks {
+		table := 0
+		if block.Columns != nil {
+			table, _ = places.of(block.Offset)
+		}
+		section := phrase.Clip(block.Section, longestPassage/2)
+		for _, name := range block.Pointed {
+			if _, isHere := x.Resolve(path.Dir(w.Path), name); !isHere {
+				result.notes = append(result.notes, "A comment in "+w.Path+" gives "+name+" as its data, and no data file or folder of that name is here.")
+			}
+		}
+		for _, row := range block.Rows {
+			passage := sync.OnceValue(func() string { return phrase.Clip(row.Text, longestPassage) })
+			for _, f := range row.Figures {
+				out := report.Figure{Source: w.Path, Text: f.Text, Unit: unitOf(f), Status: report.Untraced, Exempt: block.IsExempt, Section: section, Table: table}
+				if out.Line, out.Column = places.of(f.Offset); outcomes[f].How != "" {
+					addOutcome(&out, f, outcomes[f], x, text.HasDecimalCommas)
+				}
+				if out.Status != report.Traced {
+					out.Passage = passage()
+				}
+				result.figures = append(result.figures, out)
+			}
+		}
+	}
+	slices.SortStableFunc(result.figures, func(a, b report.Figure) int {
+		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
+	})
+	return result
+}
+
+func addOutcome(out *report.Figure, f *stated.Figure, o trace.Outcome, x *index.Index, hasDecimalCommas bool) {
+	out.Status, out.How, out.Computed, out.Consistent, out.Field = o.Status, o.How, o.Computed, o.IsConsistent, o.Field
+	if !math.IsNaN(o.Found) && !math.IsInf(o.Found, 0) {
+		out.Value, out.Shown = &o.Found, show(float64(o.Found*o.Scale), f, hasDecimalCommas)
+	}
+	if o.How == report.ByArithmetic {
+		return
+	}
+	file, node := x.Files[o.At.File], x.Node(o.At)
+	out.Target, out.TargetLine, out.TargetColumn = file.Path, int(node.Line), int(node.Column)
+	if o.How == report.ByValue {
+		out.Field = file.File.Path(o.At.Node)
+	} else if list := file.File.Path(o.At.Node); list != "" {
+		out.Field = strings.TrimSuffix(list+"[]."+o.Field, ".")
+	}
+	if node.Kind == data.Gap {
+		out.Shown = file.Written(o.At.Node)
+	}
+}
+
+// show writes a value as the figure is written, with its unit. It has a digit more where the figure has few.
+func show(value float64, f *stated.Figure, hasDecimalCommas bool) string {
+	decimals := 0
+	for step := f.Step; step < 0.5 && decimals < 15; step *= 10 {
+		decimals++
+	}
+	const fewDigits = 100
+	if math.Abs(value) < fewDigits*f.Step && value != math.Trunc(value) {
+		decimals++
+	}
+	text := strconv.FormatFloat(value, 'f', decimals, 64)
+	if whole, fraction, hasFraction := strings.Cut(text, "."); hasDecimalCommas {
+		text = strings.Replace(text, ".", ",", 1)
+	} else if strings.Contains(f.Text, ",") && math.Abs(value) >= 1000 && math.Abs(value) < 1e15 {
+		n, _ := strconv.ParseInt(whole, 10, 64) // it was just formatted
+		if text = phrase.Number(n); hasFraction {
+			text += "." + fraction
+		}
+	}
+	return withUnit(text, unitOf(f))
+}
+
+// unitOf gives the unit that follows a figure, or else the one that it has from its heading or its pair.
+func unitOf(f *stated.Figure) string { return cmp.Or(f.UnitText, f.Unit.Symbol) }
+
+func withUnit(number, unit string) string {
+	if unit == "" || slices.Contains([]string{"%", "×", "x", "k", "K", "M", "G"}, unit) {
+		return number + unit
+	}
+	return number + " " + unit
+}
+
+// places turns offsets into lines and columns.
+type places struct {
+	source string
+	starts []int
+	// The last answer is kept, so that the figures of one long line are not each counted from its start.
+	offset, column int
+}
+
+func newPlaces(source string) *places {
+	p := &places{source: source, starts: []int{0}, column: 1}
+	for at := 0; strings.IndexByte(source[at:], '\n') >= 0; p.starts = append(p.starts, at) {
+		at += strings.IndexByte(source[at:], '\n') + 1
+	}
+	return p
+}
+
+func (p *places) of(offset int) (line, column int) {
+	line, _ = slices.BinarySearch(p.starts, offset+1)
+	if offset < p.offset || p.offset < p.starts[line-1] {
+		p.offset, p.column = p.starts[line-1], 1
+	}
+	p.offset, p.column = offset, p.column+utf8.RuneCountInString(p.source[p.offset:offset])
+	return line, p.column
+}

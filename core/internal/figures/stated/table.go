@@ -1,0 +1,239 @@
+package stated
+
+import (
+	"cmp"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/assay-verify/assay/core/internal/figures/terms"
+	"github.com/assay-verify/assay/core/internal/syntax/words"
+	"github.com/assay-verify/assay/core/internal/syntax/writeup"
+)
+
+// A cell is one of a table's body, while the table is read.
+type cell struct {
+	text    string
+	figures []*Figure
+	// isWordy says that it has words beside its figures, and so labels its row or its own figures.
+	isWordy bool
+	// isLabel says that it is in a first column that tells the rows apart.
+	isLabel bool
+}
+
+// readTable fills the block, and gives the paths that its cells link or name.
+func (b *Block) readTable(table writeup.Block, above, below writeup.Passage) (paths []string) {
+	if len(table.Rows) == 0 {
+		return nil
+	}
+	header, body := table.Rows[:table.HeaderRows], table.Rows[table.HeaderRows:]
+	headings := headingsOf(header, len(table.Rows[0]))
+	around := terms.Join(terms.Of(table.Text.String()), terms.Of(b.Section), terms.Of(above.String()))
+	b.Around, b.Header, b.Offset = &around, strings.Join(headings, "|"), offsetOf(table)
+	b.Paths = slices.Concat(pathsIn(table.Text), pathsIn(above), pathsIn(below))
+	for _, row := range header {
+		for _, c := range row {
+			b.Paths = append(b.Paths, pathsIn(c.Text)...)
+		}
+	}
+	cells := make([][]cell, len(body))
+	for i, row := range body {
+		for _, c := range row {
+			cells[i] = append(cells[i], b.readCell(c))
+		}
+	}
+	if labelsRows(cells) {
+		for i := range cells {
+			cells[i][0].isLabel, cells[i][0].figures = true, slices.DeleteFunc(cells[i][0].figures, isSetting)
+		}
+	}
+	isHedged := make([]bool, len(headings))
+	for i, heading := range headings {
+		isHedged[i] = hedging.HasAny(words.Of(heading))
+	}
+	reader := tableReader{b, headings, isHedged, map[[2]int]*Column{}, map[[3]int]*terms.Name{}}
+	for i, row := range body {
+		// A blank label repeats the one above it.
+		if i > 0 && len(row) > 2 && cells[i][0].text == "" {
+			cells[i][0] = cell{text: cells[i-1][0].text, isLabel: true}
+		}
+		var named []string
+		for _, c := range row {
+			named = append(named, pathsIn(c.Text)...)
+		}
+		reader.addRow(cells[i], named)
+		paths = append(paths, named...)
+	}
+	return paths
+}
+
+func offsetOf(table writeup.Block) int {
+	for _, row := range table.Rows {
+		for _, c := range row {
+			if len(c.Text) > 0 {
+				return c.Text[0].Offset
+			}
+		}
+	}
+	return 0
+}
+
+// headingsOf joins the rows of a header, so that a heading that spans several columns is part of each.
+func headingsOf(header [][]writeup.Cell, columns int) []string {
+	const longest = 200
+	headings := make([]string, columns)
+	for _, row := range header {
+		for i, c := range row {
+			if text := strings.TrimSpace(c.Text.String()); len(headings[i]) < longest && !strings.HasSuffix(headings[i], text) {
+				headings[i] = strings.TrimSpace(headings[i] + " " + text[:min(len(text), longest)])
+			}
+		}
+	}
+	return headings
+}
+
+func (b *Block) readCell(source writeup.Cell) cell {
+	s := newScanner(source.Text, b.hasDecimalCommas)
+	c := cell{text: strings.TrimSpace(s.written)}
+	if !source.Continues {
+		c.figures = s.figures()
+	}
+	const mostLetters = 12 // room for a unit such as "tokens/s" or "ms/case"
+	letters := 0
+	for _, r := range withoutFigures(s.text, 0, c.figures) {
+		if unicode.IsLetter(r) {
+			letters++
+		}
+	}
+	if c.isWordy = len(c.figures) == 0 && c.text != "" || letters > mostLetters || letters > 0 && unicode.IsLetter([]rune(c.text)[0]); c.isWordy {
+		c.figures = withoutSmallCounts(c.figures)
+	}
+	for i, f := range c.figures {
+		if own := roleOf(c.figures, i); c.isWordy {
+			own = wordsNear(s.text, 0, c.figures, i)
+			f.Own = &own
+		} else if len(own.Terms) > 0 {
+			f.Own = &own
+		}
+		if f.Joint == Range && i > 0 {
+			f.IsLoose, c.figures[i-1].IsLoose = true, true
+		}
+	}
+	return c
+}
+
+// labelsRows reports whether the first column says what each row is, in words or as a setting, and holds no results.
+func labelsRows(cells [][]cell) bool {
+	labels := 0
+	for _, row := range cells {
+		if c := row[0]; c.isWordy || len(c.figures) == 0 || len(c.figures) == 1 && isSetting(c.figures[0]) || c.figures[0].Step == 1 && len(row) > 1 {
+			labels++
+		}
+	}
+	return len(cells) > 0 && len(cells[0]) > 1 && 2*labels > len(cells)
+}
+
+// isSetting is true of a number with too few digits to have been measured, and of a power of two.
+func isSetting(f *Figure) bool {
+	const measuredDigits, wholeBlock = 3, 256
+	return len(strings.Trim(plainDigits.Replace(f.Text), "0.,+-")) < measuredDigits || f.Step == 1 && (f.Value < 1000 || math.Mod(f.Value, wholeBlock) == 0)
+}
+
+type tableReader struct {
+	block    *Block
+	headings []string
+	isHedged []bool
+	columns  map[[2]int]*Column
+	// labels holds the terms of a heading by its column, the place in a cell and the number of figures there.
+	labels map[[3]int]*terms.Name
+}
+
+func (t tableReader) addRow(cells []cell, paths []string) {
+	row := &Row{Block: t.block, Paths: paths}
+	var texts, labels []string
+	for _, c := range cells {
+		const longestLabel = 80 // a longer cell is a remark
+		if texts = append(texts, c.text); c.isLabel || c.isWordy && len(c.figures) == 0 && len(c.text) <= longestLabel && len(row.Figures) <= len(cells[0].figures) {
+			labels = append(labels, c.text)
+		}
+		row.Figures = append(row.Figures, c.figures...)
+	}
+	label := terms.Of(withoutSeparators(strings.Join(labels, " ; ")))
+	parts := partsOf(cells[0].text)
+	row.Label, row.Text = &label, strings.Join(texts, " | ")
+	for i, c := range cells {
+		for place, f := range c.figures {
+			f.Row, f.Column = row, t.column(i, place)
+			f.Column.Figures = append(f.Column.Figures, f)
+			heading := t.label(i, place, c.figures)
+			if len(parts) == len(c.figures) && len(parts) > 1 && f.Own == nil { // the row says "p50 / p95"
+				part := terms.Of(parts[place])
+				part = part.Slice(max(len(part.Terms)-1, 0), len(part.Terms))
+				f.Own = &part
+			}
+			// A heading such as "old" or "target" says that the data need not agree, and so does an arrow that leads on to another figure.
+			f.IsHedged = t.isHedged[i] || place+1 < len(c.figures) && c.figures[place+1].Joint == Arrow
+			if f.Own != nil {
+				own := terms.Join(*heading, *f.Own)
+				heading = &own
+			}
+			f.Own, f.Unit = heading, cmp.Or(f.Unit, heading.Unit, label.Unit)
+		}
+	}
+	if len(row.Figures) > 0 {
+		t.block.Rows = append(t.block.Rows, row)
+	}
+}
+
+// withoutSeparators keeps a setting such as 10,000 one word.
+func withoutSeparators(label string) string {
+	return groupedDigits().ReplaceAllStringFunc(label, plainDigits.Replace)
+}
+
+var groupedDigits = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d(?:,\d{3})+`) })
+
+func (t tableReader) column(cell, place int) *Column {
+	if t.columns[[2]int{cell, place}] == nil {
+		t.columns[[2]int{cell, place}] = &Column{Heading: t.headings[cell], Cell: cell, Place: place}
+		t.block.Columns = append(t.block.Columns, t.columns[[2]int{cell, place}])
+	}
+	return t.columns[[2]int{cell, place}]
+}
+
+// label gives the words for one figure of a cell: under "TTFT p50 / p95 ms", the second is the TTFT's p95 in ms.
+func (t tableReader) label(cell, place int, figures []*Figure) *terms.Name {
+	key := [3]int{cell, place, len(figures)}
+	if t.labels[key] != nil {
+		return t.labels[key]
+	}
+	whole := terms.Of(t.headings[cell])
+	name, parts := whole, partsOf(t.headings[cell])
+	if len(parts) == len(figures) && len(parts) > 1 {
+		first, last := terms.Of(parts[0]), terms.Of(parts[len(parts)-1])
+		name = terms.Of(parts[place])
+		if place > 0 && len(first.Terms) > 1 {
+			name = terms.Join(first.Slice(0, len(first.Terms)-1), name)
+		}
+		if place < len(parts)-1 && len(last.Terms) > 1 {
+			name = terms.Join(name, last.Slice(1, len(last.Terms)))
+		}
+		name.Unit = cmp.Or(name.Unit, last.Unit)
+	} else if place > 0 && figures[place].Joint == Bracket && !strings.ContainsAny(t.headings[cell], "([") {
+		name.Unit = terms.Unit{}
+	}
+	t.labels[key] = &name
+	return &name
+}
+
+// partsOf splits a heading where its cells are split. The slash of a rate parts nothing.
+func partsOf(heading string) []string {
+	heading = strings.NewReplacer("/s ", "\x00 ", "/s)", "\x00)").Replace(heading + " ")
+	parts := strings.FieldsFunc(heading, func(r rune) bool { return r == '/' || r == '±' || r == '→' })
+	for i := range parts {
+		parts[i] = strings.TrimSpace(strings.ReplaceAll(parts[i], "\x00", "/s"))
+	}
+	return parts
+}

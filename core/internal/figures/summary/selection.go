@@ -1,0 +1,67 @@
+package summary
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/assay-verify/assay/core/internal/figures/data"
+)
+
+// A selection narrows a table's rows down, by each column once.
+type selection struct {
+	group
+	table   *table
+	used    []*column
+	isEmpty bool
+}
+
+func (s *selection) by(c condition) {
+	s.used = append(s.used, c.column)
+	if !s.isEmpty && c.column.count(c.value) < int(s.table.rows) {
+		narrower, ok := s.where(c)
+		s.group, s.isEmpty = narrower, !ok
+	}
+}
+
+// byName selects by a label, in the column of a path or, without one, in the first that has it. It reports whether it could.
+func (s *selection) byName(label, path string) bool {
+	for _, c := range s.table.conditionsFor(label) {
+		if (path == "" || c.column.path == path) && !slices.Contains(s.used, c.column) {
+			s.by(c)
+			return true
+		}
+	}
+	return false
+}
+
+// byNumber selects by a key that is a number, in the first column that repeats it. It reports whether it could.
+func (s *selection) byNumber(key string) bool {
+	number, err := strconv.ParseFloat(key, 64)
+	if err != nil {
+		return false
+	}
+	for _, c := range s.table.columns[:min(len(s.table.columns), mostTried)] {
+		if v := (value{data.Number, number}); !slices.Contains(s.used, c) && c.count(v) > 1 {
+			s.by(condition{c, v})
+			return true
+		}
+	}
+	return false
+}
+
+// byLabel selects by a value beside a summary. It is missing if the table has a column of its key, and no such rows.
+func (s *selection) byLabel(src *source, label int32) (isSelected, isMissing bool) {
+	c, v := s.table.byPath[src.Key(label)], src.valueOf(label)
+	switch {
+	case slices.Contains(s.used, c):
+		return false, false
+	case c == nil:
+		return v.kind == data.Text && s.byName(src.Text(label), ""), false
+	case v.kind == data.Text:
+		isSelected = s.byName(src.Text(label), c.path)
+	case c.count(v) > 1:
+		s.by(condition{c, v})
+		isSelected = true
+	}
+	return isSelected, !isSelected
+}

@@ -1,0 +1,202 @@
+// Package terms compares the words of a write-up with the names in data: "Macro F1" with macro_f1, "FPR" with false_positive_rate.
+package terms
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/assay-verify/assay/core/internal/syntax/words"
+)
+
+// Term is one word in the spelling that its variants share.
+type Term struct {
+	Text string
+	// Numbers holds what a word such as "16k" or "C8" may stand for. It is nil for any other word.
+	Numbers []float64
+	// start stands for its first three letters, or for its number. Terms that are alike have the same.
+	start uint32
+}
+
+// Name is the terms of a key, a label or a phrase.
+type Name struct {
+	Terms []Term
+	// Unit is the one that it states, as in "TTFT (ms)" or ttft_ms.
+	Unit Unit
+
+	// The sketches tell at once that most pairs of names have nothing in common. They have a bit for the start of
+	// each term, for the initials of each two neighbours, and for the first two letters of what could be initials.
+	starts, pairs, shorts sketch
+}
+
+// most keeps a set of terms in one machine word.
+const most = 64
+
+// idle words say nothing about which value is meant.
+var idle = words.SetOf(`a an the of for and or to in on at by with per is are was were be been it its this that these those as from
+	has have had we our than then vs versus`)
+
+// empty words say nothing even as a whole label, which an idle one can be: the arms of a trial may be "with" and "without".
+var empty = words.SetOf(`value values result results metric metrics json jsonl csv tsv`)
+
+// sameAs brings together the spellings that the field uses for one thing.
+var sameAs = map[string]string{
+	"median": "p50", "med": "p50", "avg": "mean", "average": "mean", "sd": "std", "stddev": "std", "stdev": "std", "deviation": "std",
+	"minimum": "min", "maximum": "max", "n": "count", "num": "count", "number": "count", "tokens": "tok", "token": "tok",
+	"lo": "low", "lower": "low", "hi": "high", "upper": "high", "Δ": "delta", "δ": "delta", "diff": "delta", "difference": "delta",
+}
+
+// Of splits a key or a phrase.
+func Of(text string) Name {
+	var name Name
+	if strings.Contains(text, "%") {
+		name.Unit = Percent
+	}
+	parts := words.Of(withPer(withNamesWhole(text)))
+	name.Terms = make([]Term, 0, min(len(parts), most))
+	for i, word := range parts {
+		// After "per" a unit is that of the divisor, and "min" is a minimum.
+		unit, isUnit := unitsOfNames[word]
+		switch {
+		case isUnit && i > 0 && parts[i-1] == "per":
+			name.add(unit.Symbol)
+		case isUnit && (len(word) > 1 || i > 0 && i == len(parts)-1 && !strings.Contains(text, "'")):
+			name.Unit = unit
+		case !empty[word] && (!idle[word] || len(parts) == 1):
+			name.addWord(word)
+		}
+	}
+	return name
+}
+
+// withNamesWhole lowers the capitals that start no new word, so that E2E, MiB, RoBERTa and vLLM are one each, as they are in a key.
+func withNamesWhole(text string) string {
+	var lowered []byte
+	isUpper := func(i int) bool { return 0 <= i && i < len(text) && 'A' <= text[i] && text[i] <= 'Z' }
+	isLower := func(i int) bool { return 0 <= i && i < len(text) && 'a' <= text[i] && text[i] <= 'z' }
+	for i := 1; i < len(text); i++ {
+		if !isUpper(i) || isUpper(i-1) {
+			continue
+		}
+		isAfterDigit := '0' <= text[i-1] && text[i-1] <= '9' && !isUpper(i+1) && !isLower(i+1)
+		isAfterSyllable := isLower(i-1) && !isLower(i-2) && (isUpper(i-2) || !isLower(i+1))
+		if isAfterDigit || isAfterSyllable {
+			if lowered == nil {
+				lowered = []byte(text)
+			}
+			for j := i; isUpper(j); j++ {
+				lowered[j] |= 0x20
+			}
+		}
+	}
+	if lowered == nil {
+		return text
+	}
+	return string(lowered)
+}
+
+// withPer spells out the slash of a rate, such as tok/s.
+func withPer(text string) string {
+	for _, slash := range []string{"/s", "/op"} {
+		if at := strings.Index(text, slash); at >= 0 && (at+len(slash) == len(text) || !isLetter(text[at+len(slash)]) || strings.HasPrefix(text[at:], "/sec")) {
+			return text[:at] + " per " + text[at+1:]
+		}
+	}
+	return text
+}
+
+func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
+
+// addWord parts a number from a word of some length, so that tier3 is "Tier 3". F1 and p95 stay whole.
+func (n *Name) addWord(word string) {
+	const shortestWord = 3
+	if digits := strings.IndexAny(word, "0123456789"); digits >= shortestWord {
+		n.add(word[:digits])
+		word = word[digits:]
+	}
+	n.add(word)
+}
+
+func (n *Name) add(word string) {
+	term := Term{Text: cmp.Or(sameAs[word], stem(word)), Numbers: numbersIn(word)}
+	for i := 0; i < min(len(term.Text), shortestAbbreviation) && term.Numbers == nil; i++ {
+		term.start = term.start<<8 | uint32(term.Text[i])
+	}
+	n.addTerm(term)
+}
+
+func (n *Name) addTerm(term Term) {
+	if len(n.Terms) == most || n.Has(term.Text) {
+		return
+	}
+	if n.starts.add(term.start); len(n.Terms) > 0 {
+		n.pairs.add(uint32(n.Terms[len(n.Terms)-1].Text[0])<<8 | uint32(term.Text[0]))
+	}
+	if len(term.Text) > 1 && len(term.Text) <= longestInitials {
+		n.shorts.add(uint32(term.Text[0])<<8 | uint32(term.Text[1]))
+	}
+	n.Terms = append(n.Terms, term)
+}
+
+// Slice gives some of the name's terms.
+func (n *Name) Slice(first, end int) (part Name) {
+	for _, term := range n.Terms[first:end] {
+		part.addTerm(term)
+	}
+	return part
+}
+
+func stem(word string) string {
+	const shortestStem = 3
+	for _, ending := range []string{"ing", "ed", "es", "s", "e"} {
+		if root, ok := strings.CutSuffix(word, ending); ok && len(root) >= shortestStem && !strings.HasSuffix(word, "ss") {
+			return root
+		}
+	}
+	return word
+}
+
+func numbersIn(word string) []float64 {
+	digits, isThousands := strings.CutSuffix(strings.TrimLeft(word, "cn"), "k")
+	if digits == "" || digits[0] > '9' {
+		return nil
+	}
+	n, err := strconv.Atoi(digits)
+	switch {
+	case err != nil:
+		return nil
+	case isThousands:
+		return []float64{float64(n) * 1000, float64(n) * 1024}
+	}
+	return []float64{float64(n)}
+}
+
+// Join gives the terms of several names, and the first unit among them.
+func Join(names ...Name) (joined Name) {
+	for _, name := range names {
+		joined.Unit = cmp.Or(joined.Unit, name.Unit)
+		for _, term := range name.Terms {
+			joined.addTerm(term)
+		}
+	}
+	return joined
+}
+
+// Has reports whether one of the terms is so spelt.
+func (n *Name) Has(text string) bool {
+	for i := range n.Terms {
+		if n.Terms[i].Text == text {
+			return true
+		}
+	}
+	return false
+}
+
+// Initials gives the first letter of each term.
+func (n *Name) Initials() string {
+	initials := make([]byte, len(n.Terms))
+	for i, t := range n.Terms {
+		initials[i] = t.Text[0]
+	}
+	return string(initials)
+}

@@ -1,0 +1,293 @@
+package trace
+
+import (
+	"slices"
+
+	"github.com/assay-verify/assay/core/internal/figures/aggregate"
+	"github.com/assay-verify/assay/core/internal/figures/stated"
+	"github.com/assay-verify/assay/core/internal/figures/stats"
+	"github.com/assay-verify/assay/core/internal/figures/terms"
+)
+
+// mostSearched bounds the files whose tables are tried for one figure, and mostComputed what is computed for it.
+const mostSearched, mostComputed = 48, 128
+
+// computationsFor gives the aggregates that a figure's labels could mean.
+func (t *tracer) computationsFor(f *figure) (all []computation) {
+	found := t.columnsNamedBy(f.Own, f)
+	if f.Column != nil && len(found) == 0 {
+		found = t.columnsNamedBy(f.Row.Label, f)
+	}
+	// Where row and heading both name groups, as methods and data sets do, only the caption says what was measured, if anything does.
+	named := len(found)
+	if f.Column != nil && len(f.Own.Terms) > 0 && !slices.ContainsFunc(found, namedColumns.hasResults) {
+		found = append(slices.Clip(found), t.measuredColumns(f)...)
+	}
+	for i, in := range found {
+		for _, source := range t.sourcesIn(in.set, f) {
+			if i >= named && source.group[1] == nil {
+				continue
+			}
+			for _, column := range in.columns {
+				statistics, isNamed := statisticsFor(f, column.Column)
+				for _, statistic := range statistics {
+					if len(all) == mostComputed {
+						return all
+					} else if c, ok := t.compute(f, source, column.Column, statistic); ok {
+						c.isSpeltOut = isNamed && column.isWhole
+						all = append(all, c)
+					}
+				}
+			}
+		}
+	}
+	return all
+}
+
+// A source is the rows that a figure's label names.
+type source struct {
+	set   *aggregate.Dataset
+	group aggregate.Group
+	// isNamedByRow says that the row's label names the file.
+	isNamedByRow bool
+}
+
+// sourcesIn gives the groups of a table's rows that a figure's labels name.
+func (t *tracer) sourcesIn(set *aggregate.Dataset, f *figure) []source {
+	first := source{set: set, group: t.groupNamed(set, aggregate.Group{}, f.Row.Label)}
+	second := source{set: set} // a sentence may name a group in passing
+	if f.Column != nil {
+		ofLabel, _ := terms.Match(f.Row.Label, t.index.Files[set.At.File].Name)
+		first.isNamedByRow = ofLabel != 0 && ofLabel == f.Row.Label.All() || t.isNamedByRow(f, set.At.File)
+		second = source{set, t.groupNamed(set, first.group, f.Own), first.isNamedByRow}
+	}
+	return slices.Compact([]source{first, second})
+}
+
+func (t *tracer) filesNear(f *figure) []int32 {
+	if f.place.files != nil {
+		return f.place.files
+	}
+	files := []int32{}
+	scopes := t.places.likely(f)
+	for folder := t.places.folder; f.Row.Block.Pointed == nil && folder != nil && folder.End-folder.First <= mostSearched; folder = folder.Parent {
+		scopes = append(scopes, folder.Scope)
+	}
+	for _, scope := range scopes {
+		for file := scope.First; file < scope.End && scope.End-scope.First <= mostSearched && len(files) < mostSearched; file++ {
+			if !slices.Contains(files, file) && file != t.places.itself {
+				files = append(files, file)
+			}
+		}
+	}
+	f.place.files = files
+	return files
+}
+
+// groupNamed narrows a group by each setting of which a label spells out one choice, and no other as well.
+func (t *tracer) groupNamed(set *aggregate.Dataset, group aggregate.Group, label *terms.Name) aggregate.Group {
+	choices, isKnown := t.choices[labelIn{label, set}]
+	for i := 0; !isKnown && i < len(set.Settings); i++ {
+		var best *aggregate.Choice
+		most := 0
+		for _, choice := range set.Settings[i].Choices {
+			ofLabel, ofChoice := terms.Match(label, &choice.Name)
+			// A bare number or a flag could be any setting's, unless it is all that the label says.
+			if ofChoice == 0 || ofChoice != choice.Name.All() || choice.Flag == nil && ofLabel != label.All() {
+				continue
+			}
+			// "with" is the start of "without", so a word that is the same counts for more than one that starts alike.
+			score := ofLabel.Len()
+			if label.Has(choice.Name.Terms[0].Text) {
+				score += len(label.Terms)
+			}
+			if score > most {
+				best, most = choice, score
+			} else if score == most {
+				best = nil
+			}
+		}
+		if best != nil && len(set.Settings[i].Choices) > 1 {
+			choices = append(choices, best)
+		}
+	}
+	t.choices[labelIn{label, set}] = choices
+	for _, choice := range choices {
+		group = group.With(choice)
+	}
+	return group
+}
+
+type labelIn struct {
+	label *terms.Name
+	set   *aggregate.Dataset
+}
+
+// A namedColumn has no column where the rows themselves are counted.
+type namedColumn struct {
+	*aggregate.Column
+	// isWhole says that the label has all of its name.
+	isWhole bool
+}
+
+// countingWords are what a number of rows is called.
+var countingWords = terms.Of("count total runs rows samples trials tasks requests cases items entries records")
+
+// namedColumns are those of one table that a label names.
+type namedColumns struct {
+	set     *aggregate.Dataset
+	columns []namedColumn
+}
+
+// hasResults is false where the label only names choices of a setting.
+func (in namedColumns) hasResults() bool {
+	return slices.ContainsFunc(in.columns, func(c namedColumn) bool { return c.Column == nil || !c.IsChoice() })
+}
+
+type labelAt struct {
+	label *terms.Name
+	place *place
+}
+
+// columnsNamedBy looks through the tables near a figure.
+func (t *tracer) columnsNamedBy(label *terms.Name, f *figure) []namedColumns {
+	found, isKnown := t.columns[labelAt{label, f.place}]
+	if isKnown || len(label.Terms) == 0 {
+		return found
+	}
+	ofLabel, _ := terms.Match(label, &countingWords)
+	for _, file := range t.filesNear(f) {
+		for _, set := range t.datasets.In(file) {
+			columns := columnsOf(set, label)
+			if 2*ofLabel.Len() > len(label.Terms) {
+				columns = append(columns, namedColumn{})
+			}
+			if columns != nil {
+				found = append(found, namedColumns{set, columns})
+			}
+		}
+	}
+	t.columns[labelAt{label, f.place}] = found
+	return found
+}
+
+// measuredColumns gives the results of the tables near a figure that have two settings and few results, or whose results its caption names.
+func (t *tracer) measuredColumns(f *figure) []namedColumns {
+	const fewColumns = 4
+	found, isKnown := t.columns[labelAt{nil, f.place}]
+	if isKnown {
+		return found
+	}
+	for _, file := range t.filesNear(f) {
+		for _, set := range t.datasets.In(file) {
+			var all, named []namedColumn
+			for _, column := range set.Columns {
+				if !slices.ContainsFunc(set.Settings, func(s *aggregate.Setting) bool { return s.Path == column.Path && !column.IsFlag }) {
+					if all = append(all, namedColumn{Column: column}); isNamedBy(f.Row.Block.Around, column) {
+						named = append(named, namedColumn{Column: column})
+					}
+				}
+			}
+			if named == nil && len(all) <= fewColumns {
+				named = all
+			}
+			if len(set.Settings) > 1 && named != nil {
+				found = append(found, namedColumns{set, named})
+			}
+		}
+	}
+	t.columns[labelAt{nil, f.place}] = found
+	return found
+}
+
+func isNamedBy(label *terms.Name, column *aggregate.Column) bool {
+	_, ofName := terms.Match(label, &column.Name)
+	return ofName != 0 && 2*ofName.Len() >= len(column.Name.Terms)
+}
+
+func columnsOf(set *aggregate.Dataset, label *terms.Name) (columns []namedColumn) {
+	consider := func(column *aggregate.Column) {
+		if _, ofName := terms.Match(label, &column.Name); ofName != 0 && 2*ofName.Len() >= len(column.Name.Terms) {
+			columns = append(columns, namedColumn{column, ofName == column.Name.All()})
+		}
+	}
+	for _, column := range set.Columns {
+		consider(column)
+	}
+	for _, setting := range set.Settings {
+		for _, choice := range setting.Choices {
+			if choice.Flag != nil && len(setting.Choices) > 1 {
+				consider(choice.Flag)
+			}
+		}
+	}
+	return columns
+}
+
+// statisticsFor gives the statistic that the labels name, or else the usual ones.
+func statisticsFor(f *figure, column *aggregate.Column) (statistics []stats.Statistic, isNamed bool) {
+	switch {
+	case column == nil:
+		return []stats.Statistic{{Kind: stats.Count}}, false
+	case column.IsFlag && f.IsWhole() && f.Unit.Dimension == terms.None:
+		return []stats.Statistic{{Kind: stats.Sum}}, false
+	}
+	labels := []*terms.Name{f.Own, f.Row.Label}
+	if f.Column == nil {
+		labels = labels[:1]
+	}
+	for _, label := range labels {
+		for _, term := range label.Terms {
+			if s := stats.Named(term.Text); s.Kind > stats.Count && !column.Name.Has(term.Text) {
+				statistics = append(statistics, s)
+			}
+		}
+		if f.Joint == stated.PlusMinus {
+			return []stats.Statistic{{Kind: stats.Deviation}, {Kind: stats.StandardError}}, false
+		} else if statistics != nil {
+			return statistics, len(statistics) == 1
+		}
+	}
+	if column.IsFlag {
+		return []stats.Statistic{{Kind: stats.Mean}}, false
+	}
+	usual := []stats.Statistic{{Kind: stats.Mean}, {Kind: stats.Sum}, stats.Median, {Kind: stats.Minimum}, {Kind: stats.Maximum}}
+	if f.digits < aligned { // the last three are values of single rows, and a short figure is one of those by chance
+		return usual[:2], false
+	}
+	return usual, false
+}
+
+func (t *tracer) compute(f *figure, from source, column *aggregate.Column, statistic stats.Statistic) (c computation, ok bool) {
+	samples, unit := t.datasets.Samples(from.set, from.group, column), terms.Unit{}
+	c = computation{formula: formula{set: from.set, statistic: statistic}, dataset: from.set, group: from.group, rows: samples.Len()}
+	if column != nil {
+		c.column, c.isFlag, unit = column.Path, column.IsFlag, column.Name.Unit
+	}
+	if from.isNamedByRow {
+		c.set = nil
+	}
+	for i, choice := range from.group {
+		if choice != nil {
+			c.groupedBy[i] = choice.Setting.Path
+		}
+	}
+	// One row is a value, and no aggregate.
+	if samples.Len() < 2 || column == nil && (!f.IsWhole() || f.Unit.Dimension != terms.None) {
+		return c, false
+	}
+	// Nor is the middle of values that are all the same.
+	if column != nil && !column.IsFlag && statistic.Kind != stats.Sum && f.Joint != stated.PlusMinus && isConstant(samples) {
+		return c, false
+	}
+	for _, value := range samples.Values(statistic) {
+		if reading := (candidate{Ref: from.set.At, value: value}); f.fit(&reading, unit) && (!ok || reading.agrees && !c.agrees) {
+			c.candidate, ok = reading, true
+		}
+	}
+	return c, ok
+}
+
+func isConstant(samples stats.Samples) bool {
+	return slices.Equal(samples.Values(stats.Statistic{Kind: stats.Minimum}), samples.Values(stats.Statistic{Kind: stats.Maximum}))
+}

@@ -1,0 +1,218 @@
+package render
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/assay-verify/assay/core/internal/phrase"
+	"github.com/assay-verify/assay/core/internal/syntax/words"
+	"github.com/assay-verify/assay/core/report"
+)
+
+const figuresCaveat = "A traced figure agrees with the data here, which does not show that the data is honest. An untraced one may well be right."
+
+// outcomeOf is the word for a whole report on figures. It follows the command's exit code.
+func outcomeOf(c report.FigureCounts) report.FigureStatus {
+	switch {
+	case c.Differs > 0:
+		return report.Differs
+	case c.Traced > 0:
+		return report.Traced
+	}
+	return report.Untraced
+}
+
+// A standing is a figure's status, with those that are only consistent, and exempt ones, set apart.
+type standing struct {
+	name, meaning string
+	count         func(report.FigureCounts) int
+}
+
+var standings = []standing{
+	{"differs", "the data has another value", func(c report.FigureCounts) int { return c.Differs }},
+	{"traced", "the data gives it", func(c report.FigureCounts) int { return c.Traced }},
+	{"consistent", "it follows only from other figures", func(c report.FigureCounts) int { return c.Consistent }},
+	{"untraced", "it could not be compared", func(c report.FigureCounts) int { return c.Untraced }},
+	{"exempt", "a comment exempts it", func(c report.FigureCounts) int { return c.Exempt }},
+}
+
+func standingOf(f *report.Figure) string {
+	switch {
+	case f.Status == report.Traced && f.Consistent:
+		return "consistent"
+	case f.Status == report.Untraced && f.Exempt:
+		return "exempt"
+	}
+	return string(f.Status)
+}
+
+// standingsIn gives those that some figure has.
+func standingsIn(c report.FigureCounts) []standing {
+	return slices.DeleteFunc(slices.Clone(standings), func(s standing) bool { return s.count(c) == 0 })
+}
+
+// figureTally says how many figures were stated, traced and found to differ, or that none could be compared.
+func figureTally(c report.FigureCounts) string {
+	if c.Stated == 0 {
+		return "No figure is stated, so none could be compared with data."
+	}
+	parts := []string{phrase.Number(c.Traced) + " traced to data", phrase.Count(c.Differs, "differs", "differ")}
+	if c.Traced+c.Differs == 0 {
+		parts = []string{"none could be compared with data"}
+	}
+	if c.Consistent > 0 {
+		parts = append(parts, phrase.Number(c.Consistent)+" only consistent with other figures")
+	}
+	if c.Untraced > 0 && c.Traced+c.Differs > 0 {
+		parts = append(parts, phrase.Number(c.Untraced)+" untraced")
+	}
+	if c.Exempt > 0 {
+		parts = append(parts, phrase.Number(c.Exempt)+" exempt")
+	}
+	return phrase.Count(c.Stated, "figure", "figures") + " stated: " + strings.Join(parts, ", ") + "."
+}
+
+// A difference is a finding, and the figures that it tells of.
+type difference struct {
+	report.Finding
+	// index is the finding's place in the report.
+	index   int
+	figures []*report.Figure
+}
+
+// differencesOf gives the findings with their figures, in the order in which a reader meets them.
+func differencesOf(r *report.Figures) []*difference {
+	type key struct{ file, identity string }
+	differences := make([]*difference, len(r.Findings))
+	for i, f := range r.Findings {
+		differences[i] = &difference{Finding: f, index: i}
+	}
+	slices.SortStableFunc(differences, func(a, b *difference) int {
+		return cmp.Or(byProminence(a.File, b.File), strings.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+	})
+	byKey := map[key][]*difference{}
+	for _, d := range differences {
+		byKey[key{d.File, d.Identity}] = append(byKey[key{d.File, d.Identity}], d)
+	}
+	for i := range r.Figures {
+		f := &r.Figures[i]
+		k := key{f.Source, f.Finding}
+		if f.Status != report.Differs || byKey[k] == nil {
+			continue
+		}
+		// A statement that is repeated has one identity, so the line tells its findings apart.
+		for same := byKey[k]; len(same) > 1 && len(same[0].figures) > 0 && same[1].Line <= f.Line; same = byKey[k] {
+			byKey[k] = same[1:]
+		}
+		byKey[k][0].figures = append(byKey[k][0].figures, f)
+	}
+	return differences
+}
+
+func isReadme(file string) bool { return strings.HasPrefix(strings.ToLower(path.Base(file)), "readme") }
+
+// byProminence puts the files that lie nearest to the root first, and a README before its neighbours.
+func byProminence(a, b string) int {
+	return cmp.Or(cmp.Compare(strings.Count(a, "/"), strings.Count(b, "/")), trueFirst(isReadme(a), isReadme(b)))
+}
+
+func trueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
+}
+
+// rankedWriteUps puts those with differences first, and write-ups before summaries.
+func rankedWriteUps(r *report.Figures) []report.WriteUp {
+	ranked := slices.Clone(r.WriteUps)
+	slices.SortStableFunc(ranked, func(a, b report.WriteUp) int {
+		return cmp.Or(trueFirst(a.Counts.Differs > 0, b.Counts.Differs > 0), trueFirst(!a.IsSummary, !b.IsSummary),
+			byProminence(a.Path, b.Path), cmp.Compare(b.Counts.Stated, a.Counts.Stated))
+	})
+	return ranked
+}
+
+var resultHeadings = words.SetOf(`result results benchmark benchmarks performance evaluation findings leaderboard comparison`)
+
+// untracedLines gives the untraced figures line by line. A README's results come first, since most readers stop there.
+func untracedLines(r *report.Figures) [][]*report.Figure {
+	var untraced []*report.Figure
+	for i := range r.Figures {
+		if f := &r.Figures[i]; standingOf(f) == string(report.Untraced) {
+			untraced = append(untraced, f)
+		}
+	}
+	const tiers = 4
+	var byTier [tiers][][]*report.Figure
+	for _, line := range byLine(untraced) {
+		f, tier := line[0], tiers-1
+		switch {
+		case !isReadme(f.Source):
+		case resultHeadings.HasAny(words.Of(f.Section)):
+			tier = 0
+		case f.Table > 0:
+			tier = 1
+		default:
+			tier = 2
+		}
+		byTier[tier] = append(byTier[tier], line)
+	}
+	for _, lines := range byTier {
+		slices.SortStableFunc(lines, func(a, b []*report.Figure) int { return byProminence(a[0].Source, b[0].Source) })
+	}
+	return slices.Concat(byTier[:]...)
+}
+
+// byLine groups the figures that stand in one passage on one line.
+func byLine(figures []*report.Figure) (lines [][]*report.Figure) {
+	for i, f := range figures {
+		if i == 0 || f.Source != figures[i-1].Source || f.Line != figures[i-1].Line || f.Passage != figures[i-1].Passage {
+			lines = append(lines, nil)
+		}
+		lines[len(lines)-1] = append(lines[len(lines)-1], f)
+	}
+	return lines
+}
+
+// stated is a figure with its unit.
+func stated(f *report.Figure) string {
+	if slices.Contains([]string{"", "%", "×", "x", "k", "K", "M", "G"}, f.Unit) {
+		return f.Text + f.Unit
+	}
+	return f.Text + " " + f.Unit
+}
+
+func statedList(figures []*report.Figure) string {
+	const most = 6
+	texts := make([]string, len(figures))
+	for i, f := range figures {
+		texts[i] = stated(f)
+	}
+	return phrase.List(texts, most)
+}
+
+// origin says what a figure was compared with, and where that stands.
+func origin(f *report.Figure) string {
+	text := cmp.Or(f.Computed, f.Field, "the value")
+	if f.Shown != "" {
+		text += " is " + f.Shown
+	}
+	if f.Target != "" {
+		text += " in " + phrase.Place(f.Target, f.TargetLine)
+	}
+	return text
+}
+
+// head gives the first few of a list, or all of it.
+func head[T any](list []T, most int, all bool) []T {
+	if all {
+		return list
+	}
+	return list[:min(len(list), most)]
+}

@@ -1,0 +1,98 @@
+package render
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/assay-verify/assay/core/internal/phrase"
+	"github.com/assay-verify/assay/core/report"
+)
+
+// FiguresMarkdown writes a report on figures to paste into a review. Each part shows its first few items, or all.
+func FiguresMarkdown(w io.Writer, r *report.Figures, style Style) error {
+	out := markdownWriter{bufio.NewWriter(w), style.All}
+	fmt.Fprintf(out, "## assay figures: %s\n\n**%s**\n", outcomeOf(r.Counts), escapeMarkdown(r.Headline))
+	for _, note := range r.Notes {
+		fmt.Fprintf(out, "\n%s\n", escapeMarkdown(note))
+	}
+	out.differences(differencesOf(r))
+	out.writeUps(r)
+	out.untraced(untracedLines(r))
+	fmt.Fprintf(out, "\n---\n\n%s\n", figuresCaveat)
+	return out.Flush()
+}
+
+type markdownWriter struct {
+	*bufio.Writer
+	all bool
+}
+
+const mostMarkdownItems, mostMarkdownFigures = 10, 5
+
+func (out markdownWriter) differences(differences []*difference) {
+	if len(differences) == 0 {
+		return
+	}
+	fmt.Fprint(out, "\n### What differs\n\n")
+	shown := head(differences, mostMarkdownItems, out.all)
+	for _, d := range shown {
+		fmt.Fprintf(out, "- %s %s\n", codeSpan(phrase.Place(d.File, d.Line)), escapeMarkdown(d.Message))
+		if len(d.figures) == 1 {
+			if passage := d.figures[0].Passage; passage != "" {
+				fmt.Fprintf(out, "  > %s\n", codeSpan(passage))
+			}
+			continue
+		}
+		figures := head(d.figures, mostMarkdownFigures, out.all)
+		for _, f := range figures {
+			fmt.Fprintf(out, "  - Line %d says %s, but %s\n", f.Line, codeSpan(stated(f)), escapeMarkdown(origin(f)))
+		}
+		out.more("  - ", len(d.figures)-len(figures))
+	}
+	out.more("- ", len(differences)-len(shown))
+}
+
+func (out markdownWriter) writeUps(r *report.Figures) {
+	if len(r.WriteUps) == 0 {
+		return
+	}
+	columns := standingsIn(r.Counts)
+	fmt.Fprint(out, "\n### Figures by file\n\n| file |")
+	for _, s := range columns {
+		fmt.Fprintf(out, " %s |", s.name)
+	}
+	fmt.Fprintf(out, "\n|---|%s\n", strings.Repeat("--:|", len(columns)))
+	shown := head(rankedWriteUps(r), mostMarkdownItems, out.all)
+	for _, w := range shown {
+		fmt.Fprintf(out, "| %s |", codeSpan(strings.ReplaceAll(w.Path, "|", "¦"))) // a bar would end the cell, even in code
+		for _, s := range columns {
+			fmt.Fprintf(out, " %s |", phrase.Number(s.count(w.Counts)))
+		}
+		fmt.Fprintln(out)
+	}
+	out.more("\n", len(r.WriteUps)-len(shown))
+}
+
+func (out markdownWriter) untraced(lines [][]*report.Figure) {
+	if len(lines) == 0 {
+		return
+	}
+	fmt.Fprint(out, "\n### Untraced, so to be checked by hand\n\n")
+	shown := head(lines, mostMarkdownItems, out.all)
+	for _, figures := range shown {
+		fmt.Fprintf(out, "- %s %s", codeSpan(phrase.Place(figures[0].Source, figures[0].Line)), escapeMarkdown(statedList(figures)))
+		if passage := figures[0].Passage; passage != "" {
+			fmt.Fprintf(out, " in %s", codeSpan(passage))
+		}
+		fmt.Fprintln(out)
+	}
+	out.more("- ", len(lines)-len(shown))
+}
+
+func (out markdownWriter) more(lead string, n int) {
+	if n > 0 {
+		fmt.Fprintf(out, "%s… and %s more\n", lead, phrase.Number(n))
+	}
+}
