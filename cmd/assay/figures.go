@@ -15,6 +15,7 @@ import (
 
 func figuresCommand() *cobra.Command {
 	var output outputFlags
+	var history historyFlags
 	cmd := &cobra.Command{
 		Use:   "figures PATH...",
 		Short: "Trace the figures in a write-up to its data",
@@ -38,7 +39,7 @@ The exit code:
 			}
 			collectEagerly(listing.Input)
 			bar := terminal.NewBar(os.Stderr, "Reading")
-			result, err := core.TraceFigures(cmd.Context(), listing.Input, core.FigureOptions{Progress: bar.Update})
+			result, err := history.traceFigures(cmd.Context(), listing, core.FigureOptions{Progress: bar.Update})
 			if bar.Clear(); err != nil {
 				return err
 			}
@@ -50,6 +51,7 @@ The exit code:
 		},
 	}
 	output.register(cmd.Flags())
+	history.registerFigures(cmd.Flags())
 	cmd.Flags().SortFlags = false
 	return cmd
 }

@@ -76,7 +76,7 @@ func (s *submission) run(ctx context.Context, listing *disk.Listing) (*core.Repo
 	if err != nil {
 		return nil, err
 	}
-	started, err := s.upload(ctx, listing, own)
+	started, err := s.upload(ctx, listing, own.Report)
 	if err != nil {
 		return nil, err
 	}
@@ -96,7 +96,11 @@ func (s *submission) run(ctx context.Context, listing *disk.Listing) (*core.Repo
 	case len(s.expect) > 0:
 		// An expected digest can raise a verdict, so the service takes none from a client. It holds the same bytes.
 		policy.Expect = append(policy.Expect, s.expect...)
-		return verify(ctx, &disk.Listing{Input: listing.Input}, core.Options{Policy: policy})
+		again, err := verify(ctx, &disk.Listing{Input: listing.Input}, core.Options{Policy: policy})
+		if err != nil {
+			return nil, err
+		}
+		return again.Report, nil
 	case !agrees:
 		terminal.Say(os.Stderr, disagreement)
 	}

@@ -18,6 +18,7 @@ func verifyCommand() *cobra.Command {
 	var policy policyFlags
 	var output outputFlags
 	var receipt receiptFlags
+	var history historyFlags
 	cmd := &cobra.Command{
 		Use:   "verify PATH...",
 		Short: "Verify a folder, an archive or some files",
@@ -45,14 +46,15 @@ The exit code is the verdict:
 			if err != nil {
 				return err
 			}
-			report, err := verify(cmd.Context(), listing, core.Options{Policy: chosen, PublicRoot: cachedRoot()})
+			result, err := verify(cmd.Context(), listing, core.Options{Policy: chosen, PublicRoot: cachedRoot()})
 			if err != nil {
 				return err
 			}
-			return output.conclude(report, listing)
+			return history.conclude(cmd.Context(), &output, result, listing)
 		},
 	}
 	output.register(cmd.Flags())
+	history.register(cmd.Flags())
 	receipt.register(cmd.Flags())
 	policy.register(cmd.Flags())
 	cmd.Flags().SortFlags = false
@@ -68,7 +70,7 @@ func somePaths(what string) cobra.PositionalArgs {
 	}
 }
 
-func verify(ctx context.Context, listing *disk.Listing, opts core.Options) (*core.Report, error) {
+func verify(ctx context.Context, listing *disk.Listing, opts core.Options) (*core.Result, error) {
 	bar := terminal.NewBar(os.Stderr, "Reading")
 	opts.Progress = bar.Update
 	result, err := core.Verify(ctx, listing.Input, opts)
@@ -80,7 +82,7 @@ func verify(ctx context.Context, listing *disk.Listing, opts core.Options) (*cor
 	if listing.Input.Loose && missesItsFiles(result.Report) {
 		terminal.Say(os.Stderr, "only the file that you named was read; to check the files beside it, name its folder")
 	}
-	return result.Report, nil
+	return result, nil
 }
 
 func missesItsFiles(report *core.Report) bool {

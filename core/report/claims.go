@@ -30,6 +30,8 @@ type Claim struct {
 	Allowed bool `json:"allowed,omitempty"`
 	// What happened, in words, where the status does not say it all.
 	Message string `json:"message,omitempty"`
+	// The version that had the stated digest, where history was asked and has one.
+	Earlier *Earlier `json:"earlier,omitempty"`
 }
 
 // Reservation names the reservation that the claim raises, or is empty.

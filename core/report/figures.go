@@ -91,6 +91,8 @@ type Figure struct {
 	Table int `json:"table,omitempty"`
 	// For one that differs, the identity of the finding that tells of it.
 	Finding string `json:"finding,omitempty"`
+	// The version of the data that it agreed with, where history has one.
+	Earlier *Earlier `json:"earlier,omitempty"`
 }
 
 // FigureStatus is what became of a figure.

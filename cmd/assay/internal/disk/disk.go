@@ -22,6 +22,8 @@ type Listing struct {
 	Input core.Input
 	// LeftOut names the links and special files that have no content, each with the reason.
 	LeftOut []string
+	// Revision is the commit that the files are from, or empty for the working copy.
+	Revision string
 
 	root string
 	// given holds the real locations of the paths. A link may lead only into them.
@@ -31,6 +33,9 @@ type Listing struct {
 	// seen holds the location of each file.
 	seen map[string]bool
 }
+
+// Root is the folder that the bundle's paths start from.
+func (l *Listing) Root() string { return l.root }
 
 // List finds the files at the paths. A lone folder is the bundle's root;
 // otherwise the root is the deepest folder that holds all of them.
