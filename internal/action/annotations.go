@@ -48,7 +48,7 @@ type sarifLog struct {
 }
 
 // readAnnotations gives the errors and warnings of a SARIF file that its baseline does not have.
-func readAnnotations(path string) (found []annotation, err error) {
+func readAnnotations(path string, isStrict bool) (found []annotation, err error) {
 	var log sarifLog
 	text, err := os.ReadFile(path) //nolint:gosec // assay just wrote it
 	if err == nil {
@@ -60,6 +60,9 @@ func readAnnotations(path string) (found []annotation, err error) {
 				continue
 			}
 			a := annotation{Level: r.Level, Title: "assay: " + r.RuleID, Message: unescapeSARIF.Replace(r.Message.Text)}
+			if isStrict {
+				a.Level = "error"
+			}
 			if len(r.Locations) > 0 {
 				place := r.Locations[0].PhysicalLocation
 				a.File, a.Line = fileOf(place.ArtifactLocation.URI), place.Region.StartLine

@@ -17,10 +17,12 @@ import (
 type gate struct {
 	command string
 	passing []int
+	// isStrict says that a warning fails the step, and so is shown as an error.
+	isStrict bool
 }
 
-// The figures come first, since they are errors there and only warnings in a verification. That none could be compared is no fault.
-var gates = []gate{{"figures", []int{0, 3}}, {"verify", []int{0}}}
+// That no figure could be compared is no fault.
+var gates = []gate{{"figures", []int{0, 3}, true}, {"verify", []int{0}, false}}
 
 const noVerdict = 2
 
@@ -56,7 +58,7 @@ func run(assay string, log io.Writer) (passes bool, err error) {
 		if err != nil {
 			return false, err
 		}
-		found, err := readAnnotations(base + ".sarif")
+		found, err := readAnnotations(base+".sarif", g.isStrict)
 		if err = errors.Join(err, addToSummary(base+".markdown")); err != nil {
 			return false, err
 		}
