@@ -15,11 +15,12 @@ import (
 
 // Arrange groups a report's problems, worst first. The checks give the titles of their findings.
 func Arrange(r *report.Report, checks []check.Description) Review {
-	groups := []Group{}
-	for problems := range byKind(verdict.Problems(r, checks)) {
-		groups = append(groups, groupOf(problems, checks))
+	groups, all := []Group{}, verdict.Problems(r, checks)
+	claims := claimsBehind(r, all)
+	for problems := range byKind(all) {
+		groups, claims = append(groups, groupOf(problems, claims, checks)), claims[len(problems):]
 	}
-	review := Review{Verdict: r.Verdict, Meaning: meanings[r.Verdict], Headline: r.Headline, Caveat: r.Caveat,
+	review := Review{Verdict: r.Verdict, Meaning: meaningOf(r), Headline: r.Headline, Caveat: r.Caveat,
 		Tally: tally(r), Coverage: coverage(r), Groups: groups, Chains: chains(r), Notes: notes(r), Missing: missing(r)}
 	if verdict.LeadsWithFigures(r) {
 		review.leadWithFigures()
@@ -57,12 +58,17 @@ func byKind(problems []verdict.Problem) iter.Seq[[]verdict.Problem] {
 	}
 }
 
-func groupOf(problems []verdict.Problem, checks []check.Description) Group {
+func groupOf(problems []verdict.Problem, claims []*report.Claim, checks []check.Description) Group {
 	g, subjects := Group{ID: problems[0].ID, Level: problems[0].Level, Items: make([]Item, len(problems))}, map[string]bool{}
 	for i, p := range problems {
-		if g.Items[i], subjects[p.Subject] = (Item{File: p.File, Line: p.Line, Message: p.Message, About: p.About}), true; p.IsClaim {
-			g.Items[i].Subject = p.Subject
+		item := Item{File: p.File, Line: p.Line, Message: p.Message, About: p.About, History: claimHistory(claims[i]), countedAs: p.Subject}
+		if p.IsClaim {
+			item.Subject = p.Subject
 		}
+		g.Items[i], subjects[p.Subject] = item, true
+	}
+	if listsFiles(g.ID) {
+		g.Items = dataFirst(g.Items)
 	}
 	if t, isTopic := topics[g.ID]; isTopic {
 		g.Title, g.Remedy = phrase.Count(len(subjects), t.one, t.many), t.remedy

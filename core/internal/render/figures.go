@@ -80,6 +80,8 @@ type difference struct {
 	// index is the finding's place in the report.
 	index   int
 	figures []*report.Figure
+	// isKnown says that the baseline has it, and isSlight that each figure is within 1% of its value.
+	isKnown, isSlight bool
 }
 
 // differencesOf gives the findings with their figures, in the order in which a reader meets them.

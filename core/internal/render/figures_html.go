@@ -87,6 +87,7 @@ func (w htmlWriter) differences(file int, differences []*difference) {
 			w.printf(`<a href="#figure-%d-%d-%d">Line %[2]d</a>: `, file, d.figures[0].Line, d.figures[0].Column)
 		}
 		w.printf("%s", d.Message)
+		w.history(d.history())
 	}
 	w.printf("</ul>\n")
 }

@@ -17,16 +17,11 @@ func FiguresMarkdown(w io.Writer, r *report.Figures, style Style) error {
 	for _, note := range r.Notes {
 		fmt.Fprintf(out, "\n%s\n", escapeMarkdown(note))
 	}
-	out.differences(differencesOf(r))
+	out.differences(rankedDifferences(r, style.Baseline))
 	out.writeUps(r)
 	out.untraced(untracedLines(r))
 	fmt.Fprintf(out, "\n---\n\n%s\n", figuresCaveat)
 	return out.Flush()
-}
-
-type markdownWriter struct {
-	*bufio.Writer
-	all bool
 }
 
 const mostMarkdownItems, mostMarkdownFigures = 10, 5
@@ -37,19 +32,20 @@ func (out markdownWriter) differences(differences []*difference) {
 	}
 	fmt.Fprint(out, "\n### What differs\n\n")
 	shown := head(differences, mostMarkdownItems, out.all)
+	told := toldChanges{}
 	for _, d := range shown {
-		fmt.Fprintf(out, "- %s %s\n", codeSpan(phrase.Place(d.File, d.Line)), escapeMarkdown(d.Message))
-		if len(d.figures) == 1 {
-			if passage := d.figures[0].Passage; passage != "" {
-				fmt.Fprintf(out, "  > %s\n", codeSpan(passage))
+		message, figures := d.told(out.all)
+		fmt.Fprintf(out, "- %s %s%s\n", codeSpan(phrase.Place(d.File, d.Line)), escapeMarkdown(message), d.knownMark())
+		if len(d.figures) > 1 {
+			listed := head(figures, mostMarkdownFigures, out.all)
+			for _, f := range listed {
+				fmt.Fprintf(out, "  - Line %d says %s, but %s\n", f.Line, codeSpan(stated(f)), escapeMarkdown(origin(f)))
 			}
-			continue
+			out.more("  - ", len(figures)-len(listed))
+		} else if len(figures) == 1 && figures[0].Passage != "" {
+			fmt.Fprintf(out, "  > %s\n", codeSpan(figures[0].Passage))
 		}
-		figures := head(d.figures, mostMarkdownFigures, out.all)
-		for _, f := range figures {
-			fmt.Fprintf(out, "  - Line %d says %s, but %s\n", f.Line, codeSpan(stated(f)), escapeMarkdown(origin(f)))
-		}
-		out.more("  - ", len(d.figures)-len(figures))
+		out.history(d.history(), told.changesFor(d.history(), out.all))
 	}
 	out.more("- ", len(differences)-len(shown))
 }

@@ -11,19 +11,28 @@ import (
 )
 
 // FiguresSARIF writes each difference at its first figure, with the data and any further figures as related places.
-// The fingerprints are those that a verification gives.
+// The fingerprints are those that a verification gives. The difference is repeated on each data file that it concerns.
 func FiguresSARIF(w io.Writer, r *report.Figures, checks []check.Description, style Style) error {
 	problems, run := verdict.FindingProblems(r.Findings), newSARIFRun(checks, style)
 	if style.Baseline != nil {
 		run.areNew = verdict.AreNewDifferences(style.Baseline, r)
 	}
-	for i, fingerprint := range verdict.Fingerprints(new(report.Report), problems) {
-		run.add(problems[i], problems[i].File, fingerprint)
-	}
+	fingerprints := verdict.Fingerprints(new(report.Report), problems)
+	run.results = make([]sarifResult, len(problems))
 	for _, d := range differencesOf(r) {
+		p, history := problems[d.index], d.history()
+		result := run.result(d.index, p, p.File, fingerprints[d.index], history)
 		if len(d.figures) > 0 && !style.InArchive {
-			run.results[d.index].Locations, run.results[d.index].Related = style.sarifFigures(d.figures)
+			result.Locations, result.Related = style.sarifFigures(d.figures)
+			seen := map[string]bool{"": true, p.File: true}
+			for _, f := range d.figures {
+				if !seen[f.Target] {
+					seen[f.Target] = true
+					run.results = append(run.results, result.echo(p, f.Target, style.sarifLocation(f.Target, f.TargetLine), history))
+				}
+			}
 		}
+		run.results[d.index] = result
 	}
 	return run.write(w, map[string]any{"figures": r.Counts})
 }

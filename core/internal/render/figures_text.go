@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/assay-verify/assay/core/internal/phrase"
@@ -19,7 +20,7 @@ var outcomeColours = map[report.FigureStatus]string{report.Differs: red, report.
 func FiguresText(w io.Writer, r *report.Figures, style Style) error {
 	out, outcome := textWriter{bufio.NewWriter(w), style}, outcomeOf(r.Counts)
 	out.line(out.paint(outcomeColours[outcome], strings.ToUpper(string(outcome))), "  ", out.paint(bold, r.Headline))
-	out.differences(differencesOf(r))
+	out.differences(rankedDifferences(r, style.Baseline))
 	out.writeUps(r)
 	out.untraced(r)
 	out.line()
@@ -31,12 +32,17 @@ func FiguresText(w io.Writer, r *report.Figures, style Style) error {
 }
 
 func (out textWriter) differences(differences []*difference) {
-	left := differenceLines
+	left, told := differenceLines, toldChanges{}
 	for start, end := 0, 1; start < len(differences); start, end = end, end+1 {
 		for end < len(differences) && differences[end].sharesPassage(differences[start]) {
 			end++
 		}
 		together, details := differences[start:end], out.detailsOf(differences[start])
+		for i, d := range together {
+			if h := d.history(); h != nil && !slices.ContainsFunc(together[:i], h.isThatOf) {
+				details = append(details, h.indented(told.changesFor(h, out.All))...)
+			}
+		}
 		left--
 		for _, d := range together {
 			left -= height(phrase.Place(d.File, d.Line) + ": " + d.Message)
@@ -49,7 +55,12 @@ func (out textWriter) differences(differences []*difference) {
 			return
 		}
 		for _, d := range together {
-			out.line(out.paint(red, phrase.Place(d.File, d.Line)+":"), " ", phrase.Visible(d.Message), " ", out.paint(faint, "["+d.Check+"]"))
+			colour := red
+			if d.isKnown {
+				colour = faint
+			}
+			message, _ := d.told(out.All)
+			out.line(out.paint(colour, phrase.Place(d.File, d.Line)+":"), " ", phrase.Visible(message), " ", out.paint(faint, "["+d.Check+"]"), d.knownMark())
 		}
 		for _, line := range details {
 			out.line("  ", phrase.Visible(line))
@@ -66,7 +77,8 @@ func (d *difference) sharesPassage(other *difference) bool {
 // detailsOf quotes a difference's sentence or row. Where it has several figures, the message cannot give each, so the first few follow.
 func (out textWriter) detailsOf(d *difference) (lines []string) {
 	const mostFigures = 3
-	shown := head(d.figures, mostFigures, out.All)
+	_, listed := d.told(out.All)
+	shown := head(listed, mostFigures, out.All)
 	for _, figures := range byLine(shown) {
 		if figures[0].Passage != "" {
 			lines = append(lines, "> "+figures[0].Passage)
@@ -77,7 +89,7 @@ func (out textWriter) detailsOf(d *difference) (lines []string) {
 			}
 		}
 	}
-	if more := len(d.figures) - len(shown); more > 0 {
+	if more := len(listed) - len(shown); more > 0 {
 		lines = append(lines, "  … and "+phrase.Count(more, "more figure", "more figures"))
 	}
 	return lines

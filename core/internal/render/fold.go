@@ -3,7 +3,6 @@ package render
 import (
 	"slices"
 
-	"github.com/assay-verify/assay/core/internal/phrase"
 	"github.com/assay-verify/assay/core/internal/verdict"
 )
 
@@ -14,35 +13,21 @@ type section struct {
 	shown int
 }
 
-// A row is one item, or several that say the same of one file.
-type row struct {
-	text  string
-	items int
-}
-
 func newSection(g Group, all bool) section {
-	s := section{Group: g}
-	rowOf := map[string]int{}
-	for _, item := range g.Items {
-		if i, seen := rowOf[item.Subject]; seen && item.Subject != "" && !all {
-			s.rows[i].items++
-			continue
-		}
-		text := phrase.Place(item.File, item.Line)
-		if text != "" && item.Message != "" {
-			text += ": "
-		}
-		rowOf[item.Subject], s.rows = len(s.rows), append(s.rows, row{text + item.Message, 1})
-	}
-	for i, r := range s.rows {
-		if r.items > 1 {
-			s.rows[i].text += " (" + phrase.Number(r.items) + " claims)"
-		}
-	}
+	s := section{Group: g, rows: rowsOf(g, all)}
 	if all {
 		s.shown = len(s.rows)
 	}
 	return s
+}
+
+// lines gives the i-th row, and what history says of it.
+func (s section) lines(i int, all bool) []string {
+	lines := []string{s.rows[i].text()}
+	for _, line := range s.rows[i].History.indented(changesFor(i, all)) {
+		lines = append(lines, "  "+line)
+	}
+	return lines
 }
 
 func (s section) hidesItems() bool { return s.shown < len(s.Items) }
@@ -58,7 +43,10 @@ func fit(sections []section, used int) {
 		if s.shown == len(s.rows) || s.IsFolded {
 			return
 		}
-		cost := height(s.rows[s.shown].text)
+		cost := 0
+		for _, line := range s.lines(s.shown, false) {
+			cost += height(line)
+		}
 		if s.shown == 0 && !isCrowded(sections) {
 			cost += 2
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/assay-verify/assay/core/check"
 
 	"github.com/assay-verify/assay/core/internal/phrase"
+	"github.com/assay-verify/assay/core/internal/verdict"
 	"github.com/assay-verify/assay/core/report"
 )
 
@@ -86,12 +87,43 @@ func (w htmlWriter) details(isOpen bool) {
 
 func (w htmlWriter) group(g Group, isWorst bool) {
 	const mostOpen = 30
-	w.details(isWorst && !g.IsFolded && len(g.Items) <= mostOpen)
+	rows := rowsOf(g, false)
+	w.details(isWorst && !g.IsFolded && len(rows) <= mostOpen || rows[0].History != nil && g.Level != verdict.LevelAllowed)
 	w.printf(`<summary>%s <small class="%s">%[2]s</small></summary><p class="quiet">%s</p><ul>`, g.Title, g.Level, g.Remedy)
-	for _, item := range g.Items {
-		w.printf("\n<li><code>%s</code> %s", phrase.Place(item.File, item.Line), item.Message)
+	for _, r := range rows {
+		if w.item(r.Item); len(r.members) == 1 {
+			continue
+		}
+		w.printf(`<details class="members"><summary>All %s</summary><ul>`, phrase.Number(len(r.members)))
+		for _, member := range r.members {
+			if member.History != nil && member.History.Sentence == r.History.Sentence {
+				member.History = nil
+			}
+			w.item(member)
+		}
+		w.printf("</ul></details>")
 	}
 	w.printf("</ul></details>\n")
+}
+
+func (w htmlWriter) item(item Item) {
+	w.printf("\n<li><code>%s</code> %s", phrase.Place(item.File, item.Line), item.Message)
+	w.history(item.History)
+}
+
+func (w htmlWriter) history(h *History) {
+	lines := h.lines(allChanges)
+	if len(lines) == 0 {
+		return
+	}
+	if w.printf(`<div class="history">%s`, lines[0]); len(lines) > 1 {
+		w.printf("<pre>")
+		for _, line := range lines[1:] {
+			w.printf("%s\n", line)
+		}
+		w.printf("</pre>")
+	}
+	w.printf("</div>")
 }
 
 func (w htmlWriter) summary(s report.Summary, isOpen bool) {

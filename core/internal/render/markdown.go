@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/assay-verify/assay/core/check"
@@ -12,10 +13,15 @@ import (
 	"github.com/assay-verify/assay/core/report"
 )
 
-// Markdown writes a report to paste into a review. Each group shows its first few items, or all.
+type markdownWriter struct {
+	*bufio.Writer
+	all bool
+}
+
+// Markdown writes a report to paste into a review. It names every changed file. Other groups show their first few rows, or all.
 func Markdown(w io.Writer, r *report.Report, checks []check.Description, style Style) error {
-	const mostRows, mostSummaries = 5, 3
-	out, review := bufio.NewWriter(w), Arrange(r, checks)
+	const mostSummaries = 3
+	out, review := markdownWriter{bufio.NewWriter(w), style.All}, Arrange(r, checks)
 	fmt.Fprintf(out, "## assay: %s\n\n**%s**\n\n%s. %s\n", r.Verdict, escapeMarkdown(review.Headline), review.Meaning, review.Tally)
 	if review.Figures != "" {
 		fmt.Fprintf(out, "\n%s\n", review.Figures)
@@ -27,33 +33,66 @@ func Markdown(w io.Writer, r *report.Report, checks []check.Description, style S
 		fmt.Fprintf(out, "\n%s\n", escapeMarkdown(note))
 	}
 	for _, g := range review.Groups {
-		fmt.Fprintf(out, "\n### %s: %s\n\n", phrase.Capitalised(string(g.Level)), escapeMarkdown(g.Title))
-		if g.IsFolded && !style.All {
-			fmt.Fprintf(out, "%s\n", escapeMarkdown(g.Remedy))
-			continue
-		}
-		items := head(g.Items, mostRows, style.All)
-		for _, item := range items {
-			fmt.Fprintf(out, "- %s\n", strings.TrimSpace(codeSpan(phrase.Place(item.File, item.Line))+" "+escapeMarkdown(item.Message)))
-		}
-		if more := len(g.Items) - len(items); more > 0 {
-			fmt.Fprintf(out, "- … and %s more\n", phrase.Number(more))
-		}
-		fmt.Fprintf(out, "\n%s\n", escapeMarkdown(g.Remedy))
+		out.group(g)
 	}
 	for i, s := range r.Summaries {
 		if i == mostSummaries && !style.All {
 			fmt.Fprintf(out, "\n… and %s.\n", phrase.Count(len(r.Summaries)-i, "more typed document", "more typed documents"))
 			break
 		}
-		writeMarkdownSummary(out, s)
+		out.summary(s)
 	}
 	fmt.Fprintf(out, "\n---\n\n%s Bundle: %s, %s, digest `%s`.\n", review.Caveat,
 		phrase.Count(r.Bundle.Files, "file", "files"), phrase.Size(r.Bundle.Bytes), r.Bundle.Digest)
 	return out.Flush()
 }
 
-func writeMarkdownSummary(out *bufio.Writer, s report.Summary) {
+func (out markdownWriter) group(g Group) {
+	fmt.Fprintf(out, "\n### %s: %s\n\n", phrase.Capitalised(string(g.Level)), escapeMarkdown(g.Title))
+	if g.IsFolded && !out.all {
+		fmt.Fprintf(out, "%s\n", escapeMarkdown(g.Remedy))
+		return
+	}
+	most, rows := 5, rowsOf(g, out.all)
+	if listsFiles(g.ID) {
+		most = mostMarkdownItems
+	}
+	isOfChanges := slices.Contains([]string{string(report.Changed), string(report.Invalid), string(report.Appended)}, g.ID)
+	shown := head(rows, most, out.all || isOfChanges)
+	for i, r := range shown {
+		text := strings.TrimSpace(codeSpan(phrase.Place(r.File, r.Line)) + " " + escapeMarkdown(r.Message))
+		// A message names a file from the folder of the document that states its digest.
+		if isOfChanges && r.About != "" && !strings.Contains(r.Message, r.About) {
+			text += " (" + codeSpan(r.About) + ")"
+		}
+		fmt.Fprintf(out, "- %s\n", text)
+		out.history(r.History, changesFor(i, out.all))
+	}
+	out.more("- ", countOf(rows[len(shown):]))
+	fmt.Fprintf(out, "\n%s\n", escapeMarkdown(g.Remedy))
+}
+
+// history writes under an item of a list. No line of the changes can end their block of code.
+func (out markdownWriter) history(h *History, most int) {
+	lines := h.lines(most)
+	if len(lines) == 0 {
+		return
+	}
+	fmt.Fprintf(out, "  - %s\n", escapeMarkdown(lines[0]))
+	if len(lines) == 1 {
+		return
+	}
+	code, fence := "", "```"
+	for _, line := range lines[1:] {
+		code += "    " + phrase.Visible(line) + "\n"
+	}
+	for strings.Contains(code, fence) {
+		fence += "`"
+	}
+	fmt.Fprintf(out, "    %sdiff\n%s    %[1]s\n", fence, code)
+}
+
+func (out markdownWriter) summary(s report.Summary) {
 	fmt.Fprintf(out, "\n### %s: %s\n\n%s\n\n", s.Title, codeSpan(s.File), escapeMarkdown(s.Shows))
 	for _, fact := range s.Facts {
 		fmt.Fprintf(out, "- %s: %s\n", fact.Name, escapeMarkdown(fact.Value))

@@ -54,4 +54,9 @@ type Item struct {
 	About string `json:"about,omitempty"`
 	// Subject is the same for the items of a group that repeat one another, and may be empty.
 	Subject string `json:"subject,omitempty"`
+	// History names the earlier version that has a claim's digest, where one was found.
+	History *History `json:"history,omitempty"`
+
+	// countedAs is the same for the items that the group's title counts once. It is empty where each item counts.
+	countedAs string
 }

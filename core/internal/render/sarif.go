@@ -5,7 +5,6 @@ import (
 	"io"
 	"net/url"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/assay-verify/assay/core/check"
@@ -23,14 +22,13 @@ type (
 		Help  sarifText `json:"help"`
 	}
 	sarifResult struct {
-		RuleID       string              `json:"ruleId"`
-		Level        string              `json:"level"`
-		Message      sarifText           `json:"message"`
-		Locations    []sarifLocation     `json:"locations,omitempty"`
-		Related      []sarifLocation     `json:"relatedLocations,omitempty"`
-		Fingerprints map[string]string   `json:"partialFingerprints"`
-		State        string              `json:"baselineState,omitempty"`
-		Suppressions []map[string]string `json:"suppressions,omitempty"`
+		RuleID       string            `json:"ruleId"`
+		Level        string            `json:"level"`
+		Message      sarifText         `json:"message"`
+		Locations    []sarifLocation   `json:"locations,omitempty"`
+		Related      []sarifLocation   `json:"relatedLocations,omitempty"`
+		Fingerprints map[string]string `json:"partialFingerprints"`
+		State        string            `json:"baselineState,omitempty"`
 	}
 	sarifText struct {
 		Text string `json:"text"`
@@ -51,32 +49,54 @@ type (
 	}
 )
 
-var sarifLevels = map[verdict.Level]string{verdict.LevelFailure: "error", verdict.LevelReservation: "warning", verdict.LevelWarning: "warning", verdict.LevelNote: "note", verdict.LevelAllowed: "note"}
+var sarifLevels = map[verdict.Level]string{verdict.LevelFailure: "error", verdict.LevelReservation: "warning", verdict.LevelWarning: "warning", verdict.LevelNote: "note"}
 
 var baselineStates = map[bool]string{true: "new", false: "unchanged"}
 
 // In a message, brackets make a link and braces a placeholder.
 var escapeSARIF = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
 
-func sarifMessage(text string) *sarifText {
-	return &sarifText{escapeSARIF.Replace(phrase.Visible(text))}
+func sarifMessage(lines ...string) *sarifText {
+	escaped := make([]string, len(lines))
+	for i, line := range lines {
+		escaped[i] = escapeSARIF.Replace(phrase.Visible(line))
+	}
+	return &sarifText{strings.Join(escaped, "\n")}
 }
 
 const sarifSchema, homePage = "https://json.schemastore.org/sarif-2.1.0.json", "https://github.com/assay-verify/assay"
 
-// SARIF writes a report for the code scanning of a forge.
+// SARIF writes a report for the code scanning of a forge. What the policy allows is left out, since GitHub ignores suppressions.
 func SARIF(w io.Writer, r *report.Report, checks []check.Description, style Style) error {
 	problems, run := verdict.Problems(r, checks), newSARIFRun(checks, style)
 	if style.Baseline != nil {
 		run.areNew = verdict.AreNew(style.Baseline, r, problems)
 	}
+	claims, echoes := claimsBehind(r, problems), map[[2]string]int{}
 	for i, fingerprint := range verdict.Fingerprints(r, problems) {
+		p, history := problems[i], claimHistory(claims[i])
+		if p.Level == verdict.LevelAllowed {
+			continue
+		}
 		// A forge shows no result without a place, so one about the whole bundle stands on its first file.
-		file := problems[i].File
+		file := p.File
 		if file == "" && len(r.Files) > 0 {
 			file = r.Files[0].Path
 		}
-		run.add(problems[i], file, fingerprint)
+		result := run.result(i, p, file, fingerprint, history)
+		run.results = append(run.results, result)
+
+		edited := editedFile(claims[i])
+		if edited == "" || edited == p.File || style.InArchive {
+			continue
+		}
+		// A file has one result however many claims it breaks, and that is new if any of them is.
+		key, echo := [2]string{p.ID, edited}, result.echo(p, edited, style.sarifLocation(edited, 0), history)
+		if at, seen := echoes[key]; !seen {
+			echoes[key], run.results = len(run.results), append(run.results, echo)
+		} else if echo.isNew() && !run.results[at].isNew() {
+			run.results[at] = echo
+		}
 	}
 	properties := map[string]any{"verdict": r.Verdict, "bundleDigest": r.Bundle.Digest}
 	if r.Figures != nil {
@@ -85,40 +105,12 @@ func SARIF(w io.Writer, r *report.Report, checks []check.Description, style Styl
 	return run.write(w, properties)
 }
 
-// A sarifRun collects results, and the rules that they name.
-type sarifRun struct {
-	Style
-	checks []check.Description
-	// areNew has an entry for each result, or is nil without a baseline.
-	areNew  []bool
-	rules   []sarifRule
-	results []sarifResult
-}
-
-func newSARIFRun(checks []check.Description, style Style) *sarifRun {
-	return &sarifRun{Style: style, checks: checks, rules: []sarifRule{}, results: []sarifResult{}}
-}
-
-func (run *sarifRun) add(p verdict.Problem, file, fingerprint string) {
-	rule := ruleOf(p.ID, run.checks)
-	if !slices.Contains(run.rules, rule) {
-		run.rules = append(run.rules, rule)
+// editedFile gives the file that a claim shows, or suggests, to have been edited.
+func editedFile(c *report.Claim) string {
+	if c == nil || c.Status != report.Changed && c.Cause != report.Appended && c.Cause != report.NamesakeDiffers {
+		return ""
 	}
-	result := run.sarifResult(rule, p, file)
-	result.Fingerprints = map[string]string{"assay/v1": fingerprint}
-	if run.areNew != nil {
-		result.State = baselineStates[run.areNew[len(run.results)]]
-	}
-	run.results = append(run.results, result)
-}
-
-func (run *sarifRun) write(w io.Writer, properties map[string]any) error {
-	return newEncoder(w, "").Encode(map[string]any{"version": "2.1.0", "$schema": sarifSchema, "runs": []any{map[string]any{
-		"tool":       map[string]any{"driver": map[string]any{"name": "assay", "informationUri": homePage, "rules": run.rules}},
-		"columnKind": "unicodeCodePoints",
-		"results":    run.results,
-		"properties": properties,
-	}}})
+	return cmp.Or(c.Target, c.Namesake)
 }
 
 func ruleOf(id string, checks []check.Description) sarifRule {
@@ -127,24 +119,6 @@ func ruleOf(id string, checks []check.Description) sarifRule {
 	}
 	c := checkOf(id, checks)
 	return sarifRule{id, sarifText{c.Title}, sarifText{c.Remedy}}
-}
-
-func (s Style) sarifResult(rule sarifRule, p verdict.Problem, file string) sarifResult {
-	message := cmp.Or(p.Message, rule.Short.Text)
-	if s.InArchive && p.File != "" {
-		message = phrase.Place(p.File, p.Line) + ": " + message
-	}
-	result := sarifResult{RuleID: p.ID, Level: sarifLevels[p.Level], Message: *sarifMessage(message)}
-	if file != "" {
-		result.Locations = []sarifLocation{s.sarifLocation(file, p.Line)}
-	}
-	if p.About != "" && !s.InArchive {
-		result.Related = []sarifLocation{s.sarifLocation(p.About, 0)}
-	}
-	if p.Level == verdict.LevelAllowed {
-		result.Suppressions = []map[string]string{{"kind": "external", "justification": "The policy allows it."}}
-	}
-	return result
 }
 
 func (s Style) sarifLocation(file string, line int) (location sarifLocation) {

@@ -24,7 +24,7 @@ type Style struct {
 	// InArchive says that it leads to an archive.
 	Root      string
 	InArchive bool
-	// Baseline, if set, has SARIF tell new results from old ones.
+	// Baseline, if set, has SARIF and the reports on figures tell new results from old ones.
 	Baseline *verdict.Baseline
 }
 
@@ -108,16 +108,16 @@ func (out textWriter) section(s section, withRemedy bool) {
 	if s.shown == 0 {
 		return
 	}
-	items := 0
-	for _, r := range s.rows[:s.shown] {
-		out.line("  ", phrase.Visible(r.text))
-		items += r.items
+	for i := range s.shown {
+		for _, line := range s.lines(i, out.All) {
+			out.line("  ", phrase.Visible(line))
+		}
 	}
 	if !withRemedy {
 		return
 	}
 	remedy := s.Remedy
-	if more := len(s.Items) - items; more > 0 {
+	if more := countOf(s.rows[s.shown:]); more > 0 {
 		remedy = "… and " + phrase.Number(more) + " more. " + remedy
 	}
 	out.line("  ", out.paint(faint, remedy))

@@ -1,6 +1,8 @@
 package render
 
 import (
+	"slices"
+
 	"github.com/assay-verify/assay/core/internal/verdict"
 	"github.com/assay-verify/assay/core/policy"
 	"github.com/assay-verify/assay/core/report"
@@ -11,6 +13,13 @@ var meanings = map[report.Verdict]string{
 	report.Qualified: "Nothing is shown to be altered, but not all is accounted for",
 	report.Unproven:  "Nothing here can be confirmed",
 	report.Fail:      "Something here does not hold",
+}
+
+func meaningOf(r *report.Report) string {
+	if r.Verdict == report.Pass && slices.ContainsFunc(r.Reservations, func(each report.Reservation) bool { return each.Allowed > 0 }) {
+		return "This passes with what the policy allows"
+	}
+	return meanings[r.Verdict]
 }
 
 // A topic words a kind of trouble. The title follows the number of files.

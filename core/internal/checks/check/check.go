@@ -66,6 +66,8 @@ func (s *Scan) Reportf(at Spot, format string, args ...any) {
 // Pass is one check's run over a bundle.
 type Pass struct {
 	*evidence.Bundle
+	// Severity is the one that the findings will have under the policy.
+	Severity report.Severity
 	sources  map[*evidence.File]*syntax.Source
 	check    *Check
 	examined bool

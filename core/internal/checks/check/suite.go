@@ -92,7 +92,7 @@ func (s Suite) Wants(bundle *evidence.Bundle, p policy.Policy) []*evidence.File 
 func (s Suite) Run(ctx context.Context, bundle *evidence.Bundle, sources map[*evidence.File]*syntax.Source, p policy.Policy) ([]report.Finding, []report.Check, error) {
 	passes := map[string]*Pass{}
 	for _, c := range s {
-		passes[c.ID] = &Pass{Bundle: bundle, sources: sources, check: c}
+		passes[c.ID] = &Pass{Bundle: bundle, Severity: cmp.Or(report.Severity(p.Checks[c.ID]), c.Severity), sources: sources, check: c}
 	}
 	for f, seen := range evidence.With[scanned](bundle) {
 		for _, c := range seen.examined {
@@ -118,7 +118,7 @@ func (s Suite) Run(ctx context.Context, bundle *evidence.Bundle, sources map[*ev
 			c.Run(pass)
 		}
 		for _, finding := range pass.findings {
-			finding.Severity = cmp.Or(report.Severity(setting), finding.Severity)
+			finding.Severity = pass.Severity
 			findings = append(findings, finding)
 		}
 		if len(pass.findings) > 0 {

@@ -4,12 +4,10 @@ package hygiene
 import (
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/assay-verify/assay/core/internal/checks/check"
 	"github.com/assay-verify/assay/core/internal/evidence"
 	"github.com/assay-verify/assay/core/internal/phrase/secret"
-	"github.com/assay-verify/assay/core/internal/syntax/words"
 	"github.com/assay-verify/assay/core/report"
 )
 
@@ -34,35 +32,6 @@ here does not show that there are none.`,
 	},
 }
 
-var impersonalNames = words.SetOf(`user username you me runner ubuntu root admin example redacted public shared default jovyan
-	vscode app appuser node ec2-user linuxbrew docker name`)
-
-type homeSeen struct{}
-
-var homeFolder = &check.Check{
-	ID:       "home-folder",
-	Severity: report.Note,
-	Title:    "Files that name a home folder",
-	Remedy:   "Harmless to the evidence, but the author may not have meant to publish an account's name.",
-	Doc: `A text holds a path under /home, /Users or C:\Users, which gives away the name of an account. Stock names such as
-ubuntu or runner are passed over. Reported once for each file, without the name.`,
-	Scan: func(s *check.Scan) {
-		s.Examined()
-		reportFirst[homeSeen](s, []string{"/home/", "Users"}, "a path here lies in somebody's home folder, and so names their account", func(before, marker, after string) bool {
-			if marker == "Users" && (!strings.HasSuffix(before, "/") && !strings.HasSuffix(before, `\`) || strings.IndexAny(after, `/\`) != 0) {
-				return false
-			}
-			// The path starts here, or after a drive; example.org/home/news is none.
-			before = strings.TrimRight(before, `/\`)
-			if last, _ := utf8.DecodeLastRuneInString(before); unicode.IsLetter(last) && !strings.HasSuffix(before, "/mnt/c") {
-				return false
-			}
-			name := leading(strings.TrimLeft(after, `/\`), func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-' || r == '_' })
-			return name != "" && !impersonalNames[strings.ToLower(name)]
-		})
-	},
-}
-
 type serialSeen struct{}
 
 var gpuSerial = &check.Check{
@@ -74,7 +43,10 @@ var gpuSerial = &check.Check{
 Reported once for each file, without the number.`,
 	Scan: func(s *check.Scan) {
 		s.Examined()
-		reportFirst[serialSeen](s, []string{"GPU-", `serial"`, "Serial Number"}, "a serial number or UUID here identifies one physical GPU", func(_, marker, after string) bool {
+		if evidence.Kept[serialSeen](*s.Facts) != nil { // in an earlier piece of a long file
+			return
+		}
+		at := firstFitting(s.Text, []string{"GPU-", `serial"`, "Serial Number"}, func(_, marker, after string) bool {
 			const uuidLength, serialLength = 36, 13
 			if marker == "GPU-" {
 				id := leading(after, func(r rune) bool { return r == '-' || unicode.Is(unicode.ASCII_Hex_Digit, r) })
@@ -83,30 +55,31 @@ Reported once for each file, without the number.`,
 			serial := leading(strings.TrimLeft(after, ` :"`), unicode.IsDigit)
 			return len(serial) == serialLength && strings.Trim(serial, "0") != ""
 		})
+		if at >= 0 {
+			evidence.Update(s.Facts, func(*serialSeen) {})
+			s.Reportf(check.Line(s.LineAt(at)), "a serial number or UUID here identifies one physical GPU")
+		}
 	},
 }
 
-// reportFirst reports the first marker in a file that fits. Seen remembers that from one piece of a long file to the next.
-func reportFirst[Seen any](s *check.Scan, markers []string, message string, fits func(before, marker, after string) bool) {
-	if evidence.Kept[Seen](*s.Facts) != nil {
-		return
-	}
-	first := len(s.Text)
+// firstFitting gives the offset of the first marker in a text that fits, or -1.
+func firstFitting(text string, markers []string, fits func(before, marker, after string) bool) int {
+	first := len(text)
 	for _, marker := range markers {
 		for from := 0; from < first; {
-			i := strings.Index(s.Text[from:first], marker)
+			i := strings.Index(text[from:first], marker)
 			if i < 0 {
 				break
 			}
-			if from += i + len(marker); fits(s.Text[:from-len(marker)], marker, s.Text[from:]) {
+			if from += i + len(marker); fits(text[:from-len(marker)], marker, text[from:]) {
 				first = from - len(marker)
 			}
 		}
 	}
-	if first < len(s.Text) {
-		evidence.Update(s.Facts, func(*Seen) {})
-		s.Reportf(check.Line(s.LineAt(first)), "%s", message)
+	if first == len(text) {
+		return -1
 	}
+	return first
 }
 
 func leading(s string, belongs func(rune) bool) string {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/assay-verify/assay/core/internal/checks/check"
+	"github.com/assay-verify/assay/core/internal/syntax/words"
 	"github.com/assay-verify/assay/core/internal/syntax/writeup"
 )
 
@@ -30,7 +31,7 @@ func scanLinks(s *check.Scan) {
 	var links linkedFiles
 	line, counted := 1, 0
 	for _, span := range linkedSpans(doc) {
-		if target, err := url.Parse(span.Link); err == nil && target.Scheme == "" && target.Host == "" && isData(target.Path) {
+		if target, err := url.Parse(span.Link); err == nil && target.Scheme == "" && target.Host == "" && isData(target.Path) && !isBadge(span, target.Path) {
 			line, counted = line+strings.Count(doc.Source[counted:span.Offset], "\n"), span.Offset
 			links = append(links, link{line, strings.Clone(target.Path)})
 		}
@@ -38,6 +39,14 @@ func scanLinks(s *check.Scan) {
 	if len(links) > 0 {
 		*s.Facts = append(*s.Facts, &links)
 	}
+}
+
+var badgeWords = words.SetOf(`badge badges shield shields`)
+
+// isBadge reports whether a link leads to a picture that its path or its description calls a badge.
+func isBadge(span writeup.Span, target string) bool {
+	isImage := span.Style&writeup.Image != 0
+	return (isImage || strings.HasSuffix(target, ".svg")) && badgeWords.HasAny(words.Of(target)) || isImage && badgeWords.HasAny(words.Of(span.Text))
 }
 
 // linkedSpans gives the spans that belong to a link, in the order of the source.

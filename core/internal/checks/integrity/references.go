@@ -94,7 +94,7 @@ var missingReference = &check.Check{
 	Title:    "Documents that refer to data which is not here",
 	Remedy:   "Add those files, or ask the author for them.",
 	Doc: `A Markdown link, or a JSON field with "evidence" or "artifact" in its key, leads to a data file that is not in the bundle.
-What rests on that file cannot be checked. Links to source code and to other pages are passed over, and so are files whose digest the
+What rests on that file cannot be checked. Badges, and links to source code and to other pages, are passed over, and so are files whose digest the
 document states, since those are absent claims.`,
 	Scan: scanReferences,
 	Run: func(p *check.Pass) {

@@ -169,33 +169,3 @@ func resultsOf(bundle *evidence.Bundle, text *evidence.File) *evidence.File {
 	}
 	return slices.Collect(maps.Keys(candidates))[0]
 }
-
-var correctionPattern = lazily(`(?i)^[\s>*•#-]*((?:\w+ ){0,2}(?:correction|erratum|retraction)(?: \([^)]*\))?\**:\**\s+\S.*)`)
-
-var otherSenses = words.SetOf(`error bonferroni holm bias gamma colour color continuity drift course spelling test testing comparison`)
-
-// isOtherSense tells "Error correction: on" and "Correction: none" from a correction of the text.
-func isOtherSense(line string) bool {
-	label, rest, _ := strings.Cut(line, ":")
-	return otherSenses.HasAny(words.Of(label)) || len(words.Of(rest)) < 2
-}
-
-var laterCorrection = &check.Check{
-	ID:       "later-correction",
-	Severity: report.Warning,
-	Title:    "Texts that correct themselves",
-	Remedy:   "Read the correction before relying on what stands above it.",
-	Doc: `A line of a text starts with "Correction:", "Erratum:" or "Retraction:", after at most two other words. Such a line is
-easy to miss at the foot of a long pull request, so the last one is repeated.`,
-	Scan: func(s *check.Scan) {
-		last, correction := 0, ""
-		for at, line := range linesWith(s, "orrection", "ORRECTION", "rratum", "etraction") {
-			if m := correctionPattern().FindStringSubmatch(line); m != nil && !isOtherSense(m[1]) {
-				last, correction = at, m[1]
-			}
-		}
-		if last > 0 {
-			s.Reportf(check.Line(last, phrase.Clip(correction, 280)), "the text corrects itself: “%s”", phrase.Clip(correction, 280))
-		}
-	},
-}

@@ -1,6 +1,7 @@
 package typed
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/assay-verify/assay/core/internal/checks/check"
@@ -73,7 +74,13 @@ type namedSchema struct {
 	line int
 }
 
+// ownSchemas are those of assay's own reports and policies, which are often kept beside the evidence.
+var ownSchemas = []string{report.Schema, report.FiguresSchema, "assay.diff/v1", "assay.policy/v1", "assay.result/v1", "assay.job/v1"}
+
 func noteUnknownSchema(file *evidence.Document, name string, line int) {
+	if slices.Contains(ownSchemas, name) {
+		return
+	}
 	file.Facts = append(file.Facts, &namedSchema{strings.Clone(phrase.Clip(name, 120)), line})
 }
 
@@ -83,7 +90,7 @@ var unknownSchema = &check.Check{
 	Title:    "Formats or versions that assay does not know",
 	Remedy:   "Their digests were checked, but not whether they agree with themselves.",
 	Doc: `A JSON document names a schema, or a version of one, that assay has no rules for. It is searched for claims like
-any other. Reported once for each name.`,
+any other. Reported once for each name. Assay's own reports and policies are passed over.`,
 	Run: func(p *check.Pass) {
 		counts := map[string]int{}
 		for _, schema := range evidence.With[namedSchema](p.Bundle) {

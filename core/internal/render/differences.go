@@ -1,0 +1,76 @@
+package render
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/assay-verify/assay/core/internal/verdict"
+	"github.com/assay-verify/assay/core/report"
+)
+
+// rankedDifferences puts the differences that a baseline lacks before those that it knows, and slight ones after larger ones.
+func rankedDifferences(r *report.Figures, baseline *verdict.Baseline) []*difference {
+	differences := differencesOf(r)
+	var areNew []bool
+	if baseline != nil {
+		areNew = verdict.AreNewDifferences(baseline, r)
+	}
+	for _, d := range differences {
+		d.isKnown = areNew != nil && !areNew[d.index]
+		d.isSlight = len(d.figures) > 0 && !slices.ContainsFunc(d.figures, func(f *report.Figure) bool { return !isSlight(f) })
+	}
+	slices.SortStableFunc(differences, func(a, b *difference) int {
+		if a.isKnown != b.isKnown {
+			return trueFirst(b.isKnown, a.isKnown)
+		}
+		return trueFirst(b.isSlight, a.isSlight)
+	})
+	return differences
+}
+
+// isSlight reports whether a figure is within 1% of its value.
+func isSlight(f *report.Figure) bool {
+	written, isNumber := numberIn(f.Text)
+	value, hasValue := numberIn(f.Shown)
+	return isNumber && hasValue && math.Abs(written-value)*100 < math.Abs(value)
+}
+
+var plainNumber = strings.NewReplacer(",", "", "−", "-")
+
+// numberIn reads the number that a text starts with.
+func numberIn(text string) (float64, bool) {
+	number, _, _ := strings.Cut(plainNumber.Replace(text), " ")
+	value, err := strconv.ParseFloat(strings.TrimRightFunc(number, func(r rune) bool { return !unicode.IsDigit(r) }), 64)
+	return value, err == nil
+}
+
+// told gives a difference's message and the figures to list under it, so that none is told twice. The message of a
+// table that differs as a whole ends with an example. A short list leaves that figure out, and a full one replaces the example.
+func (d *difference) told(all bool) (message string, figures []*report.Figure) {
+	lead, example, hasExample := strings.Cut(d.Message, "; for one, it says ")
+	if !hasExample || len(d.figures) < 2 {
+		return d.Message, d.figures
+	}
+	if all {
+		return lead, d.figures
+	}
+	i := slices.IndexFunc(d.figures, func(f *report.Figure) bool {
+		return strings.HasPrefix(example, f.Text) && strings.Contains(example+" ", " is "+f.Shown+" ") &&
+			(f.TargetLine == 0 || strings.HasSuffix(example, ":"+strconv.Itoa(f.TargetLine)))
+	})
+	if i < 0 {
+		return d.Message, d.figures
+	}
+	return d.Message, slices.Delete(slices.Clone(d.figures), i, i+1)
+}
+
+// knownMark follows the message of a difference that the baseline has.
+func (d *difference) knownMark() string {
+	if d.isKnown {
+		return " (known to the baseline)"
+	}
+	return ""
+}
