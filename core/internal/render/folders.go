@@ -68,6 +68,7 @@ func (f folder) split() []folder {
 }
 
 // folderRows gives a row for each folder, and those with the most data first. A folder is split while the rows stay few.
+// One with most of the files is always split, since its row would only repeat the title.
 func folderRows(items []Item) []row {
 	const fewRows, fewFiles = 10, 3
 	folders := folder{files: items}.split()
@@ -77,7 +78,8 @@ func folderRows(items []Item) []row {
 		if len(parts) == 1 {
 			folders[i] = parts[0]
 		}
-		if len(parts) == 1 || len(folders[i].files) <= fewFiles || len(folders)+len(parts)-1 > fewRows {
+		size := len(folders[i].files)
+		if len(parts) == 1 || size <= fewFiles || len(folders)+len(parts)-1 > fewRows && 2*size <= len(items) {
 			if i++; i >= fewRows {
 				break
 			}
