@@ -39,6 +39,9 @@ func dataFirst(items []Item) []Item {
 	return append(data, others...)
 }
 
+// rootFolder names the bundle's root in a row.
+const rootFolder = "./"
+
 // A folder is some files that lie in it, at any depth.
 type folder struct {
 	// path ends with a slash, or is empty for the bundle's root.
@@ -119,5 +122,5 @@ func (f folder) item() Item {
 	default:
 		message += ", such as " + first
 	}
-	return Item{File: cmp.Or(f.path, "./"), Message: message}
+	return Item{File: cmp.Or(f.path, rootFolder), Message: message}
 }

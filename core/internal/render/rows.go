@@ -19,7 +19,10 @@ type row struct {
 func rowsOf(g Group, all bool) []row {
 	const mostUnfolded = 5
 	if !all && listsFiles(g.ID) && len(g.Items) > mostUnfolded {
-		return folderRows(g.Items)
+		// One row for the bundle's root would only repeat the title.
+		if rows := folderRows(g.Items); len(rows) > 1 || rows[0].File != rootFolder {
+			return rows
+		}
 	}
 	var rows []row
 	rowOf := map[string]int{}
