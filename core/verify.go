@@ -19,9 +19,11 @@ import (
 	"github.com/assay-verify/assay/core/sigstore"
 )
 
-// Options are the policy, and a host's ways of working, which do not show in the report.
+// Options are the policy, what the host withheld, and its ways of working, which do not show in the report.
 type Options struct {
 	Policy Policy
+	// Withheld says, in sentences, which files the host does not offer. The report lists them under narrowed.
+	Withheld []string
 	// PublicRoot becomes the policy's trusted root if that has none and a signature needs one.
 	PublicRoot map[string]any
 	// Sigstore replaces [sigstore.Verify], for a host that loads that on demand.
@@ -62,9 +64,12 @@ func Verify(ctx context.Context, in Input, opts Options) (result *Result, err er
 		reader.NewSHA256 = sha256.New
 	}
 
-	examine := &examiner{limits: policy.Limits, signatures: signatures, documents: newDocuments(policy.Limits.Claims), figures: newFigureSources(policy.Limits)}
+	examine := newExaminer(policy, signatures)
 	found, leftOut, err := readFiles(ctx, reader, examine, policy.Expect)
 	if err != nil {
+		return nil, err
+	}
+	if err := checkScope(policy, found.Files); err != nil {
 		return nil, err
 	}
 	if policy, err = signatures.Finish(); err != nil {
@@ -86,7 +91,7 @@ func Verify(ctx context.Context, in Input, opts Options) (result *Result, err er
 	if err != nil {
 		return nil, err
 	}
-	judged := verdict.Case{Bundle: found, Policy: policy, Summaries: typed.Summaries(found)}
+	judged := verdict.Case{Bundle: found, Policy: policy, Summaries: typed.Summaries(found), Withheld: opts.Withheld}
 	if judged.Findings, judged.Checks, err = checks.All.Run(ctx, found, sources, policy); err != nil {
 		return nil, err
 	}
@@ -95,6 +100,10 @@ func Verify(ctx context.Context, in Input, opts Options) (result *Result, err er
 		return nil, err
 	}
 	return &Result{Report: concluded, LeftOut: leftOut, IsArchive: opened.Archive() != nil, input: in, limits: policy.Limits, files: found.Files, links: found.Links}, nil
+}
+
+func newExaminer(policy Policy, signatures *signed.Verifier) *examiner {
+	return &examiner{limits: policy.Limits, signatures: signatures, documents: newDocuments(policy.Limits.Claims), figures: newFigureSources(policy.Limits)}
 }
 
 func traceFiles(ctx context.Context, reader *input.Reader, sources *figureSources, files []*evidence.File, workers int) (_ *report.Figures, hasWriteUp bool, err error) {

@@ -27,8 +27,9 @@ func diffCommand() *cobra.Command {
 and which claims, signatures and findings have another status.
 
 Each side is a folder, an archive, a file, or a report saved with --format json.
+Where no such path exists, REVISION:PATH is that path as git's revision has it, and REVISION is the working folder.
 The exit code is 0 if nothing differs, 1 if something does, and 2 on trouble.`,
-		Example: "  assay diff results-v1/ results-v2.zip",
+		Example: "  assay diff results-v1/ results-v2.zip\n  assay diff HEAD~1:results results",
 		Args:    takes(2, "what to compare: the old version and the new"),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if format != "text" && format != "json" {
@@ -56,9 +57,10 @@ func compare(ctx context.Context, paths []string, flags *policyFlags) (core.Diff
 	if err != nil {
 		return core.Difference{}, err
 	}
+	policy.Only = nil // a difference is of all files
 	listings := make([]*disk.Listing, len(paths))
 	for i, path := range paths {
-		if listings[i], err = disk.List([]string{path}); err != nil {
+		if listings[i], err = listVersion(path); err != nil {
 			return core.Difference{}, err
 		}
 	}

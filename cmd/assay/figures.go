@@ -16,6 +16,7 @@ import (
 func figuresCommand() *cobra.Command {
 	var output outputFlags
 	var history historyFlags
+	var scope scopeFlags
 	cmd := &cobra.Command{
 		Use:   "figures PATH...",
 		Short: "Trace the figures in a write-up to its data",
@@ -33,7 +34,10 @@ The exit code:
   assay figures . --baseline known.json`,
 		Args: somePaths("where the write-up and its data are"),
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			listing, err := output.list(paths)
+			if _, err := (core.Policy{Only: scope.only}).Canonical(); err != nil {
+				return err
+			}
+			listing, err := scope.list(cmd.Context(), &output, paths, core.Options{})
 			if err != nil {
 				return err
 			}
@@ -43,6 +47,10 @@ The exit code:
 			if bar.Clear(); err != nil {
 				return err
 			}
+			if err := result.Narrow(scope.only); err != nil {
+				return err
+			}
+			result.Report.Notes = append(result.Report.Notes, scope.narrowed()...)
 			sayLeftOut(listing, result.LeftOut)
 			if counts := result.Report.Counts; listing.Input.Loose && len(listing.Input.Files) == 1 && !result.IsArchive && counts.Traced == 0 {
 				terminal.Say(os.Stderr, "only the file that you named was read; name its data too, or its folder")
@@ -51,6 +59,7 @@ The exit code:
 		},
 	}
 	output.register(cmd.Flags())
+	scope.register(cmd.Flags(), "take only the write-ups that match a `GLOB`; data is looked for everywhere")
 	history.registerFigures(cmd.Flags())
 	cmd.Flags().SortFlags = false
 	return cmd

@@ -5,11 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path"
+	"slices"
+	"strings"
 
 	"github.com/spf13/pflag"
 
 	"github.com/assay-verify/assay/cmd/assay/internal/disk"
 	"github.com/assay-verify/assay/core"
+	"github.com/assay-verify/assay/core/report"
 )
 
 const expectUsage = "fail unless a file, the archive or the bundle has this SHA-256 `DIGEST`"
@@ -76,7 +80,8 @@ func (f *policyFlags) addTrust(policy core.Policy) (_ core.Policy, err error) {
 	return policy, nil
 }
 
-func (f *policyFlags) load() (policy core.Policy, err error) {
+// load gives the policy, with some more globs for its scope.
+func (f *policyFlags) load(only ...string) (policy core.Policy, err error) {
 	if f.file != "" {
 		if policy, err = load("policy", f.file, core.ParsePolicy); err != nil {
 			return policy, err
@@ -86,6 +91,7 @@ func (f *policyFlags) load() (policy core.Policy, err error) {
 		return policy, err
 	}
 	policy.OpenArchives = policy.OpenArchives || f.openArchives
+	policy.Only = append(policy.Only, only...)
 	policy.Expect = append(policy.Expect, f.expect...)
 	policy.Require = append(policy.Require, f.require...)
 	for _, list := range f.allow {
@@ -100,6 +106,30 @@ func (f *policyFlags) load() (policy core.Policy, err error) {
 		Nesting:       cmp.Or(f.limits.Nesting, policy.Limits.Nesting),
 	}
 	return policy.Canonical()
+}
+
+// checkAllowances refuses a glob of --allow that matches nothing. One in a policy file may be meant for other bundles.
+func (f *policyFlags) checkAllowances(listing *disk.Listing, r *core.Report) error {
+	for _, list := range f.allow {
+		for _, allowance := range splitAllowances(list) {
+			if name, glob, hasGlob := strings.Cut(allowance, "="); hasGlob && !matchesAny(name, allowance, listing, r) {
+				return fmt.Errorf("cannot allow %q: %s matches no file that is here or that a claim names", allowance, glob)
+			}
+		}
+	}
+	return nil
+}
+
+func matchesAny(reservation, allowance string, listing *disk.Listing, r *core.Report) bool {
+	one := core.Policy{Allow: []string{allowance}}
+	matches := func(path string) bool { return path != "" && one.Allows(reservation, path) }
+	return slices.ContainsFunc(r.Files, func(f report.File) bool { return matches(f.Path) }) ||
+		slices.ContainsFunc(r.Links, func(l report.Link) bool { return matches(l.Path) }) ||
+		slices.ContainsFunc(listing.Input.Files, func(f core.File) bool { return f.Link != "" && matches(f.Path) }) ||
+		slices.ContainsFunc(r.Claims, func(c report.Claim) bool {
+			name := path.Clean(strings.ReplaceAll(c.Name, `\`, "/"))
+			return matches(c.Wanted) || c.Name != "" && (matches(name) || matches(path.Join(path.Dir(c.Source), name)))
+		})
 }
 
 // splitAllowances splits at commas, but not at those inside a glob's braces.

@@ -22,7 +22,7 @@ import (
 
 type sealing struct {
 	folder, key, originals string
-	force                  bool
+	force, gitignore       bool
 }
 
 func sealCommand() *cobra.Command {
@@ -45,6 +45,7 @@ bundle goes to standard output: publish it apart from the folder, for verify --e
 	}
 	cmd.Flags().StringVar(&s.key, "key", "", "sign with the private key in a PEM `FILE`")
 	cmd.Flags().StringVar(&s.originals, "originals", "", "record in "+core.SealRecord+" which files differ from their unscrubbed originals in `DIR`")
+	cmd.Flags().BoolVar(&s.gitignore, "gitignore", false, gitignoreUsage)
 	cmd.Flags().BoolVar(&s.force, "force", false, "replace an earlier seal, and say what differs from it")
 	return cmd
 }
@@ -55,6 +56,9 @@ func (s *sealing) run(ctx context.Context, out io.Writer) error {
 		return err
 	}
 	opts, err := s.options(listing)
+	if err == nil && s.gitignore {
+		err = leaveOutIgnored(ctx, listing, core.Options{}, core.SealList, core.SealSignature, core.SealLinks)
+	}
 	if err == nil {
 		err = s.checkRoom()
 	}
@@ -69,6 +73,7 @@ func (s *sealing) run(ctx context.Context, out io.Writer) error {
 		return fmt.Errorf("%s: %w", s.folder, err)
 	}
 	sayLeftOut(listing, sealed.LeftOut)
+	sayIgnored(listing, sealed.Report)
 	sayChanges(sealed.Changes)
 	if len(core.NewReview(sealed.Report).Groups) > 0 {
 		terminal.Say(os.Stderr, "a reviewer of the sealed folder will read this:")

@@ -19,41 +19,51 @@ func verifyCommand() *cobra.Command {
 	var output outputFlags
 	var receipt receiptFlags
 	var history historyFlags
+	var scope scopeFlags
 	cmd := &cobra.Command{
 		Use:   "verify PATH...",
 		Short: "Verify a folder, an archive or some files",
 		Long: `Verify a folder, a zip or tar archive, or several files given together.
 
 The exit code is the verdict:
-  0  pass: every file is accounted for
+  0  pass: every file in scope is accounted for, or allowed by the policy
   1  fail: a file has changed, or a requirement is not met
   3  qualified or unproven: nothing is shown to be altered, but not all is vouched for
   2  no verdict: a wrong call, or a bundle that cannot be read`,
 		Example: `  assay verify results/
   assay verify results.zip --allow line-endings,uncovered=README.md
   assay verify result.json --expect 9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08
+  assay verify . --only 'results/**' --gitignore
+  assay verify results/ --rev v1.0
   assay verify results/ --output json=report.json`,
 		Args: somePaths("what to verify"),
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			chosen, err := policy.load()
+			chosen, err := policy.load(scope.only...)
 			if err == nil {
 				chosen, err = receipt.addTo(chosen)
 			}
 			if err != nil {
 				return err
 			}
-			listing, err := output.list(paths, append(policy.files(), receipt.file, receipt.key)...)
+			opts := core.Options{Policy: chosen, PublicRoot: cachedRoot()}
+			listing, err := scope.list(cmd.Context(), &output, paths, opts, append(policy.files(), receipt.file, receipt.key)...)
 			if err != nil {
 				return err
 			}
-			result, err := verify(cmd.Context(), listing, core.Options{Policy: chosen, PublicRoot: cachedRoot()})
+			opts.Withheld = scope.narrowed()
+			result, err := verify(cmd.Context(), listing, opts)
+			if err == nil {
+				err = policy.checkAllowances(listing, result.Report)
+			}
 			if err != nil {
 				return err
 			}
+			scope.sayElsewhere(listing, result)
 			return history.conclude(cmd.Context(), &output, result, listing)
 		},
 	}
 	output.register(cmd.Flags())
+	scope.register(cmd.Flags(), "require only the files that match a `GLOB` to be accounted for; the rest serves to resolve claims")
 	history.register(cmd.Flags())
 	receipt.register(cmd.Flags())
 	policy.register(cmd.Flags())

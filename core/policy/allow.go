@@ -2,11 +2,8 @@ package policy
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/assay-verify/assay/core/report"
 )
@@ -39,15 +36,7 @@ var allowable = []string{
 func (p Policy) Allows(reservation, file string) bool {
 	return slices.ContainsFunc(p.Allow, func(allowance string) bool {
 		name, glob, hasGlob := strings.Cut(allowance, "=")
-		switch {
-		case name != reservation || !hasGlob:
-			return name == reservation
-		case !strings.Contains(glob, "/"):
-			return doublestar.MatchUnvalidated(glob, path.Base(file))
-		case strings.HasSuffix(glob, "/"):
-			glob += "**"
-		}
-		return doublestar.MatchUnvalidated(strings.TrimPrefix(glob, "./"), file)
+		return name == reservation && (!hasGlob || matches(glob, file))
 	})
 }
 
@@ -58,8 +47,10 @@ func checkAllowance(allowance string) error {
 		return fmt.Errorf("cannot allow %q: the reservations are %s", name, strings.Join(allowable, ", "))
 	case hasGlob && name == Unproven:
 		return fmt.Errorf("cannot allow %q: unproven is about the whole bundle, and takes no glob", allowance)
-	case hasGlob && (glob == "" || !doublestar.ValidatePattern(glob)):
-		return fmt.Errorf("cannot allow %q: %q is not a glob", allowance, glob)
+	case hasGlob:
+		if err := checkGlob(glob, name == string(report.Absent)); err != nil {
+			return fmt.Errorf("cannot allow %q: %w", allowance, err)
+		}
 	}
 	return nil
 }

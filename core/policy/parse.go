@@ -54,6 +54,11 @@ func (p Policy) Canonical() (Policy, error) {
 			return Policy{}, err
 		}
 	}
+	for _, glob := range p.Only {
+		if err := checkGlob(glob, false); err != nil {
+			return Policy{}, fmt.Errorf("cannot limit the scope to %q: %w", glob, err)
+		}
+	}
 	for _, requirement := range p.Require {
 		if requirement != Signed && requirement != NoWarnings {
 			return Policy{}, fmt.Errorf("cannot require %q: the requirements are %s and %s", requirement, Signed, NoWarnings)
@@ -79,6 +84,7 @@ func (p Policy) Canonical() (Policy, error) {
 	}
 	p.Schema, p.Limits = Schema, p.Limits.WithDefaults()
 	p.Allow, p.Require, p.Expect = sortedSet(p.Allow), sortedSet(p.Require), sortedSet(expected)
+	p.Only = sortedSet(p.Only)
 	return p.canonicalTrust()
 }
 

@@ -11,6 +11,8 @@ type Policy struct {
 	Schema string `json:"schema,omitempty" jsonschema:"enum=assay.policy/v1"`
 	// Reservations that do not withhold a pass, each as NAME or NAME=GLOB.
 	Allow []string `json:"allow,omitempty"`
+	// Globs for the files that must be accounted for. The others serve to resolve claims. Without any, every file must be.
+	Only []string `json:"only,omitempty"`
 	// What the bundle must meet, or fail.
 	Require []string `json:"require,omitempty" jsonschema:"enum=signed,enum=no-warnings"`
 	// Digests, in hex, that must each be that of a file, of the archive or of the bundle.

@@ -19,16 +19,18 @@ type Report struct {
 	Schema string `json:"schema" jsonschema:"enum=assay.report/v1"`
 	// The version of the rules that produced this report.
 	Rules string `json:"rules"`
-	// The conclusion. Only pass means that every file is accounted for.
+	// The conclusion. Only pass means that every file in scope is accounted for, or allowed by the policy.
 	Verdict Verdict `json:"verdict" jsonschema:"enum=pass,enum=qualified,enum=unproven,enum=fail"`
 	// The verdict and the coverage in plain words.
 	Headline string `json:"headline"`
 	// What even a pass does not show.
 	Caveat string `json:"caveat"`
-	// Under a trusted signature or an expected digest: what narrows the guarantee that the files are as their author had them.
+	// What narrows the guarantee: a scope, files that were left out and, under a trusted signature or an expected digest, allowances and weak digests.
 	Narrowed []string `json:"narrowed,omitempty"`
 	// The files under test, in sum.
 	Bundle Bundle `json:"bundle"`
+	// The files that must be accounted for, where the policy limits them. The claims, signatures and findings that have no bearing on them are left out.
+	Scope *Scope `json:"scope,omitempty"`
 	// How many figures the write-ups and summaries state, and how they compare with the data. Each difference is among the findings.
 	Figures *FigureCounts `json:"figures,omitempty"`
 	// The SHA-256 of the policy in its canonical form, limits included.
@@ -78,6 +80,18 @@ type Bundle struct {
 	Covered int `json:"covered"`
 	// The number of files that nothing covers but that vouch for others.
 	Roots int `json:"roots"`
+}
+
+// Scope sums up the files that must be accounted for.
+type Scope struct {
+	// The policy's globs.
+	Only []string `json:"only"`
+	// The number of files that match one.
+	Files int `json:"files"`
+	// The number of those that something vouches for.
+	Covered int `json:"covered"`
+	// The paths of the files outside the scope that nothing is shown to vouch for, sorted. They raise no reservation.
+	Outside []string `json:"outside,omitempty"`
 }
 
 // Requirement is one demand of the policy.

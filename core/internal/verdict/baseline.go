@@ -158,7 +158,7 @@ func (b *Baseline) Judge(r *report.Report) (report.Verdict, []string) {
 			add(report.Qualified, f.Path+" was vouched for, and no longer is")
 		}
 	}
-	if r.Bundle.Covered == 0 && r.Verdict != report.Pass && len(b.covered) > 0 {
+	if _, covered := inScope(r); covered == 0 && r.Verdict != report.Pass && len(b.covered) > 0 {
 		add(report.Unproven, "nothing vouches for any file now")
 	}
 	return verdict, problems

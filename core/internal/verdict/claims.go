@@ -14,10 +14,13 @@ func (j *judge) weighClaims() {
 	for _, c := range j.Claims {
 		named[c.Target] = named[c.Target] || c.Tie >= claim.Stated
 	}
-	j.report.Claims = make([]report.Claim, len(j.Claims))
-	for i, c := range j.Claims {
-		out := &j.report.Claims[i]
-		*out = describe(c)
+	j.report.Claims = make([]report.Claim, 0, len(j.Claims))
+	for _, c := range j.Claims {
+		if !j.scope.judges(c) {
+			continue
+		}
+		j.report.Claims = append(j.report.Claims, describe(c))
+		out := &j.report.Claims[len(j.report.Claims)-1]
 		if name := out.Reservation(); name != "" {
 			out.Allowed = j.reserve(name, cmp.Or(out.Target, c.Wanted))
 		}

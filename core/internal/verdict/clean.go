@@ -20,6 +20,10 @@ func clean(v reflect.Value) {
 		if cleaned := CleanText(v.String()); cleaned != v.String() {
 			v.SetString(cleaned)
 		}
+	case reflect.Pointer:
+		if !v.IsNil() {
+			clean(v.Elem())
+		}
 	case reflect.Struct:
 		for i := range v.NumField() {
 			clean(v.Field(i))

@@ -16,18 +16,22 @@ type share struct {
 }
 
 func (j *judge) coverage() string {
-	files, covered := j.report.Bundle.Files, j.report.Bundle.Covered
+	files, covered := inScope(j.report)
+	noun, first := " files", slices.IndexFunc(j.Files, j.scope.holds)
+	if j.scope.isSet() {
+		noun = " files in scope"
+	}
 	switch {
 	case files == 0:
 		return "There are no files here."
 	case covered == 0 && files == 1:
-		return "Nothing vouches for " + j.report.Files[0].Path + " as it is."
+		return "Nothing vouches for " + j.Files[first].Path + " as it is."
 	case covered == 0:
-		return "Nothing vouches for any of the " + phrase.Number(files) + " files as they are."
+		return "Nothing vouches for any of the " + phrase.Number(files) + noun + " as they are."
 	}
-	sentence := phrase.Number(covered) + " of " + phrase.Number(files) + " files " + phrase.Agree(covered, "is", "are") + " vouched for"
+	sentence := phrase.Number(covered) + " of " + phrase.Number(files) + noun + " " + phrase.Agree(covered, "is", "are") + " vouched for"
 	if files == 1 {
-		sentence = j.report.Files[0].Path + " is vouched for"
+		sentence = j.Files[first].Path + " is vouched for"
 	}
 	shares := j.shares()
 	if len(shares) == 1 {
@@ -46,7 +50,7 @@ func (j *judge) shares() []share {
 	strangers, unsigned := j.signedByStrangers(), map[*evidence.File]bool{}
 	for _, f := range j.Files {
 		switch {
-		case !j.isCovered(f):
+		case !j.isCovered(f), !j.scope.holds(f):
 		case j.Trust.Signed[f] != nil:
 			signed++
 		case j.Trust.Pinned[f] != nil:

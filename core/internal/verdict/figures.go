@@ -14,7 +14,8 @@ func IsFigureCheck(id string) bool {
 
 // LeadsWithFigures reports whether the figures are all that a report has to show, since nothing vouches for any file.
 func LeadsWithFigures(r *report.Report) bool {
-	return r.Bundle.Covered == 0 && r.Figures != nil && r.Figures.Stated > 0
+	_, covered := inScope(r)
+	return covered == 0 && r.Figures != nil && r.Figures.Stated > 0
 }
 
 // AreNewDifferences tells, for each finding of a report on figures, whether the baseline lacks it.

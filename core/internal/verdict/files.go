@@ -46,10 +46,21 @@ func (j *judge) weighFiles() {
 		case s.vouches && !s.disputed && !f.NeedsSignature:
 			out.Status = report.FileRoot
 			j.report.Bundle.Roots++
+		case !j.scope.holds(f) && (!s.disputed || !j.scope.bears(f)):
+			out.Status, j.report.Scope.Outside = report.FileUncovered, append(j.report.Scope.Outside, f.Path)
 		default:
 			out.Status, out.Allowed = report.FileUncovered, j.reserve(policy.Uncovered, f.Path)
 		}
+		if j.scope.isSet() && j.scope.holds(f) {
+			if j.report.Scope.Files++; out.Covered {
+				j.report.Scope.Covered++
+			}
+		}
 		j.weighChain(f, out)
+		if !j.scope.bears(f) {
+			out.Unread = nil
+			continue
+		}
 		if f.TooLarge != nil && !j.IsOnlyTooLarge(f) {
 			out.Unread = append(out.Unread, report.Unread{Message: f.TooLarge.Message})
 		}
@@ -62,12 +73,12 @@ func (j *judge) weighFiles() {
 func (j *judge) weighChain(f *evidence.File, out *report.File) {
 	if by := j.Trust.Signed[f]; by != nil {
 		out.TrustedBy = by.Path
-	} else if j.Policy.RequiresSignature() && out.Status != report.FileChanged {
+	} else if j.Policy.RequiresSignature() && j.scope.holds(f) && out.Status != report.FileChanged {
 		out.Unsigned = !j.reserve(policy.Unsigned, f.Path)
 	}
 	if by := j.Trust.Pinned[f]; by != nil {
 		out.PinnedBy = by.Path
-	} else if j.Trust.PinsList && out.TrustedBy == "" && out.Status != report.FileChanged && !j.signsPinnedList(f) {
+	} else if j.Trust.PinsList && j.scope.holds(f) && out.TrustedBy == "" && out.Status != report.FileChanged && !j.signsPinnedList(f) {
 		out.Unpinned = !j.reserve(policy.Unpinned, f.Path)
 	}
 }
@@ -81,7 +92,7 @@ func (j *judge) signsPinnedList(f *evidence.File) bool {
 func (j *judge) weighArchives() {
 	for _, a := range j.Archives {
 		out := report.Archive{Path: a.File.Path, Opened: a.IsOpened, Verdict: a.Verdict, Headline: a.Headline}
-		if a.Fault != "" && !j.Trust.Vouches(a.File) {
+		if a.Fault != "" && j.scope.bears(a.File) && !j.Trust.Vouches(a.File) {
 			out.Message, out.Allowed = a.Fault, j.reserve(policy.Inside, out.Path)
 		}
 		j.report.Archives = append(j.report.Archives, out)

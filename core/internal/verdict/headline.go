@@ -6,6 +6,7 @@ import (
 
 	"github.com/assay-verify/assay/core/internal/figures"
 	"github.com/assay-verify/assay/core/internal/phrase"
+	"github.com/assay-verify/assay/core/policy"
 	"github.com/assay-verify/assay/core/report"
 )
 
@@ -16,20 +17,35 @@ const mostNamed = 3
 
 // headline says why the bundle fails, or what a lone document or the figures show, and then how much is vouched for and by what.
 func (j *judge) headline() string {
-	sentences := []string{j.failure(), "", "", j.coverage(), ""}
+	sentences := []string{j.failure(), "", "", j.coverage(), "", j.scopeHeadline(), j.allowances()}
 	if LeadsWithFigures(j.report) {
 		sentences[2] = figures.Headline(*j.report.Figures)
 	}
 	if j.Trust.IsPiecemeal && j.report.Verdict != report.Fail {
 		sentences[4] = "What is signed or expected is as its author had it, but nothing pins which files there are or where they stand."
 	}
-	if len(j.Files) == 1 && len(j.Summaries) == 1 {
+	if len(j.Files) == 1 && len(j.report.Summaries) == 1 {
 		s := j.Summaries[0]
 		if sentences[1] = s.Shows; len(s.Missing) > 0 {
 			sentences[4] = "To check it, add " + phrase.List(s.Missing, 2*mostNamed) + "."
 		}
 	}
 	return strings.Join(slices.DeleteFunc(sentences, func(s string) bool { return s == "" }), " ")
+}
+
+// allowances says what a pass owes to the policy, or is "".
+func (j *judge) allowances() string {
+	var allowed []string
+	if _, covered := inScope(j.report); covered == 0 {
+		allowed = append(allowed, policy.Unproven)
+	}
+	for _, r := range j.report.Reservations {
+		allowed = append(allowed, r.Name+" in "+phrase.Count(r.Allowed, "place", "places"))
+	}
+	if j.report.Verdict != report.Pass || len(allowed) == 0 {
+		return ""
+	}
+	return "It passes only because the policy allows " + phrase.List(allowed, len(allowed)) + "."
 }
 
 func (j *judge) failure() string {

@@ -41,6 +41,9 @@ func (j *judge) weighLinks() {
 	}
 	for _, name := range slices.Sorted(maps.Keys(links)) {
 		out := links[name]
+		if !j.Policy.InScope(name) && (out.Record == "" || !j.Trust.IsAnchored()) {
+			continue
+		}
 		out.Allowed = out.Message != "" && j.reserve(policy.Link, name)
 		j.report.Links = append(j.report.Links, out)
 	}

@@ -153,8 +153,14 @@ func signatureProblems(r *report.Report) (problems []Problem) {
 }
 
 func fileProblems(r *report.Report) (problems []Problem) {
+	outside := map[string]bool{}
+	if r.Scope != nil {
+		for _, path := range r.Scope.Outside {
+			outside[path] = true
+		}
+	}
 	for _, f := range r.Files {
-		if f.Status == report.FileUncovered {
+		if f.Status == report.FileUncovered && !outside[f.Path] {
 			problems = append(problems, Problem{ID: policy.Uncovered, Level: reservationLevel(f.Allowed), File: f.Path, Subject: f.Path})
 		}
 		if f.Unsigned {

@@ -11,6 +11,9 @@ import (
 // weighSignatures covers each file that carries a valid signature, whoever made it.
 func (j *judge) weighSignatures() {
 	for _, f := range j.Files {
+		if !j.scope.bears(f) {
+			continue
+		}
 		isTrusted := slices.ContainsFunc(f.Signatures, func(s report.Signature) bool { return s.Status == report.Trusted })
 		for _, s := range f.Signatures {
 			switch s.Source = f.Path; s.Status {

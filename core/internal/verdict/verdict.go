@@ -1,7 +1,8 @@
 // Package verdict weighs bound evidence against a policy, and writes the report.
 //
-// A pass means that every file is accounted for: something vouches for it, or
-// it is a root, which vouches for others and which the report names.
+// A pass means that every file in scope is accounted for: something vouches for it,
+// or it is a root, which vouches for others and which the report names. Where the
+// policy allows an exception, the headline says so.
 package verdict
 
 import (
@@ -22,10 +23,13 @@ type Case struct {
 	Findings  []report.Finding
 	Checks    []report.Check
 	Summaries []report.Summary
+	// Withheld says, in sentences, which files the host did not offer.
+	Withheld []string
 }
 
 type judge struct {
 	Case
+	scope        *scope
 	report       *report.Report
 	standings    map[*evidence.File]*standing
 	reservations map[string]report.Reservation
@@ -33,7 +37,7 @@ type judge struct {
 
 // Judge writes the report. Its only error is the context's.
 func Judge(ctx context.Context, c Case) (*report.Report, error) {
-	j := &judge{Case: c, standings: make(map[*evidence.File]*standing, len(c.Files)), reservations: map[string]report.Reservation{}}
+	j := &judge{Case: c, scope: newScope(c.Bundle, c.Policy), standings: make(map[*evidence.File]*standing, len(c.Files)), reservations: map[string]report.Reservation{}}
 	j.report = &report.Report{
 		Schema: report.Schema, Rules: report.Rules, PolicyDigest: c.Policy.Digest(), Caveat: Caveat,
 		Bundle:       report.Bundle{Digest: evidence.ListingDigest(c.Files), Files: len(c.Files)},
@@ -43,7 +47,7 @@ func Judge(ctx context.Context, c Case) (*report.Report, error) {
 	for _, f := range c.Files {
 		j.standings[f] = &standing{vouches: f.IsRoot}
 	}
-	for _, step := range []func(){j.weighClaims, j.weighSignatures, j.discredit, j.weighRequirements, j.weighFiles, j.weighLinks, j.weighArchives, j.conclude} {
+	for _, step := range []func(){j.narrowFindings, j.weighClaims, j.weighSignatures, j.discredit, j.weighRequirements, j.weighFiles, j.weighLinks, j.weighArchives, j.conclude} {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -57,7 +61,7 @@ func (j *judge) conclude() {
 	for _, name := range slices.Sorted(maps.Keys(j.reservations)) {
 		j.report.Reservations = append(j.report.Reservations, j.reservations[name])
 	}
-	j.report.Headline, j.report.Narrowed = j.headline(), j.narrowed()
+	j.report.Headline, j.report.Narrowed = j.headline(), slices.Concat(j.narrowedByScope(), j.Withheld, j.narrowed())
 	Clean(j.report)
 }
 
@@ -81,7 +85,7 @@ func (j *judge) verdict() report.Verdict {
 		slices.ContainsFunc(r.Requirements, func(q report.Requirement) bool { return !q.Met }) {
 		return report.Fail
 	}
-	if r.Bundle.Covered == 0 && !j.Policy.Allows(policy.Unproven, "") {
+	if _, covered := inScope(r); covered == 0 && !j.Policy.Allows(policy.Unproven, "") {
 		return report.Unproven
 	}
 	for _, reservation := range j.reservations {

@@ -32,6 +32,8 @@ type Listing struct {
 	paths []string
 	// seen holds the location of each file.
 	seen map[string]bool
+	// named holds the bundle's paths of the files that were given by name.
+	named map[string]bool
 }
 
 // Root is the folder that the bundle's paths start from.
@@ -40,7 +42,7 @@ func (l *Listing) Root() string { return l.root }
 // List finds the files at the paths. A lone folder is the bundle's root;
 // otherwise the root is the deepest folder that holds all of them.
 func List(paths []string) (*Listing, error) {
-	l := &Listing{seen: map[string]bool{}}
+	l := &Listing{seen: map[string]bool{}, named: map[string]bool{}}
 	absolute, infos := make([]string, len(paths)), make([]fs.FileInfo, len(paths))
 	for i, path := range paths {
 		var err error
@@ -73,6 +75,7 @@ func List(paths []string) (*Listing, error) {
 	l.Input.Loose = !slices.ContainsFunc(infos, fs.FileInfo.IsDir)
 	for i, path := range absolute {
 		if !infos[i].IsDir() {
+			l.named[l.name(path)] = true
 			l.add(path, core.File{})
 		} else if err := l.walk(path); err != nil {
 			return nil, err

@@ -1,0 +1,168 @@
+package verdict
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/assay-verify/assay/core/internal/evidence"
+	"github.com/assay-verify/assay/core/internal/phrase"
+	"github.com/assay-verify/assay/core/policy"
+	"github.com/assay-verify/assay/core/report"
+)
+
+// A scope tells which files and claims have a say in the verdict. Where the policy sets none, all have.
+type scope struct {
+	policy policy.Policy
+	trust  evidence.Trust
+	inside map[*evidence.File]bool
+	// bearing holds the files inside, those on an anchor's chain, and every document that one of them rests on.
+	// A manifest outside could otherwise be edited along with the file that it vouches for.
+	bearing map[*evidence.File]bool
+}
+
+func newScope(b *evidence.Bundle, p policy.Policy) *scope {
+	s := &scope{policy: p, trust: b.Trust}
+	if len(p.Only) == 0 {
+		return s
+	}
+	s.inside, s.bearing = map[*evidence.File]bool{}, map[*evidence.File]bool{}
+	var queue []*evidence.File
+	for _, f := range b.Files {
+		s.inside[f] = p.InScope(f.Path)
+		if s.inside[f] || b.Trust.Vouches(f) || s.recordsLink(f) {
+			queue = append(queue, f)
+		}
+	}
+	restsOn := map[*evidence.File][]*evidence.File{}
+	for _, c := range b.Claims {
+		for _, about := range []*evidence.File{c.Target, c.Disputes} {
+			if about != nil {
+				restsOn[about] = append(restsOn[about], c.Source, c.Receipt)
+			}
+		}
+		if s.missesFile(c) {
+			queue = append(queue, c.Source)
+		}
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
+		if f := queue[0]; f != nil && !s.bearing[f] {
+			s.bearing[f], queue = true, append(queue, restsOn[f]...)
+		}
+	}
+	return s
+}
+
+func (s *scope) isSet() bool                 { return s.inside != nil }
+func (s *scope) holds(f *evidence.File) bool { return !s.isSet() || s.inside[f] }
+func (s *scope) bears(f *evidence.File) bool { return !s.isSet() || s.bearing[f] }
+
+// judges reports whether a claim has a say. An anchored one always has, since a
+// changed or missing document on the chain may be the one that named a file inside.
+func (s *scope) judges(c *evidence.Claim) bool {
+	return s.holds(c.Source) || s.trust.Vouches(c.Source) || s.bearing[c.Target] || s.bearing[c.Disputes] || s.missesFile(c)
+}
+
+func (s *scope) recordsLink(f *evidence.File) bool {
+	for _, link := range f.Links {
+		if s.policy.InScope(path.Join(f.Folder(), link.Path)) {
+			return true
+		}
+	}
+	return false
+}
+
+// missesFile reports whether a claim may name a place inside from which the file is gone, or has been moved.
+func (s *scope) missesFile(c *evidence.Claim) bool {
+	if c.Status != report.Absent && c.Cause != report.Renamed && c.Cause != report.Compressed {
+		return false
+	}
+	name := strings.ReplaceAll(c.Name, `\`, "/")
+	places := []string{c.Wanted, path.Join(c.Source.Folder(), name)}
+	// Where the name's base is not known, it may start at any folder above the document, or at another machine's root.
+	if !c.Firm {
+		for folder := c.Source.Folder(); folder != "" && folder != "."; folder = path.Dir(folder) {
+			places = append(places, path.Join(folder, name))
+		}
+		for more := true; more; _, name, more = strings.Cut(name, "/") {
+			places = append(places, name)
+		}
+	}
+	return slices.ContainsFunc(places, func(place string) bool { return place != "" && s.policy.InScope(place) })
+}
+
+// narrowFindings drops the findings about files that have no say. A check that is left with none is not listed.
+func (j *judge) narrowFindings() {
+	if !j.scope.isSet() {
+		return
+	}
+	j.Findings = slices.DeleteFunc(slices.Clone(j.Findings), func(f report.Finding) bool {
+		return f.File != "" && !j.Policy.InScope(f.File) && (IsFigureCheck(f.Check) || !j.scope.bears(j.At(f.File)))
+	})
+	found := map[string]bool{}
+	for _, f := range j.Findings {
+		found[f.Check] = true
+	}
+	j.report.Findings = j.Findings
+	j.report.Checks = slices.DeleteFunc(slices.Clone(j.Checks), func(c report.Check) bool { return c.Outcome == report.Found && !found[c.ID] })
+	j.report.Summaries = slices.DeleteFunc(slices.Clone(j.Summaries), func(s report.Summary) bool { return !j.Policy.InScope(s.File) })
+	j.report.Figures = &NarrowFigures(j.Figures, j.Policy).Counts
+	j.report.Scope = &report.Scope{Only: slices.Clone(j.Policy.Only)}
+}
+
+// NarrowFigures gives the report on the write-ups and summaries in a policy's scope, without a headline.
+func NarrowFigures(all *report.Figures, p policy.Policy) *report.Figures {
+	r := *all
+	r.WriteUps = slices.DeleteFunc(slices.Clone(r.WriteUps), func(w report.WriteUp) bool { return !p.InScope(w.Path) })
+	r.Figures = slices.DeleteFunc(slices.Clone(r.Figures), func(f report.Figure) bool { return !p.InScope(f.Source) })
+	r.Findings = slices.DeleteFunc(slices.Clone(r.Findings), func(f report.Finding) bool { return !p.InScope(f.File) })
+	r.Headline, r.Counts = "", report.FigureCounts{}
+	for _, w := range r.WriteUps {
+		r.Counts.Stated += w.Counts.Stated
+		r.Counts.Traced += w.Counts.Traced
+		r.Counts.Consistent += w.Counts.Consistent
+		r.Counts.Differs += w.Counts.Differs
+		r.Counts.Untraced += w.Counts.Untraced
+		r.Counts.Exempt += w.Counts.Exempt
+	}
+	return &r
+}
+
+// inScope gives the number of files that must be accounted for, and how many of them are covered.
+func inScope(r *report.Report) (files, covered int) {
+	if r.Scope != nil {
+		return r.Scope.Files, r.Scope.Covered
+	}
+	return r.Bundle.Files, r.Bundle.Covered
+}
+
+// scopeHeadline is the headline's sentence on the scope, or "".
+func (j *judge) scopeHeadline() string {
+	if !j.scope.isSet() {
+		return ""
+	}
+	return "The scope is " + phrase.List(j.Policy.Only, mostNamed) + ", which leaves out " + phrase.Count(len(j.Files)-j.report.Scope.Files, "file", "files") + "."
+}
+
+func (j *judge) narrowedByScope() []string {
+	if !j.scope.isSet() {
+		return nil
+	}
+	sentences := []string{"Only the files that match " + phrase.List(j.Policy.Only, len(j.Policy.Only)) + " must be accounted for; the rest only serves to resolve claims."}
+	changed := map[*evidence.File]bool{}
+	for _, c := range j.Claims {
+		if c.Status == report.Changed && !j.scope.judges(c) {
+			changed[c.Target] = true
+		}
+	}
+	var names []string
+	for _, f := range j.Files {
+		if changed[f] && j.standings[f].trouble != report.FileChanged {
+			names = append(names, f.Path)
+		}
+	}
+	if len(names) > 0 {
+		sentences = append(sentences, "Outside the scope, "+phrase.List(names, mostNamed)+phrase.Agree(len(names), " has", " have")+" changed, which does not count.")
+	}
+	return sentences
+}
