@@ -74,7 +74,8 @@ func (s *scope) recordsLink(f *evidence.File) bool {
 
 // missesFile reports whether a claim may name a place inside from which the file is gone, or has been moved.
 func (s *scope) missesFile(c *evidence.Claim) bool {
-	if c.Status != report.Absent && c.Cause != report.Renamed && c.Cause != report.Compressed {
+	isFoundElsewhere := c.Target != nil && c.Name != "" && (!c.Firm || c.Cause == report.Renamed || c.Cause == report.Compressed)
+	if c.Status != report.Absent && !isFoundElsewhere {
 		return false
 	}
 	name := strings.ReplaceAll(c.Name, `\`, "/")
