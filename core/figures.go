@@ -16,12 +16,14 @@ import (
 	"github.com/assay-verify/assay/core/report"
 )
 
-// FigureOptions are a host's ways of working, which do not show in the report on figures.
+// FigureOptions are a host's ways of working. Only History shows in the report on figures.
 type FigureOptions struct {
 	// Workers is the number of files that are read or traced at once. The default is one for each core.
 	Workers int
 	// Progress is told how many of the offered bytes are done. Calls do not overlap.
 	Progress func(done, total int64)
+	// History, if it is set, is asked for earlier versions of the data. A figure that agreed with one, and does not with today's, differs.
+	History History
 }
 
 // FigureResult is a report on figures, and what is said beside it.
@@ -31,6 +33,8 @@ type FigureResult struct {
 	LeftOut []string
 	// IsArchive says that the one file that was given was opened.
 	IsArchive bool
+	// HistoryGap says why some history was not searched, or is nil.
+	HistoryGap error
 
 	writeUps []figures.WriteUp
 }
@@ -61,8 +65,14 @@ func TraceFigures(ctx context.Context, in Input, opts FigureOptions) (result *Fi
 	if err != nil {
 		return nil, err
 	}
+	var gap error
+	if opts.History != nil && opened.Archive() == nil {
+		if gap = traceHistory(ctx, opts.History, found, traced, workers); ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+	}
 	verdict.Clean(traced)
-	return &FigureResult{Report: traced, LeftOut: contents.LeftOut(nil), IsArchive: opened.Archive() != nil, writeUps: found.WriteUps}, nil
+	return &FigureResult{Report: traced, LeftOut: contents.LeftOut(nil), IsArchive: opened.Archive() != nil, HistoryGap: gap, writeUps: found.WriteUps}, nil
 }
 
 func workerCount(wanted int) int { return cmp.Or(max(wanted, 0), runtime.GOMAXPROCS(0)) }

@@ -84,11 +84,27 @@ func (f *outputFlags) list(paths []string, inputs ...string) (*disk.Listing, err
 	return listing, nil
 }
 
+// isOnlyJSON reports whether no form for people is asked for.
+func (f *outputFlags) isOnlyJSON() bool {
+	return f.format == "json" && !slices.ContainsFunc(f.files, func(output string) bool { return !strings.HasPrefix(output, "json=") })
+}
+
 // conclude writes the report, and ends the command with its verdict.
 func (f *outputFlags) conclude(report *core.Report, listing *disk.Listing) error {
+	return f.concludeWith(report, report, listing)
+}
+
+// concludeWith is conclude where every form but JSON is drawn from a report that explains more.
+func (f *outputFlags) concludeWith(report, forPeople *core.Report, listing *disk.Listing) error {
 	f.style.InArchive = listing.WasOpened(report)
 	f.style.Root = listing.FromWorkingFolder(f.style.InArchive)
-	if err := f.write(os.Stdout, func(w io.Writer, form string, style core.Style) error { return core.Write(w, form, report, style) }); err != nil {
+	err := f.write(os.Stdout, func(w io.Writer, form string, style core.Style) error {
+		if form == "json" {
+			return core.Write(w, form, report, style)
+		}
+		return core.Write(w, form, forPeople, style)
+	})
+	if err != nil {
 		return err
 	}
 	if f.style.Baseline == nil {

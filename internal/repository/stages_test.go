@@ -9,7 +9,7 @@ import (
 )
 
 // stages are the folders of core/internal. Each may import those before it.
-var stages = []string{"phrase", "syntax", "input", "evidence", "claims", "trust", "figures", "checks", "verdict", "render"}
+var stages = []string{"phrase", "syntax", "input", "evidence", "claims", "trust", "figures", "checks", "verdict", "history", "render"}
 
 // vocabulary is the packages that belong to one stage, import no other, and name things for all.
 var vocabulary = []string{"input/digest", "claims/claim"}
@@ -17,7 +17,7 @@ var vocabulary = []string{"input/digest", "claims/claim"}
 // apart gives the stages that one must not import, though they come before it.
 var apart = map[string][]string{
 	"trust":  {"claims"}, // it never guesses
-	"render": {"input", "evidence", "claims", "trust", "figures", "checks"},
+	"render": {"input", "evidence", "claims", "trust", "figures", "checks", "history"},
 }
 
 func TestTheCoreIsLaidOutByStage(t *testing.T) {

@@ -42,6 +42,8 @@ type Evidence struct {
 	Notes []string
 	// Workers is how many write-ups are traced at once.
 	Workers int
+
+	keepsReadings bool
 }
 
 // Trace gives the report on every figure. Its error is the context's.
@@ -50,7 +52,7 @@ func Trace(ctx context.Context, in Evidence) (*report.Figures, error) {
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	r := &report.Figures{Schema: report.FiguresSchema, Rules: report.Rules, WriteUps: []report.WriteUp{}, Notes: append([]string{}, in.Notes...)}
+	r := &report.Figures{Schema: report.FiguresSchema, Rules: report.Rules, Notes: append([]string{}, in.Notes...)}
 	all := make([][]report.Figure, len(traced))
 	for i, t := range traced {
 		all[i], r.Notes = t.figures, append(r.Notes, t.notes...)
@@ -62,6 +64,13 @@ func Trace(ctx context.Context, in Evidence) (*report.Figures, error) {
 	for _, f := range summaries {
 		isSummary[f.Source] = true
 	}
+	tally(r, isSummary, in.Data)
+	return r, ctx.Err()
+}
+
+// tally derives a report's counts, findings and headline from its figures.
+func tally(r *report.Figures, isSummary map[string]bool, files []data.Named) {
+	r.WriteUps, r.Counts = []report.WriteUp{}, report.FigureCounts{}
 	for _, f := range r.Figures {
 		if len(r.WriteUps) == 0 || r.WriteUps[len(r.WriteUps)-1].Path != f.Source {
 			r.WriteUps = append(r.WriteUps, report.WriteUp{Path: f.Source, IsSummary: isSummary[f.Source]})
@@ -69,14 +78,15 @@ func Trace(ctx context.Context, in Evidence) (*report.Figures, error) {
 		count(&r.WriteUps[len(r.WriteUps)-1].Counts, f)
 		count(&r.Counts, f)
 	}
-	r.Findings, r.Headline = findingsIn(r.Figures, isSummary, in.Data), Headline(r.Counts)
-	return r, ctx.Err()
+	r.Findings, r.Headline = findingsIn(r.Figures, isSummary, files), Headline(r.Counts)
 }
 
 // A traced is what became of one write-up.
 type traced struct {
 	figures []report.Figure
 	notes   []string
+	// readings is kept only where earlier data is traced.
+	readings map[figureKey]reading
 }
 
 func traceWriteUps(ctx context.Context, in Evidence) []traced {
@@ -91,7 +101,10 @@ func traceWriteUps(ctx context.Context, in Evidence) []traced {
 			}
 		}()
 		if text := stated.In(w.Document); len(text.Blocks) > 0 {
-			result = describe(w, text, tracer().Trace(ctx, w.Path, text), indexed())
+			outcomes := tracer().Trace(ctx, w.Path, text)
+			if result = describe(w, text, outcomes, indexed()); in.keepsReadings {
+				result.readings = readingsIn(w, text, outcomes)
+			}
 		}
 		return result
 	}

@@ -60,7 +60,7 @@ func checkOf(f *report.Figure, isSummary map[string]bool, files []data.Named) st
 
 // isMatrix reports whether a file is the results of llm-inference-bench, whose tables have a check of their own.
 func isMatrix(path string, files []data.Named) bool {
-	i, isHere := slices.BinarySearchFunc(files, path, func(f data.Named, path string) int { return strings.Compare(f.Path, path) })
+	i, isHere := placeOf(files, path)
 	if !isHere || files[i].Nodes[0].Kind != data.Object {
 		return false
 	}
