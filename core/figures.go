@@ -8,6 +8,7 @@ import (
 	"runtime"
 
 	"github.com/assay-verify/assay/core/internal/figures"
+	"github.com/assay-verify/assay/core/internal/history"
 	"github.com/assay-verify/assay/core/internal/input"
 	"github.com/assay-verify/assay/core/internal/input/bundle"
 	"github.com/assay-verify/assay/core/internal/render"
@@ -66,7 +67,8 @@ func TraceFigures(ctx context.Context, in Input, opts FigureOptions) (result *Fi
 		return nil, err
 	}
 	var gap error
-	if opts.History != nil && opened.Archive() == nil {
+	// An archive's members are not the files of the repository around it.
+	if _, isGiven := opts.History.(history.Given); isGiven || opts.History != nil && opened.Archive() == nil {
 		if gap = traceHistory(ctx, opts.History, found, traced, workers); ctx.Err() != nil {
 			return nil, ctx.Err()
 		}

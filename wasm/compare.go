@@ -26,5 +26,9 @@ func compare(request js.Value) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return asJSON(map[string]any{"sections": difference.Sections(mostListed), "notes": difference.Notes})
+	explained, err := latest.ExplainBy(context.Background(), earlier)
+	if err != nil {
+		return nil, err
+	}
+	return asJSON(map[string]any{"sections": difference.Sections(mostListed), "notes": append(difference.Notes, explained...)})
 }

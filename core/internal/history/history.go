@@ -39,3 +39,16 @@ func (v Version) earlier() report.Earlier {
 
 // quoted makes a line fit to publish. It is clipped last, since a secret that is cut short is not recognised.
 func quoted(line string) string { return phrase.Clip(verdict.CleanText(line), longestLine) }
+
+// Given is one earlier version of a bundle, as the content at each path. It comes from the user, and so has no commits.
+type Given map[string][]byte
+
+// Versions implements [Source].
+func (g Given) Versions(ctx context.Context, paths []string, visit func(Version) bool) error {
+	for _, path := range paths {
+		if content, isGiven := g[path]; isGiven {
+			visit(Version{File: path, Path: path, Content: content})
+		}
+	}
+	return ctx.Err()
+}
