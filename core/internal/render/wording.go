@@ -16,8 +16,12 @@ var meanings = map[report.Verdict]string{
 }
 
 func meaningOf(r *report.Report) string {
-	if r.Verdict == report.Pass && slices.ContainsFunc(r.Reservations, func(each report.Reservation) bool { return each.Allowed > 0 }) {
+	switch {
+	case r.Verdict != report.Pass:
+	case r.Bundle.Covered == 0 || slices.ContainsFunc(r.Reservations, func(each report.Reservation) bool { return each.Allowed > 0 }):
 		return "This passes with what the policy allows"
+	case r.Scope != nil:
+		return "Every file in scope is accounted for"
 	}
 	return meanings[r.Verdict]
 }
