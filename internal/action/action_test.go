@@ -69,7 +69,7 @@ func TestTheActionAndTheHooks(t *testing.T) {
 		annotations, summary                     []string
 	}{
 		{"honest", honest, "83.12", "results", ".", 0, nil, []string{"traced", "SHA256SUMS"}},
-		{"a wrong figure", honest, "88.12", "results", ".", 1, []string{`^::error title=assay%3A table-figure,file=README.md,line=3::.*88.12%25`}, []string{"83.12"}},
+		{"a wrong figure", honest, "88.12", "results", ".", 1, []string{`^::error title=assay%3A table-figure,file=README.md,line=3::.*88.12%25`, `^::error .*file=results/a%2C b.json,line=1::`}, []string{"83.12"}},
 		{"a changed file", strings.Replace(honest, "fir", "elm", 1), "83.12", "results", "", 1,
 			[]string{`^::error .*file=results/SHA256SUMS,line=1::`, `^::error .*file=results/a%2C b.json,line=1::`}, []string{"a, b.json"}},
 		{"source code outside the scope", honest, "83.12", ".\n--only\nresults/**\n", "", 0, nil, []string{"results"}},

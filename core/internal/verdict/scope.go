@@ -79,6 +79,10 @@ func (s *scope) missesFile(c *evidence.Claim) bool {
 		return false
 	}
 	name := strings.ReplaceAll(c.Name, `\`, "/")
+	// Prose finds a file by its bare name in any folder, so one that is gone may have been inside.
+	if c.Status == report.Absent && !c.Firm && name != "" && !strings.Contains(name, "/") {
+		return true
+	}
 	places := []string{c.Wanted, path.Join(c.Source.Folder(), name)}
 	// Where the name's base is not known, it may start at any folder above the document, or at another machine's root.
 	if !c.Firm {
