@@ -30,8 +30,9 @@ dist: site
 	go run ./internal/release -key "$(KEY)" dist
 
 # Some tests build and run programs, which Go's test cache cannot see change.
+# The page's tests take the longest, so they start first.
 test: build lint lint-template chromium aws-tools fixture-tools
-	AXE_CORE=$(NODE_HOME)/node_modules/axe-core/axe.min.js go test -count=1 ./...
+	AXE_CORE=$(NODE_HOME)/node_modules/axe-core/axe.min.js go test -count=1 ./web ./...
 	go test -count=1 -race -short ./core/... ./lambda/...
 
 # One package at a time, so that nothing else runs beside a measurement.

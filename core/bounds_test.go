@@ -83,6 +83,7 @@ func TestTheSearchStopsAtTheLimitOnClaims(t *testing.T) {
 }
 
 func TestAmongVeryManyClaimsOnlyRepeatsAreLeftOut(t *testing.T) {
+	skipIfShort(t)
 	const lines = 60_000
 	list := claimShapes["SHA256SUMS"](lines)
 	for name, in := range map[string]files{
@@ -99,6 +100,7 @@ func TestAmongVeryManyClaimsOnlyRepeatsAreLeftOut(t *testing.T) {
 }
 
 func TestMemoryIsLinearInTheSizeOfADocument(t *testing.T) {
+	skipIfShort(t)
 	hex, repeat := sum("a"), strings.Repeat
 	for name, shape := range map[string]func(n int) string{
 		"tables.md":     repeating("", "|file|sha256|\n|-|-|\n|a.txt|HEX|\n\n", ""),

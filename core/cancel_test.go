@@ -35,6 +35,7 @@ func (c *countdown) Err() error {
 }
 
 func TestLittleWorkFollowsACancelInTheMiddleOfADocument(t *testing.T) {
+	skipIfShort(t)
 	for name, shape := range claimShapes {
 		in, whole := files{name: shape(5000)}.input(), newCountdown(t, math.MaxInt64)
 		before, _ := allocations()

@@ -15,9 +15,7 @@ import (
 // corpus reads a folder of the real evidence that may stand beside the repository.
 func corpus(t testing.TB, folder string) files {
 	t.Helper()
-	if testing.Short() {
-		t.Skip("the corpus of real evidence is too large for a short run")
-	}
+	skipIfShort(t)
 	root := filepath.Join("..", "..", "shared", "corpus", folder)
 	if _, err := os.Stat(root); err != nil {
 		t.Skipf("the corpus of real evidence is not beside the repository: %v", err)
@@ -102,5 +100,13 @@ func TestRealClaimsAgreeWithTheTruthTables(t *testing.T) {
 				t.Errorf("a false alarm on %s", claim)
 			}
 		}
+	}
+}
+
+// skipIfShort keeps a test with much input out of the run under the race detector, which makes it ten times as slow.
+func skipIfShort(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("this test is too large for a short run")
 	}
 }

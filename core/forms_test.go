@@ -67,6 +67,7 @@ var savings = map[string]func(string) string{
 }
 
 func TestEveryFormInEveryEncodingPassesAndCatchesAChange(t *testing.T) {
+	skipIfShort(t)
 	for _, f := range forms() {
 		for saving, save := range savings {
 			bundle := maps.Clone(described)

@@ -46,6 +46,7 @@ func (h fusedHash) Write(p []byte) (int, error) {
 }
 
 func TestAPanicAtAnyCallToTheHostNamesTheFile(t *testing.T) {
+	skipIfShort(t)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4)) // with cores to spare, a long file is read ahead
 	// The wrong digests have the file read again, for another algorithm and for an explanation.
 	bundle := files{"culprit.bin": strings.Repeat("\x00\x01", 2<<20), "culprit.txt": "a\n",

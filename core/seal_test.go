@@ -27,6 +27,7 @@ func sealed(t *testing.T, folder files, opts core.SealOptions) files {
 }
 
 func TestNoChangeToASealedFolderPasses(t *testing.T) {
+	skipIfShort(t)
 	key, public := testKey('a')
 	other, _ := testKey('b')
 	plain := files{"a.json": "{}\n", "sub/a.json": "{}\n", "empty": "", "-": "1", " lead ": "2", "*star": "3", `back\slash`: "4",
