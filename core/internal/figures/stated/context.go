@@ -42,7 +42,7 @@ func isIdentifier(text string, f *Figure) bool {
 		return true
 	case len(after) > 1 && (after[0] == '.' || after[0] == ':') && isDigit(after[1]):
 		return true
-	case slashedDate().MatchString(after[:min(len(after), len("/03/2026 "))]) && f.IsWhole() && len(f.Text) <= 2, isPinned(before):
+	case f.IsWhole() && len(f.Text) <= 2 && hasMonthAndYear(after), isPinned(before):
 		return true
 	case f.UnitText != "" || f.IsSigned || strings.Contains(f.Text, ","):
 		return false
@@ -52,6 +52,11 @@ func isIdentifier(text string, f *Figure) bool {
 }
 
 var slashedDate = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^/\d\d?/20[0-3]\d\b`) })
+
+// hasMonthAndYear is true of what follows the day in 14/03/2026.
+func hasMonthAndYear(after string) bool {
+	return slashedDate().MatchString(after[:min(len(after), len("/03/2026 "))])
+}
 
 // isPinned is true after the name of a package, as in numpy>=1.26.
 func isPinned(before string) bool {

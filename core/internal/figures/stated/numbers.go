@@ -86,7 +86,7 @@ func (s *scanner) figureAt(digits int) (*Figure, int) {
 	isAttached := s.readUnit(f)
 	isCode := span.Style&writeup.Literal != 0 && (f.start > s.spanStart || f.end < spanEnd)
 	if err != nil || f.Step == 0 || isCode || span.Style&(writeup.Struck|writeup.Script|writeup.Image) != 0 || isAttached || isIdentifier(s.text, f) {
-		if f.IsWhole() && byteAt(s.text, end) == '/' && (len(f.Text) == len("2026") || slashedDate().MatchString(s.text[end:min(len(s.text), end+len("/03/2026 "))])) {
+		if f.IsWhole() && byteAt(s.text, end) == '/' && (len(f.Text) == len("2026") || hasMonthAndYear(s.text[end:])) {
 			end = len(s.text) - len(strings.TrimLeft(s.text[end:], "/0123456789")) // the rest of a date
 		}
 		return nil, wordEnd(s.text, end)

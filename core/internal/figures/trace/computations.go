@@ -183,7 +183,8 @@ func (t *tracer) measuredColumns(f *figure) []namedColumns {
 			var all, named []namedColumn
 			for _, column := range set.Columns {
 				if !slices.ContainsFunc(set.Settings, func(s *aggregate.Setting) bool { return s.Path == column.Path && !column.IsFlag }) {
-					if all = append(all, namedColumn{Column: column}); isNamedBy(f.Row.Block.Around, column) {
+					all = append(all, namedColumn{Column: column})
+					if _, isNamed := asNamedBy(f.Row.Block.Around, column); isNamed {
 						named = append(named, namedColumn{Column: column})
 					}
 				}
@@ -200,15 +201,16 @@ func (t *tracer) measuredColumns(f *figure) []namedColumns {
 	return found
 }
 
-func isNamedBy(label *terms.Name, column *aggregate.Column) bool {
+// asNamedBy reports whether a label has at least half of a column's name.
+func asNamedBy(label *terms.Name, column *aggregate.Column) (_ namedColumn, isNamed bool) {
 	_, ofName := terms.Match(label, &column.Name)
-	return ofName != 0 && 2*ofName.Len() >= len(column.Name.Terms)
+	return namedColumn{column, ofName == column.Name.All()}, ofName != 0 && 2*ofName.Len() >= len(column.Name.Terms)
 }
 
 func columnsOf(set *aggregate.Dataset, label *terms.Name) (columns []namedColumn) {
 	consider := func(column *aggregate.Column) {
-		if _, ofName := terms.Match(label, &column.Name); ofName != 0 && 2*ofName.Len() >= len(column.Name.Terms) {
-			columns = append(columns, namedColumn{column, ofName == column.Name.All()})
+		if named, isNamed := asNamedBy(label, column); isNamed {
+			columns = append(columns, named)
 		}
 	}
 	for _, column := range set.Columns {
