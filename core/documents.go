@@ -21,6 +21,8 @@ type documents struct {
 	claims    int
 	// blanks holds the different documents that say next to nothing. Most files share one of them.
 	blanks []*evidence.Document
+	// empty is shared by the contents that were only hashed.
+	empty evidence.Document
 }
 
 func newDocuments(mostClaims int) *documents {
@@ -70,14 +72,14 @@ func (d *documents) of(content int) *evidence.Document {
 	if doc := d.byContent[content]; doc != nil {
 		return doc
 	}
-	return new(evidence.Document)
+	return &d.empty
 }
 
 // keepUnsearched takes the document of a content that was not searched for claims.
-func (d *documents) keepUnsearched(content int, doc evidence.Document) {
+func (d *documents) keepUnsearched(content int, doc *evidence.Document) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.byContent[content] = d.shared(&doc)
+	d.byContent[content] = doc
 }
 
 // admitFiles counts again by path, since each link to a document states its claims anew, and a bag's manifests are read late.

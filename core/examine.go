@@ -25,7 +25,9 @@ type examiner struct {
 // plan decides from a file's first bytes how it is examined.
 func (e *examiner) plan(ctx context.Context, head input.Head) input.Examination {
 	if !head.IsText {
-		e.documents.keepUnsearched(head.Content, find.InBinary(head.Name, head.Bytes))
+		if unread := find.InBinary(head.Name, head.Bytes); unread != nil {
+			e.documents.keepUnsearched(head.Content, &evidence.Document{Unread: unread})
+		}
 		return input.Examination{}
 	}
 	keepForFigures := e.figures.note(head)
@@ -36,12 +38,10 @@ func (e *examiner) plan(ctx context.Context, head input.Head) input.Examination 
 		return signed.IsSignedText(start()) || signed.IsDetached(start()) || find.BearsClaims(start())
 	}
 	if head.Size > e.limits.DocumentBytes {
-		var doc evidence.Document
 		if bearsClaims() {
-			doc.TooLarge = &evidence.TooLarge{NamesFiles: find.NamesFiles(start()),
-				Message: "it is larger than " + phrase.Size(e.limits.DocumentBytes) + " (--max-document-bytes), so its claims were not looked for"}
+			e.documents.keepUnsearched(head.Content, &evidence.Document{TooLarge: &evidence.TooLarge{NamesFiles: find.NamesFiles(start()),
+				Message: "it is larger than " + phrase.Size(e.limits.DocumentBytes) + " (--max-document-bytes), so its claims were not looked for"}})
 		}
-		e.documents.keepUnsearched(head.Content, doc)
 		return input.Examination{}
 	}
 	pieces := find.NewFinder(ctx, e.limits.Claims)
@@ -97,9 +97,9 @@ func (e *examiner) readSignedText(src *syntax.Source) evidence.Document {
 
 // withDocuments pairs each file with what its content says.
 func (e *examiner) withDocuments(files []*input.File) []*evidence.File {
-	paired := make([]*evidence.File, len(files))
+	all, paired := make([]evidence.File, len(files)), make([]*evidence.File, len(files))
 	for i, f := range files {
-		paired[i] = &evidence.File{File: f, Document: e.documents.of(f.Content)}
+		all[i], paired[i] = evidence.File{File: f, Document: e.documents.of(f.Content)}, &all[i]
 	}
 	return paired
 }

@@ -6,7 +6,6 @@ import (
 	"io"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/assay-verify/assay/core/internal/checks/bagit"
@@ -43,13 +42,12 @@ func readFiles(ctx context.Context, reader *input.Reader, e *examiner, expect []
 	}
 	files = bind.PreferVerbatim(files)
 	named := bind.Named(files, e.withDocuments(contents.Aside))
-	files = append(files, named...)
-	slices.SortFunc(files, func(a, b *evidence.File) int { return strings.Compare(a.Path, b.Path) })
-	wanted, admitted := bind.Algorithms(files), map[*input.File]bool{}
+	found = evidence.NewBundle(append(files, named...), contents.Links)
+	wanted, admitted := bind.Algorithms(found.Files), map[*input.File]bool{}
 	for _, f := range named {
 		wanted[f.File], admitted[f.File] = append(wanted[f.File], digest.SHA256), true
 	}
-	return &evidence.Bundle{Files: files, Links: contents.Links}, contents.LeftOut(admitted), reader.Digests(ctx, wanted)
+	return found, contents.LeftOut(admitted), reader.Digests(ctx, wanted)
 }
 
 // rereadPinned gives the files with those that an anchor knows only by their digest read without regard to their names.

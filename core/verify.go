@@ -61,25 +61,37 @@ func Verify(ctx context.Context, in Input, opts Options) (*Result, error) {
 	return result, err
 }
 
-func verifyBundle(ctx context.Context, in Input, opts Options) (result *Result, err error) {
-	policy, err := canonical(opts.Policy)
+func verifyBundle(ctx context.Context, in Input, opts Options) (*Result, error) {
+	result, found, err := gather(ctx, in, opts)
 	if err != nil {
 		return nil, err
+	}
+	if result.Report, err = verdict.Judge(ctx, *found); err != nil {
+		return nil, err
+	}
+	return result, nil
+}
+
+// gather does all that needs the bundle open, so that what reading takes is freed before the report is made. The result lacks only that report.
+func gather(ctx context.Context, in Input, opts Options) (result *Result, judged *verdict.Case, err error) {
+	policy, err := canonical(opts.Policy)
+	if err != nil {
+		return nil, nil, err
 	}
 	kernel, err := chooseKernel(opts)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	opened, err := bundle.Open(input.Guard(in), policy.Limits, workerCount(opts.Workers), opts.Progress)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	defer func() {
 		if opts.used != nil {
 			*opts.used = opened.Usage()
 		}
 		if closeErr := opened.Close(); err == nil && closeErr != nil {
-			result, err = nil, closeErr
+			err = closeErr
 		}
 	}()
 	reader := &input.Reader{Bundle: opened, Nesting: policy.Limits.Nesting, NewSHA256: opts.NewSHA256, Kernel: kernel}
@@ -95,42 +107,38 @@ func verifyBundle(ctx context.Context, in Input, opts Options) (result *Result, 
 	examine := newExaminer(policy, signatures)
 	found, leftOut, err := readFiles(ctx, reader, examine, policy.Expect)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if err := checkScope(policy, found.Files); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if policy, err = signatures.Finish(); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	var writeUps documentsByPath
 	if found.Figures, writeUps, err = traceFiles(ctx, reader, examine.figures, found.Files, workerCount(opts.Workers)); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	found.HasWriteUp = len(writeUps) > 0
 	if found.Trust, err = followAnchors(ctx, reader, found.Files, policy); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if found.Claims, err = bindClaims(ctx, reader, found, policy); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if found.Archives, err = openArchives(ctx, reader, found, opts, policy); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	sources, err := readSources(ctx, reader, checks.All.Wants(found, policy))
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	judged := verdict.Case{Bundle: found, Policy: policy, Summaries: typed.Summaries(found), Withheld: opts.Withheld}
+	judged = &verdict.Case{Bundle: found, Policy: policy, Summaries: typed.Summaries(found), Withheld: opts.Withheld}
 	if judged.Findings, judged.Checks, err = checks.All.Run(ctx, found, sources, policy); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	concluded, err := verdict.Judge(ctx, judged)
-	if err != nil {
-		return nil, err
-	}
-	return &Result{Report: concluded, LeftOut: leftOut, IsArchive: opened.Archive() != nil, input: in, limits: policy.Limits, files: found.Files, links: found.Links,
-		figures: cleanedOnDemand(found.Figures), writeUps: writeUps}, nil
+	return &Result{LeftOut: leftOut, IsArchive: opened.Archive() != nil, input: in, limits: policy.Limits, files: found.Files, links: found.Links,
+		figures: cleanedOnDemand(found.Figures), writeUps: writeUps}, judged, nil
 }
 
 func chooseKernel(opts Options) (*lanes.Kernel, error) {

@@ -17,7 +17,12 @@ import (
 
 // sayElsewhere names the absent files of a subfolder that lie elsewhere in its repository. It reads none of them.
 func (f *scopeFlags) sayElsewhere(listing *disk.Listing, result *core.Result) {
-	absent := slices.DeleteFunc(slices.Clone(result.Report.Claims), func(c report.Claim) bool { return c.Status != report.Absent || c.Allowed || c.Name == "" })
+	var absent []*report.Claim
+	for i := range result.Report.Claims {
+		if c := &result.Report.Claims[i]; c.Status == report.Absent && !c.Allowed && c.Name != "" {
+			absent = append(absent, c)
+		}
+	}
 	if len(absent) == 0 || listing.Input.Loose {
 		return
 	}

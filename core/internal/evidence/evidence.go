@@ -16,6 +16,8 @@ type File struct {
 	*input.File
 	// Files that say the same may share their Document.
 	*Document
+	// Index is the file's place in [Bundle.Files], so that a stage can keep its notes on files in a slice. [NewBundle] sets it.
+	Index int
 }
 
 // RelPath gives another file's path as short as a message about this one can have it.
@@ -91,6 +93,15 @@ type Bundle struct {
 	HasWriteUp bool
 
 	vouched, matched map[*File]bool
+}
+
+// NewBundle takes over the files, and sorts and numbers them.
+func NewBundle(files []*File, links []input.Link) *Bundle {
+	slices.SortFunc(files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
+	for i, f := range files {
+		f.Index = i
+	}
+	return &Bundle{Files: files, Links: links}
 }
 
 // At gives the file at a path, or nil.

@@ -2,7 +2,6 @@ package evidence
 
 import (
 	"crypto/sha256"
-	"io"
 	"strings"
 
 	"github.com/assay-verify/assay/core/internal/input/digest"
@@ -11,18 +10,23 @@ import (
 var escapeAsCoreutils = strings.NewReplacer(`\`, `\\`, "\n", `\n`, "\r", `\r`)
 
 // ListingLine is what sha256sum prints for a file.
-func ListingLine(sha256, path string) string {
-	if escaped := escapeAsCoreutils.Replace(path); escaped != path {
-		return `\` + sha256 + "  " + escaped + "\n"
+func ListingLine(sha256, path string) string { return string(appendListingLine(nil, sha256, path)) }
+
+func appendListingLine(line []byte, sha256, path string) []byte {
+	escaped := escapeAsCoreutils.Replace(path)
+	if escaped != path {
+		line = append(line, '\\')
 	}
-	return sha256 + "  " + path + "\n"
+	return append(append(append(append(line, sha256...), "  "...), escaped...), '\n')
 }
 
 // ListingDigest is the SHA-256 of what sha256sum prints for the files.
 func ListingDigest(files []*File) string {
 	listing := sha256.New()
+	var line []byte
 	for _, f := range files {
-		_, _ = io.WriteString(listing, ListingLine(f.SHA256, f.Path)) // a hash takes all
+		line = appendListingLine(line[:0], f.SHA256, f.Path)
+		listing.Write(line)
 	}
 	return digest.Hex(listing)
 }

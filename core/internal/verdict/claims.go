@@ -12,7 +12,7 @@ import (
 func (j *judge) weighClaims() {
 	for _, c := range j.Claims {
 		if c.Target != nil && c.Tie >= claim.Stated {
-			j.standings[c.Target].isNamed = true
+			j.standingOf(c.Target).isNamed = true
 		}
 	}
 	j.report.Claims = make([]report.Claim, 0, len(j.Claims))
@@ -30,21 +30,21 @@ func (j *judge) weighClaims() {
 			out.Allowed = j.reserve(name, file)
 		}
 		if c.Disputes != nil && !out.Allowed {
-			j.standings[c.Disputes].disputed = true
+			j.standingOf(c.Disputes).disputed = true
 		}
 		if c.Target == nil {
 			continue
 		}
 		// A result that quotes the digest of its input, which a list names anyway, does not become a root by that.
-		if c.Tie > claim.Hinted || c.Firm || !j.standings[c.Target].isNamed {
-			j.standings[c.Source].vouches = true
+		if c.Tie > claim.Hinted || c.Firm || !j.standingOf(c.Target).isNamed {
+			j.standingOf(c.Source).vouches = true
 		}
-		switch target := j.standings[c.Target]; {
+		switch target := j.standingOf(c.Target); {
 		case c.Status != report.Match && !out.Allowed:
 			target.trouble = worse(target.trouble, report.FileStatus(c.Status))
 		case !c.Target.NeedsSignature:
 			target.supports++
-			j.standings[c.Source].covers = append(j.standings[c.Source].covers, c.Target)
+			j.standingOf(c.Source).covers = append(j.standingOf(c.Source).covers, c.Target)
 		}
 	}
 }
@@ -91,9 +91,9 @@ func (j *judge) discredit() {
 		}
 	}
 	for ; len(queue) > 0; queue = queue[1:] {
-		source := j.standings[queue[0]]
+		source := j.standingOf(queue[0])
 		for _, f := range source.covers {
-			if j.standings[f].supports--; !j.isVouchedFor(f) {
+			if j.standingOf(f).supports--; !j.isVouchedFor(f) {
 				queue = append(queue, f)
 			}
 		}

@@ -17,8 +17,10 @@ func CleanText(s string) string { return secret.Redact(phrase.Valid(s)) }
 func clean(v reflect.Value) {
 	switch v.Kind() {
 	case reflect.String:
-		if cleaned := CleanText(v.String()); cleaned != v.String() {
-			v.SetString(cleaned)
+		if s := v.String(); s != "" {
+			if cleaned := CleanText(s); cleaned != s {
+				v.SetString(cleaned)
+			}
 		}
 	case reflect.Pointer:
 		if !v.IsNil() {

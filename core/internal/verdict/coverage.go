@@ -47,8 +47,8 @@ func (j *judge) coverage() string {
 
 // shares counts each covered file once, under the strongest kind of voucher that it rests on.
 func (j *judge) shares() []share {
-	var signed, pinned, byStrangers int
-	strangers, unsigned := j.signedByStrangers(), map[*evidence.File]bool{}
+	var signed, pinned, byStrangers, byUnsigned int
+	strangers, unsigned := j.signedByStrangers(), make([]bool, len(j.Files))
 	for _, f := range j.Files {
 		switch {
 		case !j.isCovered(f), !j.scope.holds(f):
@@ -59,7 +59,7 @@ func (j *judge) shares() []share {
 		case strangers[f]:
 			byStrangers++
 		default:
-			unsigned[f] = true
+			unsigned[f.Index], byUnsigned = true, byUnsigned+1
 		}
 	}
 	trusted := j.countSignatures(func(s report.Signature) bool { return s.Status == report.Trusted })
@@ -67,7 +67,7 @@ func (j *judge) shares() []share {
 		{signed, phrase.Agree(trusted, "a signature", phrase.Number(trusted)+" signatures") + " that you trust"},
 		{pinned, phrase.Agree(len(j.Trust.Expected), "the digest", "the digests") + " that you expected"},
 		{byStrangers, j.strangers()},
-		{len(unsigned), j.unsignedVouchers(unsigned)},
+		{byUnsigned, j.unsignedVouchers(unsigned)},
 	}, func(s share) bool { return s.files == 0 })
 }
 
@@ -83,10 +83,10 @@ func (j *judge) countSignatures(counts func(report.Signature) bool) (n int) {
 // signedByStrangers gives the files that rest on a valid signature which the policy does not trust.
 func (j *judge) signedByStrangers() map[*evidence.File]bool {
 	reached := map[*evidence.File]bool{}
-	queue := slices.DeleteFunc(slices.Clone(j.Files), func(f *evidence.File) bool { return !j.standings[f].isSigned })
+	queue := slices.DeleteFunc(slices.Clone(j.Files), func(f *evidence.File) bool { return !j.standingOf(f).isSigned })
 	for ; len(queue) > 0; queue = queue[1:] {
 		if !reached[queue[0]] {
-			reached[queue[0]], queue = true, append(queue, j.standings[queue[0]].covers...)
+			reached[queue[0]], queue = true, append(queue, j.standingOf(queue[0]).covers...)
 		}
 	}
 	return reached
@@ -108,11 +108,11 @@ func (j *judge) strangers() string {
 }
 
 // unsignedVouchers names the documents that cover some of the files, and are not covered themselves.
-func (j *judge) unsignedVouchers(files map[*evidence.File]bool) string {
+func (j *judge) unsignedVouchers(isAmong []bool) string {
 	var roots []string
 	hasSignature := false
 	for _, f := range j.Files {
-		if s := j.standings[f]; s.vouches && !j.isCovered(f) && slices.ContainsFunc(s.covers, func(covered *evidence.File) bool { return files[covered] }) {
+		if s := j.standingOf(f); s.vouches && !j.isCovered(f) && slices.ContainsFunc(s.covers, func(covered *evidence.File) bool { return isAmong[covered.Index] }) {
 			roots, hasSignature = append(roots, f.Path), hasSignature || len(f.Signatures) > 0 || j.countSignatures(func(s report.Signature) bool { return s.Target == f.Path }) > 0
 		}
 	}

@@ -23,19 +23,21 @@ type standing struct {
 	trouble report.FileStatus
 }
 
+func (j *judge) standingOf(f *evidence.File) *standing { return &j.standings[f.Index] }
+
 func (j *judge) isVouchedFor(f *evidence.File) bool {
-	return j.standings[f].supports > 0 || j.standings[f].isSigned || j.Trust.Vouches(f)
+	return j.standingOf(f).supports > 0 || j.standingOf(f).isSigned || j.Trust.Vouches(f)
 }
 
 // isCovered is false of a changed file, whatever else vouches for it.
 func (j *judge) isCovered(f *evidence.File) bool {
-	return j.isVouchedFor(f) && j.standings[f].trouble != report.FileChanged
+	return j.isVouchedFor(f) && j.standingOf(f).trouble != report.FileChanged
 }
 
 func (j *judge) weighFiles() {
 	j.report.Files = make([]report.File, len(j.Files))
 	for i, f := range j.Files {
-		s, out := j.standings[f], &j.report.Files[i]
+		s, out := j.standingOf(f), &j.report.Files[i]
 		*out = report.File{Path: f.Path, Bytes: f.Size, SHA256: f.SHA256, Covered: j.isCovered(f), Unread: slices.Clone(f.Unread)}
 		if j.report.Bundle.Bytes += f.Size; out.Covered {
 			j.report.Bundle.Covered++
@@ -88,7 +90,7 @@ func (j *judge) weighChain(f *evidence.File, out *report.File) {
 // signsPinnedList reports whether a file is the signature of a seal whose list is pinned. No list can name its own signature.
 func (j *judge) signsPinnedList(f *evidence.File) bool {
 	claims := j.ClaimsOf(f)
-	return j.standings[f].isSigned && len(claims) == 1 && claims[0].Seals && j.Trust.Pinned[claims[0].Target] != nil && f.Path == claims[0].Target.Path+intoto.SealEnding
+	return j.standingOf(f).isSigned && len(claims) == 1 && claims[0].Seals && j.Trust.Pinned[claims[0].Target] != nil && f.Path == claims[0].Target.Path+intoto.SealEnding
 }
 
 func (j *judge) weighArchives() {

@@ -169,7 +169,7 @@ func (j *judge) narrowedByScope() []string {
 	}
 	var names []string
 	for _, f := range j.Files {
-		if changed[f] && j.standings[f].trouble != report.FileChanged {
+		if changed[f] && j.standingOf(f).trouble != report.FileChanged {
 			names = append(names, f.Path)
 		}
 	}

@@ -21,10 +21,10 @@ func (j *judge) weighSignatures() {
 		for _, s := range f.Signatures {
 			switch s.Source = f.Path; s.Status {
 			case report.UnknownSigner:
-				j.standings[f].isSigned = true
+				j.standingOf(f).isSigned = true
 				if target := j.At(s.Target); target != nil {
-					j.standings[target].supports++
-					j.standings[f].covers = append(j.standings[f].covers, target)
+					j.standingOf(target).supports++
+					j.standingOf(f).covers = append(j.standingOf(f).covers, target)
 				}
 				s.Allowed = isTrusted || j.reserve(policy.UnknownSigner, f.Path)
 			case report.Unsupported:
@@ -32,7 +32,7 @@ func (j *judge) weighSignatures() {
 				isOnlyNamed := s.Kind == signed.KindUnknown || s.Kind == detached.Cosign
 				s.Allowed = s.Allowed || isOnlyNamed && j.Trust.Signed[f] != nil || j.reserve(policy.Unread, f.Path)
 			case report.Invalid:
-				j.standings[j.blamedFor(f, s)].trouble = report.FileChanged
+				j.standingOf(j.blamedFor(f, s)).trouble = report.FileChanged
 			}
 			j.report.Signatures = append(j.report.Signatures, s)
 		}

@@ -31,22 +31,21 @@ type judge struct {
 	Case
 	scope        *scope
 	report       *report.Report
-	standings    map[*evidence.File]*standing
+	standings    []standing // one for each file
 	reservations map[string]report.Reservation
 }
 
 // Judge writes the report. Its only error is the context's.
 func Judge(ctx context.Context, c Case) (*report.Report, error) {
-	j := &judge{Case: c, scope: newScope(c.Bundle, c.Policy), standings: make(map[*evidence.File]*standing, len(c.Files)), reservations: map[string]report.Reservation{}}
+	j := &judge{Case: c, scope: newScope(c.Bundle, c.Policy), standings: make([]standing, len(c.Files)), reservations: map[string]report.Reservation{}}
 	j.report = &report.Report{
 		Schema: report.Schema, Rules: report.Rules, PolicyDigest: c.Policy.Digest(), Caveat: Caveat,
 		Bundle:       report.Bundle{Digest: evidence.ListingDigest(c.Files), Files: len(c.Files)},
 		Requirements: []report.Requirement{}, Reservations: []report.Reservation{}, Signatures: []report.Signature{},
 		Findings: c.Findings, Checks: c.Checks, Summaries: c.Summaries, Figures: new(c.Figures.Counts),
 	}
-	standings := make([]standing, len(c.Files))
 	for i, f := range c.Files {
-		standings[i].vouches, j.standings[f] = f.IsRoot, &standings[i]
+		j.standings[i].vouches = f.IsRoot
 	}
 	for _, step := range []func(){j.narrowFindings, j.weighClaims, j.weighSignatures, j.discredit, j.weighRequirements, j.weighFiles, j.weighLinks, j.weighArchives, j.conclude} {
 		if err := ctx.Err(); err != nil {

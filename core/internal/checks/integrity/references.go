@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"strings"
+	"sync"
 
 	"github.com/assay-verify/assay/core/internal/checks/check"
 	"github.com/assay-verify/assay/core/internal/checks/typed"
@@ -45,10 +46,13 @@ func scanReferences(s *check.Scan) {
 
 // reportReferences reports, once for each document, the data files that it refers to and that have a fault.
 func reportReferences(p *check.Pass, fault, faults string, hasFault func(target *evidence.File) bool) {
-	byName := map[string]*evidence.File{}
-	for _, f := range p.Files {
-		byName[path.Base(f.Path)] = f
-	}
+	baseNames := sync.OnceValue(func() map[string]bool {
+		names := make(map[string]bool, len(p.Files))
+		for _, f := range p.Files {
+			names[path.Base(f.Path)] = true
+		}
+		return names
+	})
 	for _, file := range p.Files {
 		var links []link
 		if linked := evidence.Fact[linkedFiles](file); linked != nil {
@@ -75,7 +79,7 @@ func reportReferences(p *check.Pass, fault, faults string, hasFault func(target 
 			seen[link.path] = true
 			target := p.Find(file, strings.TrimPrefix(link.path, "/"))
 			// A name that a program wrote may be from another folder, so a namesake casts doubt on either fault.
-			if target == nil && named != nil && byName[path.Base(link.path)] != nil {
+			if target == nil && named != nil && baseNames()[path.Base(link.path)] {
 				continue
 			}
 			if target != file && hasFault(target) {
@@ -110,12 +114,12 @@ var unvouchedReference = &check.Check{
 	Doc: `A Markdown link, or a JSON field with "evidence" or "artifact" in its key, leads to a data file that is here, but that no
 digest or signature is about. It may have been edited since the document was written.`,
 	Run: func(p *check.Pass) {
-		vouches := map[*evidence.File]bool{}
+		vouches := make([]bool, len(p.Files))
 		for _, c := range p.Claims {
-			vouches[c.Source] = vouches[c.Source] || c.Target != nil && c.Tie == claim.Listed
+			vouches[c.Source.Index] = vouches[c.Source.Index] || c.Target != nil && c.Tie == claim.Listed
 		}
 		reportReferences(p, "which nothing vouches for", "which nothing vouches for", func(target *evidence.File) bool {
-			return target != nil && !p.HasDigest(target) && !vouches[target]
+			return target != nil && !p.HasDigest(target) && !vouches[target.Index]
 		})
 	},
 }

@@ -20,8 +20,12 @@ var severalDigests = &check.Check{
 	Doc: `Two claims give one path different digests, whether or not that file is here. A private original and its public copy do not
 count, nor do digests that a conversion explains, nor like-named files of different folders.`,
 	Run: func(p *check.Pass) {
-		byPath := claimsByPath(p.Bundle)
-		for name, claims := range byPath {
+		claims := comparableClaims(p.Bundle)
+		if len(claims) > 0 && !slices.ContainsFunc(claims, isDoubtful) { // as in most bundles
+			p.Examined()
+			return
+		}
+		for name, claims := range claimsByPath(claims) {
 			p.Examined()
 			versions, borneOut := map[string]bool{}, map[string]bool{}
 			for _, c := range claims {
@@ -52,9 +56,25 @@ func versionOf(c *evidence.Claim, borneOut map[string]bool) string {
 	return c.Digest
 }
 
+// isDoubtful is false of a claim that a file here bears out. All those are of one version.
+func isDoubtful(c *evidence.Claim) bool { return c.Target == nil || c.Status != report.Match }
+
+// comparableClaims gives the claims that state the digest of a public file at a path.
+func comparableClaims(bundle *evidence.Bundle) []*evidence.Claim {
+	private := map[string]bool{}
+	for _, c := range bundle.Claims {
+		if c.PublishedAs != "" && c.PublishedAs != c.Digest {
+			private[c.Digest] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(bundle.Claims), func(c *evidence.Claim) bool {
+		return c.Tie < claim.Stated || c.Status == report.Opaque || c.Demotion != "" || private[c.Digest]
+	})
+}
+
 // claimsByPath gives the claims on each path, in the bundle's order.
-func claimsByPath(bundle *evidence.Bundle) map[string][]*evidence.Claim {
-	private, relative := map[string]bool{}, map[string]bool{}
+func claimsByPath(claims []*evidence.Claim) map[string][]*evidence.Claim {
+	relative := map[string]bool{}
 	pathOf := func(c *evidence.Claim) string {
 		switch name := path.Clean(strings.ReplaceAll(c.Name, `\`, "/")); {
 		case c.Target != nil && c.Cause != report.Renamed:
@@ -67,14 +87,6 @@ func claimsByPath(bundle *evidence.Bundle) map[string][]*evidence.Claim {
 			return name
 		}
 	}
-	for _, c := range bundle.Claims {
-		if c.PublishedAs != "" && c.PublishedAs != c.Digest {
-			private[c.Digest] = true
-		}
-	}
-	claims := slices.DeleteFunc(slices.Clone(bundle.Claims), func(c *evidence.Claim) bool {
-		return c.Tie < claim.Stated || c.Status == report.Opaque || c.Demotion != "" || private[c.Digest]
-	})
 	for _, c := range claims {
 		relative[pathOf(c)] = true
 	}

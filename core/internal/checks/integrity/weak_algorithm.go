@@ -22,16 +22,16 @@ files that no stronger digest vouches for. A checksum that you expected is repor
 			p.Examined()
 			p.Reportf(e.File, check.Line(0, e.Algorithm), "the expected checksum uses only %s, which is weak: it shows damage, but not a deliberate swap", e.Algorithm.Title())
 		}
-		strong := map[*evidence.File]bool{}
+		strong := make([]bool, len(p.Files))
 		for _, c := range p.Claims {
 			if c.Status == report.Match && c.Target != nil {
 				p.Examined()
-				strong[c.Target] = strong[c.Target] || !c.Algorithm.Weak()
+				strong[c.Target.Index] = strong[c.Target.Index] || !c.Algorithm.Weak()
 			}
 		}
 		weak := map[*evidence.File][]*evidence.Claim{}
 		for _, c := range p.Claims {
-			if c.Status == report.Match && c.Target != nil && !strong[c.Target] {
+			if c.Status == report.Match && c.Target != nil && !strong[c.Target.Index] {
 				weak[c.Source] = append(weak[c.Source], c)
 			}
 		}

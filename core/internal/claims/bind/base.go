@@ -21,6 +21,7 @@ func (b *Binder) baseOf(g *group) tally {
 		return *g.base
 	}
 	source := g.claims[0].Source
+	g.ownFolder = plainFolder(source)
 	best := b.tally(g, ancestors(source)[0])
 	if best.matches < len(g.claims) && !b.hasCounterpart(g, "") {
 		root := b.tally(g, "")
@@ -56,7 +57,7 @@ func fromBase(isOfKind func(c *binding, folder string) bool) func(*Binder, *bind
 		if f == nil && (base.matches == 0 || isAbsolute(c.path)) {
 			return false
 		}
-		b.place(c, path.Join(base.folder, c.path), f)
+		b.place(c, c.pathUnder(base.folder), f)
 		return true
 	}
 }
@@ -100,15 +101,23 @@ func (b *Binder) under(folder string, c *binding) *evidence.File {
 	if isAbsolute(c.path) {
 		return nil
 	}
-	return b.at(path.Join(folder, c.path))
+	return b.at(c.pathUnder(folder))
+}
+
+// pathUnder is path.Join for a path that is known to be clean.
+func (c *binding) pathUnder(folder string) string {
+	if folder == "" {
+		return c.path
+	}
+	return path.Join(folder, c.path)
 }
 
 func (b *Binder) tally(g *group, folder string) tally {
 	t := tally{folder: folder}
-	seen := make(map[*evidence.File]bool, len(g.claims))
+	b.tallies++
 	for _, c := range g.claims {
-		if f := b.under(folder, c); f != nil && f != c.Source && !seen[f] {
-			seen[f] = true
+		if f := b.under(folder, c); f != nil && f != c.Source && b.countedIn[f.Index] != b.tallies {
+			b.countedIn[f.Index] = b.tallies
 			if t.exist++; c.Holds(f) {
 				t.matches++
 			}

@@ -32,15 +32,10 @@ type Binder struct {
 	claims   []*binding
 	groups   []*group
 	prefixes prefixes
-	// owners holds, for each file, one firm and matching claim of each source that has one.
-	owners map[*evidence.File][]*binding
-	// claimed holds a claim by which a source firmly names a file, matching or not.
-	claimed map[[2]*evidence.File]*binding
-	// pointedAt is like claimed, and counts mere hints too.
-	pointedAt map[[2]*evidence.File]bool
-	covered   map[*evidence.File]bool
-	// vouched holds each source with each file that it has a matching claim on.
-	vouched map[[2]*evidence.File]bool
+	*ledger
+	// countedIn holds, for each file, the number of the last of the tallies that counted it.
+	countedIn []int
+	tallies   int
 	// names caches namesIn.
 	names map[*evidence.File]map[string]bool
 }
@@ -64,19 +59,21 @@ type group struct {
 	claims []*binding
 	// base is set once it has been chosen.
 	base *tally
+	// ownFolder is the plain folder of the source, and is set with base.
+	ownFolder string
 	// proven says that one of them matched by its name.
 	proven bool
 	// sizedInBytes says that a size without a unit was that of its file.
 	sizedInBytes bool
 }
 
-// New binds the claims of files that are sorted by path.
+// New binds the claims of a bundle's files.
 func New(ctx context.Context, files []*evidence.File, trust evidence.Trust) (*Binder, error) {
-	b := &Binder{index: newIndex(files), trust: trust, owners: map[*evidence.File][]*binding{},
-		claimed: map[[2]*evidence.File]*binding{}, covered: map[*evidence.File]bool{},
-		pointedAt: map[[2]*evidence.File]bool{}, vouched: map[[2]*evidence.File]bool{}, names: map[*evidence.File]map[string]bool{}}
+	b := &Binder{index: newIndex(files), trust: trust, ledger: newLedger(files), countedIn: make([]int, len(files)), names: map[*evidence.File]map[string]bool{}}
 	for _, f := range files {
-		b.collect(f)
+		if len(f.Claims) > 0 {
+			b.collect(f)
+		}
 	}
 	for _, r := range rounds {
 		if err := r.run(ctx, b); err != nil {
@@ -106,11 +103,10 @@ func (b *Binder) collect(f *evidence.File) {
 		if b.claims = append(b.claims, c); c.path == "" || c.Recomputed != "" || !c.Algorithm.Computed() {
 			continue
 		}
-		if byNumber[c.Group] == nil {
-			byNumber[c.Group] = new(group)
-			b.groups = append(b.groups, byNumber[c.Group])
+		if c.group = byNumber[c.Group]; c.group == nil {
+			c.group = new(group)
+			byNumber[c.Group], b.groups = c.group, append(b.groups, c.group)
 		}
-		c.group = byNumber[c.Group]
 		c.group.claims = append(c.group.claims, c)
 	}
 }
@@ -165,33 +161,38 @@ func (b *Binder) place(c *binding, wanted string, f *evidence.File) {
 	if f == nil {
 		return
 	}
-	if wanted == f.Path { // one string then serves both
-		c.Wanted = f.Path
+	share(f.Path, &c.Wanted, &c.Name, &c.Exact)
+	share(f.SHA256, &c.Digest)
+	said, holds := b.edit(c.Source, f), c.Holds(f)
+	if said.pointsAt = true; c.Tie > claim.Hinted || holds {
+		said.firm = c
 	}
-	pair := [2]*evidence.File{c.Source, f}
-	if c.Tie > claim.Hinted || c.Holds(f) {
-		b.claimed[pair] = c
-	}
-	b.pointedAt[pair] = true
-	if c.Holds(f) {
+	if holds {
 		if c.group != nil { // a signature's subject may have no name
 			c.group.proven, c.group.sizedInBytes = true, c.group.sizedInBytes || c.Size == f.Size
 		}
 		b.match(c, f)
-		if owners := b.owners[f]; len(owners) == 0 || owners[len(owners)-1].Source != c.Source {
-			b.owners[f] = append(owners, c)
+		b.addOwner(f, c)
+	}
+}
+
+// share lets one string serve for its equal copies, which can then be freed.
+func share(s string, copies ...*string) {
+	for _, other := range copies {
+		if *other == s {
+			*other = s
 		}
 	}
 }
 
 func (b *Binder) match(c *binding, f *evidence.File) {
 	c.Status, c.Target = report.Match, f
-	b.covered[f], b.vouched[[2]*evidence.File{c.Source, f}] = true, true
+	b.entries[f.Index].isCovered, b.edit(c.Source, f).vouches = true, true
 }
 
 // hasOwnEntry reports whether the claim's source lists the file under another name.
 func (b *Binder) hasOwnEntry(c *binding, f *evidence.File) bool {
-	other := b.claimed[[2]*evidence.File{c.Source, f}]
+	other := b.said(c.Source, f).firm
 	// Two parts of a document may write one name from different bases.
 	return other != nil && other.path != c.path && (other.group == c.group || other.Name != c.Name)
 }

@@ -64,7 +64,7 @@ func (b *Binder) Finish(answers map[*evidence.File]explain.Answers, signedOnly b
 func (f finisher) explain(c *binding) bool {
 	candidates := f.mayExplain(c)
 	if other := f.reproduced[c.Digest]; other != nil && c.named == nil && c.Demotion == "" && c.Tie < claim.Stated &&
-		other != c.Source && !f.vouched[[2]*evidence.File{c.Source, other}] {
+		other != c.Source && !f.said(c.Source, other).vouches {
 		candidates = append(candidates, other)
 	}
 	for _, file := range candidates {

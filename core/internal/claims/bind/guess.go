@@ -36,11 +36,11 @@ func (b *Binder) byDigestAlone(c *binding) bool {
 	}
 	twins := b.twins(c)
 	// Two records that each have the digest of the other's file are a swap, however loosely they are tied.
-	if len(twins) == 0 || c.Firm && c.named != nil && !b.covered[c.named] && !b.covered[twins[0]] && b.pointedAt[[2]*evidence.File{c.Source, twins[0]}] {
+	if len(twins) == 0 || c.Firm && c.named != nil && !b.isCovered(c.named) && !b.isCovered(twins[0]) && b.said(c.Source, twins[0]).pointsAt {
 		return false
 	}
 	// One digest vouches for one file, so a copy that is added stays uncovered.
-	b.match(c, twins[max(0, slices.IndexFunc(twins, func(f *evidence.File) bool { return b.covered[f] }))])
+	b.match(c, twins[max(0, slices.IndexFunc(twins, b.isCovered))])
 	return true
 }
 
@@ -50,7 +50,7 @@ func (b *Binder) standIns(c *binding) []*evidence.File {
 		return nil
 	}
 	return slices.DeleteFunc(b.twins(c), func(f *evidence.File) bool {
-		return b.hasOwnEntry(c, f) || len(b.owners[f]) > 0 && (c.Firm || c.Tie == claim.Listed) && !b.isInPlace(c, f)
+		return b.hasOwnEntry(c, f) || len(b.owners(f)) > 0 && (c.Firm || c.Tie == claim.Listed) && !b.isInPlace(c, f)
 	})
 }
 
@@ -152,8 +152,8 @@ func (b *Binder) answersTo(c *binding, f *evidence.File) bool {
 	}
 	// Parallel folders hold like-named twins, each with its own claim. Such a
 	// twin stands in only where the source points to the document that lists it.
-	return len(b.owners[f]) == 0 || c.Tie < claim.Stated || isAbsolute(c.path) ||
-		slices.ContainsFunc(b.owners[f], func(owner *binding) bool {
+	return len(b.owners(f)) == 0 || c.Tie < claim.Stated || isAbsolute(c.path) ||
+		slices.ContainsFunc(b.owners(f), func(owner *binding) bool {
 			return owner.Source == c.Source || owner.path != c.path || b.namesIn(c.Source)["/"+path.Base(owner.Source.Path)]
 		})
 }

@@ -39,8 +39,24 @@ func newIndex(files []*evidence.File) *index {
 
 // plain removes the differences between two spellings of a path that do not count.
 func plain(name string) string {
+	if isPlain(name) {
+		return name
+	}
 	name = strings.TrimPrefix(strings.TrimSpace(name), "file://")
 	return path.Clean(norm.NFC.String(strings.ReplaceAll(text.FromWindows(name), `\`, "/")))
+}
+
+// isPlain is a quick test that holds of most names, and only of plain ones.
+func isPlain(name string) bool {
+	previous := byte('/')
+	for i := range len(name) {
+		c := name[i]
+		if c <= ' ' || c > '~' || c == '\\' || previous == '/' && (c == '/' || c == '.') {
+			return false
+		}
+		previous = c
+	}
+	return previous != '/'
 }
 
 func isAbsolute(name string) bool {

@@ -162,14 +162,14 @@ func (b *Binder) mayExplain(c *binding) []*evidence.File {
 // isSecondDigest reports whether a digest stands beside the true one of its file, and
 // is loosely tied or in a log, which records each version that was written.
 func (b *Binder) isSecondDigest(c *binding) bool {
-	return !c.isAnchored() && (c.Tie < claim.Stated || path.Ext(c.Source.Path) == ".log") && c.named != nil && b.vouched[[2]*evidence.File{c.Source, c.named}]
+	return !c.isAnchored() && (c.Tie < claim.Stated || path.Ext(c.Source.Path) == ".log") && c.named != nil && b.said(c.Source, c.named).vouches
 }
 
 func (b *Binder) fewUncovered() []*evidence.File {
 	var files []*evidence.File
 	var size int64
 	for _, f := range b.files {
-		if !b.covered[f] {
+		if !b.isCovered(f) {
 			if files, size = append(files, f), size+f.Size; len(files) > mostUnnamedFiles || size > mostUnnamedBytes {
 				return nil
 			}

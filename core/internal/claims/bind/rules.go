@@ -41,7 +41,7 @@ var rounds = []round{
 	}},
 	{takes: (*binding).isUnplaced, rules: []rule{
 		{"stated-base", fromBase(func(c *binding, _ string) bool { return c.Base != "" })},
-		{"own-folder", fromBase(func(c *binding, folder string) bool { return folder == plainFolder(c.Source) })},
+		{"own-folder", fromBase(func(c *binding, folder string) bool { return folder == c.group.ownFolder })},
 		{"root", fromBase(func(_ *binding, folder string) bool { return folder == "" })},
 		{"proven-folder", fromBase(func(*binding, string) bool { return true })},
 	}},

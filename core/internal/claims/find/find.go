@@ -14,6 +14,7 @@ import (
 	"github.com/assay-verify/assay/core/internal/input/digest"
 	"github.com/assay-verify/assay/core/internal/syntax"
 	"github.com/assay-verify/assay/core/internal/syntax/text"
+	"github.com/assay-verify/assay/core/report"
 )
 
 // A format is a kind of document that has to be read as a whole.
@@ -59,11 +60,11 @@ func InText(src *syntax.Source, mostClaims int) evidence.Document {
 }
 
 // InBinary finds no claims, but notes a checksum list that cannot be read as text, such as one in two encodings.
-func InBinary(name string, head []byte) (doc evidence.Document) {
+func InBinary(name string, head []byte) []report.Unread {
 	if namedList(&syntax.Source{Name: name}) && digest.Contains(strings.ReplaceAll(string(head[:min(len(head), text.HeadSize)]), "\x00", " ")) {
-		doc.MarkUnread(0, "it is named as a checksum list, and is not text in one encoding")
+		return []report.Unread{{Message: "it is named as a checksum list, and is not text in one encoding"}}
 	}
-	return doc
+	return nil
 }
 
 // InPiece adds the claims in the next piece of a text that is of no claim-bearing kind.

@@ -69,11 +69,17 @@ func resemblesList(head *syntax.Source) bool {
 	return isSure && entries >= others
 }
 
+// shortestEntry is the length of an MD5 digest in hex.
+const shortestEntry = 32
+
 const notAnEntry = "this line of a checksum list is neither an entry nor a comment"
 
 func readList(src *syntax.Source, doc *Finder) bool {
 	found := doc.fresh()
 	group, label, sidecar, lines := found.newGroup(), listLabel(src), sidecarOf(src), text.Lines(src.Text)
+	if len(src.Text) >= len(lines)*shortestEntry { // most lines will be entries
+		found.Claims = make([]claim.Claim, 0, min(len(lines), ManyClaims+1))
+	}
 	var titled, section digest.Algorithm
 	allByTool := true
 	// commit.sha and image.digest stand beside no file.

@@ -33,6 +33,10 @@ func gpgRecord(lines []string) (entry, int) {
 	if !strings.Contains(first, ":") || len(first) > claim.LongestName || !strings.ContainsAny(first[len(first)-1:], ":=0123456789ABCDEF") {
 		return entry{}, 0
 	}
+	// The pattern is slow, and most lines with a colon end in other text than groups of digits.
+	if before := strings.TrimRight(first, " 0123456789ABCDEF"); !strings.HasSuffix(before, ":") && !strings.HasSuffix(before, " =") {
+		return entry{}, 0
+	}
 	m := gpgLine().FindStringSubmatch(lines[0])
 	if m == nil {
 		return entry{}, 0

@@ -31,7 +31,7 @@ type pair struct {
 
 var (
 	pairPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("^(\\s*(?:[-*] +)?)(`[^`]+`|\"[^\"]+\"|[\\pL\\pN*_][\\pL\\pN*_./\\\\ -]{0,80}?)\\s*[:=](?:\\*\\*)?\\s*(.*?)[,;]?\\s*$")
+		return regexp.MustCompile("^(\\s*(?:[-*] +)?)(`[^`]+`|\"[^\"]+\"|[\\pL\\pN*_][\\pL\\pN*_./\\\\ -]{0,80}?)\\s*[:=](?:\\*\\*)?\\s*")
 	})
 	inlinePairPattern = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`([\w.-]+) ?= ?("[^"]*"|'[^']*'|[^\s,;)}]+)`)
@@ -47,7 +47,12 @@ func parsePair(line string) (pair, bool) {
 	if m == nil {
 		return pair{}, false
 	}
-	value, _, _ := strings.Cut(strings.Replace(m[3], " ;", " #", 1), " #")
+	// The value is left out of the pattern, which is slow over long text.
+	value := strings.TrimRight(line[len(m[0]):], " \t\n\f\r")
+	if strings.HasSuffix(value, ",") || strings.HasSuffix(value, ";") {
+		value = value[:len(value)-1]
+	}
+	value, _, _ = strings.Cut(strings.Replace(value, " ;", " #", 1), " #")
 	return pair{key: plainValue(strings.Trim(m[2], "*")), value: plainValue(value), item: strings.TrimSpace(m[1]) != "", column: len(m[1])}, true
 }
 

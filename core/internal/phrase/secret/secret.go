@@ -44,6 +44,9 @@ var inToken = func() (table [256]bool) {
 
 // Find gives the secrets in s, in order.
 func Find(s string) []Match {
+	if len(s) < shortest {
+		return nil
+	}
 	matches := privateKeys(s)
 	// Looking backwards from the far end of a window skips most bytes unseen.
 	for start := 0; start+shortest <= len(s); {
