@@ -36,7 +36,7 @@ type Dataset struct {
 type Column struct {
 	// Path is that within a row, such as timing.p50. It is empty in a list of plain numbers.
 	Path string
-	Name terms.Name
+	Name *terms.Name
 	// IsFlag says that each value is 0 or 1, so that its sum is a count and its mean a share.
 	IsFlag bool
 	// cells holds the node of each row, or 0 where it has none.
@@ -51,20 +51,24 @@ func (c *Column) IsChoice() bool { return c.equal != nil }
 // Setting is a column that tells groups of rows apart.
 type Setting struct {
 	Path    string
-	Name    terms.Name
+	Name    *terms.Name
 	Choices []*Choice
-	// ofRow holds each row's choice, or nil.
-	ofRow []*Choice
+	// ofRow holds the number of each row's choice, or 0.
+	ofRow []uint8
 }
 
 // Choice is one value of a setting.
 type Choice struct {
 	Setting *Setting
 	Text    string
-	Name    terms.Name
+	Name    *terms.Name
 	// Flag is the column that is 1 in the rows which have this choice.
 	Flag *Column
+	// number counts the setting's choices from 1.
+	number uint8
 }
+
+func (c *Choice) has(row int) bool { return c.Setting.ofRow[row] == c.number }
 
 // The bounds on what is taken for a table.
 const (
@@ -142,50 +146,62 @@ func newDataset(x *index.Index, at index.Ref, rows []int32) *Dataset {
 				keys = append(keys, file.Texts[text-1])
 			}
 		}
-		name := x.KeyOf(at).Name
+		name := &x.KeyOf(at).Name
 		if keys != nil {
-			name = terms.Of(strings.Join(keys, " "))
+			name = x.TermsOf(strings.Join(keys, " "))
 		} else if at.Node == 0 {
-			name = *x.Files[at.File].Name
+			name = x.Files[at.File].Name
 		}
-		set.addColumn(file, strings.Join(keys, "."), name, cells[key])
+		path := strings.Join(keys, ".")
+		set.addColumn(file, path, name, cells[key])
+		if path != "" {
+			set.addSetting(x, path, name, cells[key])
+		}
 	}
 	return set
 }
 
-func (set *Dataset) addColumn(file *data.File, path string, name terms.Name, cells []int32) {
-	column, setting := &Column{Path: path, Name: name, IsFlag: true, cells: cells}, &Setting{Path: path, Name: name, ofRow: make([]*Choice, len(cells))}
-	choices, numbers := map[[2]float64]*Choice{}, 0
+// addColumn adds the cells as a column, if enough of them are numbers or flags.
+func (set *Dataset) addColumn(file *data.File, path string, name *terms.Name, cells []int32) {
+	numbers, isFlag := 0, true
+	for _, cell := range cells {
+		if n := &file.Nodes[cell]; n.Kind == data.Number || n.Kind == data.Flag {
+			numbers, isFlag = numbers+1, isFlag && (n.Value == 0 || n.Value == 1)
+		}
+	}
+	if numbers >= fewestRows {
+		set.Columns = append(set.Columns, &Column{Path: path, Name: name, IsFlag: isFlag, cells: cells})
+	}
+}
+
+// addSetting adds the cells as a setting, if they have few different values and no fractions.
+func (set *Dataset) addSetting(x *index.Index, path string, name *terms.Name, cells []int32) {
+	file, ofRow := x.Files[set.At.File].File, make([]uint8, len(cells))
+	firstCells := make([]int32, 0, mostChoices)
 	for row, cell := range cells {
 		n := &file.Nodes[cell]
 		if cell == 0 || n.Kind == data.Gap {
 			continue
 		}
-		if n.Kind != data.Text {
-			numbers, column.IsFlag = numbers+1, column.IsFlag && (n.Value == 0 || n.Value == 1)
-		}
-		if setting == nil {
-			continue
-		}
-		value := [2]float64{float64(n.Kind), n.Value}
-		if choices[value] == nil {
-			if len(choices) == mostChoices || 2*len(choices) >= len(cells) || n.Value != math.Trunc(n.Value) {
-				setting = nil
-				continue
+		i := slices.IndexFunc(firstCells, func(first int32) bool { return file.Nodes[first].Value == n.Value && file.Nodes[first].Kind == n.Kind })
+		if i < 0 {
+			if i = len(firstCells); i == mostChoices || 2*i >= len(cells) || n.Value != math.Trunc(n.Value) {
+				return
 			}
-			choice := &Choice{Setting: setting, Text: file.Written(cell)}
-			choice.Name = terms.Of(choice.Text)
-			if n.Kind == data.Text {
-				choice.Flag = &Column{Path: path + " = " + choice.Text, Name: choice.Name, IsFlag: true, equal: choice}
-			}
-			choices[value], setting.Choices = choice, append(setting.Choices, choice)
+			firstCells = append(firstCells, cell)
 		}
-		setting.ofRow[row] = choices[value]
+		ofRow[row] = uint8(i + 1)
 	}
-	if numbers >= fewestRows {
-		set.Columns = append(set.Columns, column)
+	if len(firstCells) == 0 {
+		return
 	}
-	if setting != nil && len(setting.Choices) > 0 && path != "" {
-		set.Settings = append(set.Settings, setting)
+	setting := &Setting{Path: path, Name: name, ofRow: ofRow}
+	for i, cell := range firstCells {
+		choice := &Choice{Setting: setting, Text: file.Written(cell), number: uint8(i + 1)}
+		if choice.Name = x.TermsOf(choice.Text); file.Nodes[cell].Kind == data.Text {
+			choice.Flag = &Column{Path: path + " = " + choice.Text, Name: choice.Name, IsFlag: true, equal: choice}
+		}
+		setting.Choices = append(setting.Choices, choice)
 	}
+	set.Settings = append(set.Settings, setting)
 }

@@ -20,7 +20,7 @@ func (g Group) With(choice *Choice) Group {
 }
 
 func (g Group) has(row int) bool {
-	return !slices.ContainsFunc(g[:], func(c *Choice) bool { return c != nil && c.Setting.ofRow[row] != c })
+	return !slices.ContainsFunc(g[:], func(c *Choice) bool { return c != nil && !c.has(row) })
 }
 
 // String words the group as a condition, or is empty for all rows.
@@ -53,7 +53,7 @@ func (d *Datasets) Samples(set *Dataset, group Group, column *Column) stats.Samp
 	for row := range set.Rows {
 		switch {
 		case !group.has(row):
-		case column == nil, column.equal != nil && column.equal.Setting.ofRow[row] == column.equal:
+		case column == nil, column.equal != nil && column.equal.has(row):
 			values = append(values, 1)
 		case column.equal != nil:
 			values = append(values, 0)

@@ -76,6 +76,7 @@ func (b *builder) add(key string, at place, n Node) bool {
 			n.Key = b.internKey(key)
 		}
 		parent.children++
+		b.file.Nodes[parent.node].Value++
 	}
 	b.file.Nodes = append(b.file.Nodes, n)
 	return true

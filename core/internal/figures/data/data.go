@@ -41,7 +41,7 @@ type spelling struct{ node, end int32 }
 
 // Node is one value. It takes 32 bytes.
 type Node struct {
-	// Value is a number's, 0 or 1 for a flag, and the index into Texts for a text.
+	// Value is a number's, 0 or 1 for a flag, the index into Texts for a text, and the number of children for an array or an object.
 	Value float64
 	// Key is an index into Texts or, for an element of an array, the complement of its position.
 	Key int32
@@ -64,6 +64,9 @@ func (f *File) Children(parent int32) iter.Seq[int32] {
 		}
 	}
 }
+
+// ChildCount gives the number of nodes directly inside an array or an object.
+func (f *File) ChildCount(parent int32) int32 { return int32(f.Nodes[parent].Value) }
 
 // Key is a node's name in its object, or "".
 func (f *File) Key(node int32) string {

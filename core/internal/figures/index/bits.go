@@ -1,6 +1,9 @@
 package index
 
-import "math"
+import (
+	"math"
+	"math/bits"
+)
 
 // Bits measures evidence, in tenths of a bit: something that is true by chance once in 1,024 times is worth 100.
 // It is a whole number, so that every architecture comes to the same sums.
@@ -12,9 +15,17 @@ const Bit Bits = 10
 // Log2 gives the bits of a positive ratio, to within a tenth of one.
 func Log2(ratio float64) Bits {
 	fraction, exponent := math.Frexp(ratio)
-	const steps = 16
-	return Bits(exponent-1)*Bit + [steps]Bits{0, 1, 2, 3, 4, 4, 5, 6, 6, 7, 7, 8, 8, 9, 9, 10}[min(max(int(fraction*2*steps)-steps, 0), steps-1)]
+	return Bits(exponent-1)*Bit + tenths[min(max(int(fraction*2*steps)-steps, 0), steps-1)]
 }
 
-// Among gives the bits that it takes to pick one of so many things.
-func Among(count int) Bits { return Log2(float64(max(count, 1))) }
+// tenths has the bits of each of so many steps from 1 to 2.
+var tenths = [steps]Bits{0, 1, 2, 3, 4, 4, 5, 6, 6, 7, 7, 8, 8, 9, 9, 10}
+
+const steps = 16
+
+// Among gives the bits that it takes to pick one of so many things. It is [Log2] for whole numbers.
+func Among(count int) Bits {
+	n := uint64(max(count, 1))
+	exponent := bits.Len64(n) - 1
+	return Bits(exponent)*Bit + tenths[n*steps>>exponent%steps]
+}

@@ -56,7 +56,7 @@ func (x *Index) GroupsOf(groups []Group, at Ref) []Group {
 	var fieldSteps [len(buffer)]uint64
 	for i := 1; i < len(way); i++ {
 		holder, depth := way[i], uint8(len(way)-1-i)
-		place, members := mix(uint64(at.File)<<32|uint64(holder), 7), file.childCount(holder)
+		place, members := mix(uint64(at.File)<<32|uint64(holder), 7), file.ChildCount(holder)
 		size := file.Nodes[holder].End - holder - 1
 		groups = append(groups, Group{place, size, Record, depth})
 		if members > 1 && (i > 1 || 2*members < size) {
@@ -87,7 +87,7 @@ func (x *Index) GroupsOf(groups []Group, at Ref) []Group {
 // Members appends the values of a group that one of them is in. It gives none for a field, which crosses other groups too often.
 func (x *Index) Members(members []Ref, g Group, one Ref) []Ref {
 	file := &x.Files[one.File]
-	var way []int32 // from the root down to the value
+	way := make([]int32, 0, 40) // from the root down to the value
 	for node := one.Node; node >= 0; node = file.Nodes[node].Parent {
 		way = append(way, node)
 	}
@@ -108,7 +108,7 @@ func (x *Index) Members(members []Ref, g Group, one Ref) []Ref {
 		for i, node := range way[1:] {
 			step := uint64(0)
 			if key := file.Nodes[node].Key; key >= 0 {
-				step = file.keys[key].hashIn(file.childCount(way[i]))
+				step = file.keys[key].hashIn(file.ChildCount(way[i]))
 			}
 			fieldHash = mix(fieldHash, step)
 		}

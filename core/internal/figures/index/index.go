@@ -40,6 +40,8 @@ type Index struct {
 	weights map[string]int
 	// sorted holds, by scope, a function that gives its numbers in order.
 	sorted sync.Map
+	// texts holds the terms of each label.
+	texts sync.Map
 }
 
 // File is one data file.
@@ -51,14 +53,14 @@ type File struct {
 	Scope  Scope
 	// keys holds, for each text that is a key, what is known of it.
 	keys []*Key
-	// children counts the nodes directly inside each array and object.
-	children map[int32]int32
 }
 
 // Key is one spelling of a key, in all files.
 type Key struct {
 	terms.Name
 	hash uint64
+	// isStatistic says that it names one, and neither a subject nor a unit.
+	isStatistic bool
 	// Values are those that it names, in the order of the files. The samples in long lists are left out.
 	Values []Ref
 	// weight is its part of the index's weights, and inFile counts its values in the file that is being added.
@@ -85,7 +87,7 @@ func New(ctx context.Context, files []data.Named) *Index {
 	for i, named := range files {
 		base := path.Base(named.Path)
 		name := terms.Of(strings.TrimSuffix(base, path.Ext(base)))
-		x.Files[i] = File{Named: named, Name: &name, keys: make([]*Key, len(named.Texts)), children: map[int32]int32{}}
+		x.Files[i] = File{Named: named, Name: &name, keys: make([]*Key, len(named.Texts))}
 		if ctx.Err() != nil {
 			continue
 		}
@@ -141,13 +143,7 @@ func (x *Index) addNode(at Ref, fieldHash uint64, key *Key, isSample bool) (valu
 	if node.Kind > data.Array {
 		return 0
 	}
-	count := int32(0)
-	for child := at.Node + 1; child < node.End; child = file.Nodes[child].End {
-		count++
-	}
-	if count > smallContainer {
-		file.children[at.Node] = count
-	}
+	count := file.ChildCount(at.Node)
 	isSample = isSample || count >= longList
 	for child := at.Node + 1; child < node.End; child = file.Nodes[child].End {
 		if kind := file.Nodes[child].Kind; file.Nodes[child].Key < 0 {
@@ -190,7 +186,9 @@ func (x *Index) keyOf(file *File, text int32) *Key {
 		if x.keys[spelling] == nil && len(x.keys) < mostKeys {
 			hash := fnv.New64a()
 			_, _ = io.WriteString(hash, spelling) // a hash takes all
-			x.keys[spelling] = &Key{Name: terms.Of(spelling), hash: hash.Sum64()}
+			key := &Key{Name: terms.Of(spelling), hash: hash.Sum64()}
+			key.isStatistic = key.Unit.Dimension == terms.None && len(key.Terms) == 1 && stats.Named(key.Terms[0].Text).Kind > stats.Count
+			x.keys[spelling] = key
 		}
 		if file.keys[text] = x.keys[spelling]; file.keys[text] == nil {
 			file.keys[text] = x.nameless
@@ -231,7 +229,7 @@ func (x *Index) KeyOf(at Ref) *Key {
 // UnitOf gives the unit that a value's key states, or else the key above it, as in "ttft_ms": {"p50": 41}.
 func (x *Index) UnitOf(at Ref) terms.Unit {
 	key := x.KeyOf(at)
-	if parent, isInside := x.Parent(at); isInside && key.Unit.Dimension == terms.None && len(key.Terms) == 1 && stats.Named(key.Terms[0].Text).Kind > stats.Count {
+	if parent, isInside := x.Parent(at); isInside && key.isStatistic {
 		return x.KeyOf(parent).Unit
 	}
 	return key.Unit
@@ -248,15 +246,11 @@ func (x *Index) KeysWith(term string) []*Key { return x.byTerm[term] }
 // FilesWith gives the files whose names have a term.
 func (x *Index) FilesWith(term string) []int32 { return x.filesByTerm[term] }
 
-// smallContainer is the most children that are counted again when they are asked for.
-const smallContainer = 16
-
-// childCount gives the number of nodes directly inside one.
-func (f *File) childCount(node int32) (count int32) {
-	for child := node + 1; child < f.Nodes[node].End; child = f.Nodes[child].End {
-		if count++; count > smallContainer {
-			return f.children[node]
-		}
+// TermsOf splits a text of the data, once for all the files that have it.
+func (x *Index) TermsOf(text string) *terms.Name {
+	known, isKnown := x.texts.Load(text)
+	if !isKnown {
+		known, _ = x.texts.LoadOrStore(text, new(terms.Of(text)))
 	}
-	return count
+	return known.(*terms.Name)
 }

@@ -17,8 +17,6 @@ func (b *Block) readProse(passage writeup.Passage) {
 	if len(figures) == 0 {
 		return
 	}
-	around := terms.Of(b.Section)
-	b.Around = &around
 	for start := 0; len(figures) > 0; {
 		end := sentenceEnd(s.text, start)
 		count := 0
@@ -36,7 +34,7 @@ func (b *Block) readProse(passage writeup.Passage) {
 func (b *Block) addSentence(sentence string, offset int, figures []*Figure) {
 	label := terms.Of(withoutFigures(sentence, offset, figures))
 	row := &Row{Figures: figures, Label: &label, Text: strings.TrimSpace(sentence), Block: b, Paths: pathsIn(writeup.Passage{{Text: sentence}})}
-	all := words.Of(sentence)
+	all := words.Append(make([]string, 0, 64), sentence)
 	isHedged, isAiming := hedging.HasAny(all), aiming.HasAny(all)
 	for i, f := range figures {
 		own := wordsNear(sentence, offset, figures, i)

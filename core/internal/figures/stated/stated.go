@@ -136,9 +136,11 @@ func In(doc *writeup.Document) Text {
 	found := Text{HasDecimalCommas: hasDecimalCommas(doc)}
 	section, directive := "", Block{}
 	var list *Block
+	// The paragraphs of a section share its terms, so that those are compared with the data once.
+	sectionTerms := new(terms.Name)
 	for i, source := range doc.Blocks {
 		found.Paths = append(found.Paths, pathsIn(source.Text)...)
-		block := &Block{Section: section, Pointed: directive.Pointed, IsExempt: directive.IsExempt, hasDecimalCommas: found.HasDecimalCommas}
+		block := &Block{Section: section, Around: sectionTerms, Pointed: directive.Pointed, IsExempt: directive.IsExempt, hasDecimalCommas: found.HasDecimalCommas}
 		switch source.Kind {
 		case writeup.Comment:
 			if comment := strings.TrimSpace(source.Text.String()); !directive.heed(comment) {
@@ -147,6 +149,7 @@ func In(doc *writeup.Document) Text {
 			continue
 		case writeup.Heading:
 			section = strings.TrimSpace(source.Text.String())
+			sectionTerms = new(terms.Of(section))
 		case writeup.Code:
 		case writeup.Table:
 			found.Paths = append(found.Paths, block.readTable(source, paragraphAt(doc, i, -1), paragraphAt(doc, i, +1))...)

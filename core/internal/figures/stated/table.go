@@ -190,6 +190,9 @@ func (t tableReader) addRow(cells []cell, paths []string) {
 
 // withoutSeparators keeps a setting such as 10,000 one word.
 func withoutSeparators(label string) string {
+	if !strings.Contains(label, ",") {
+		return label
+	}
 	return groupedDigits().ReplaceAllStringFunc(label, plainDigits.Replace)
 }
 
@@ -230,7 +233,7 @@ func (t tableReader) label(cell, place int, figures []*Figure) *terms.Name {
 
 // partsOf splits a heading where its cells are split. The slash of a rate parts nothing.
 func partsOf(heading string) []string {
-	heading = strings.NewReplacer("/s ", "\x00 ", "/s)", "\x00)").Replace(heading + " ")
+	heading = strings.ReplaceAll(strings.ReplaceAll(heading+" ", "/s ", "\x00 "), "/s)", "\x00)")
 	parts := strings.FieldsFunc(heading, func(r rune) bool { return r == '/' || r == '±' || r == '→' })
 	for i := range parts {
 		parts[i] = strings.TrimSpace(strings.ReplaceAll(parts[i], "\x00", "/s"))

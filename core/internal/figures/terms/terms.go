@@ -52,7 +52,7 @@ func Of(text string) Name {
 	if strings.Contains(text, "%") {
 		name.Unit = Percent
 	}
-	parts := words.Of(withPer(withNamesWhole(text)))
+	parts := words.Append(make([]string, 0, most), withPer(withNamesWhole(text)))
 	name.Terms = make([]Term, 0, min(len(parts), most))
 	for i, word := range parts {
 		// After "per" a unit is that of the divisor, and "min" is a minimum.
@@ -107,10 +107,12 @@ func withPer(text string) string {
 
 func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 
+func isDigit(r rune) bool { return '0' <= r && r <= '9' }
+
 // addWord parts a number from a word of some length, so that tier3 is "Tier 3". F1 and p95 stay whole.
 func (n *Name) addWord(word string) {
 	const shortestWord = 3
-	if digits := strings.IndexAny(word, "0123456789"); digits >= shortestWord {
+	if digits := strings.IndexFunc(word, isDigit); digits >= shortestWord {
 		n.add(word[:digits])
 		word = word[digits:]
 	}

@@ -23,7 +23,6 @@ type candidate struct {
 	doubt index.Bits
 	// agrees says that it rounds to the figure, and isFlipped that it does so only with the other sign.
 	agrees, isFlipped bool
-	groups            []index.Group
 	// across and down are what the figure's lines say for it, and naming what its labels do.
 	across, down support
 	naming       naming
@@ -79,22 +78,6 @@ func (t *tracer) read(f *figure, at index.Ref) (c candidate, fits bool) {
 	return c, fits
 }
 
-// keep gives a candidate its groups and a place of its own. Room is taken for many at a time, since there are dozens for each figure.
-func (t *tracer) keep(c candidate) *candidate {
-	const batch, groupsOfOne = 128, 8
-	if len(t.spare.candidates) == 0 {
-		t.spare.candidates = make([]candidate, batch)
-	}
-	if cap(t.spare.groups) < 2*groupsOfOne {
-		t.spare.groups = make([]index.Group, 0, batch*groupsOfOne)
-	}
-	groups := t.index.GroupsOf(t.spare.groups, c.Ref)
-	kept := &t.spare.candidates[0]
-	*kept, t.spare.candidates = c, t.spare.candidates[1:]
-	kept.groups, t.spare.groups = slices.Clip(groups), groups[len(groups):]
-	return kept
-}
-
 // fit sets a candidate's scale, and reports whether there is one.
 func (f *figure) fit(c *candidate, unit terms.Unit) bool {
 	var buffer [8]terms.Scale
@@ -128,15 +111,17 @@ func (t *tracer) findAgreeing(b *block) {
 	for _, f := range b.figures {
 		f.digits = digitsOf(f.Figure)
 		anywhere := 0
+		t.pool = t.pool[:0]
 		for _, factor := range terms.AllScales(f.Unit) {
 			anywhere += t.collect(f, factor, isLocal)
 		}
+		f.agreeing = slices.Clone(t.pool)
 		// A number that the data is full of says less than its digits do.
 		if anywhere > mostAgreeing {
 			f.digits = min(f.digits, index.Log2(float64(t.index.Values)/float64(anywhere)))
 		}
 	}
-	b.drawLines()
+	t.drawLines(b)
 }
 
 // isFromOwnFolder reports whether the few values beside the write-up have most of a block's figures.
@@ -159,16 +144,24 @@ func (t *tracer) near(f *figure, factor float64, scope index.Scope) index.Sorted
 	return t.index.Sorted(scope).Between((math.Abs(f.Value)-reach)/factor, (math.Abs(f.Value)+reach)/factor)
 }
 
-// collect adds the values that agree with a figure by one factor, as far around the write-up as they stay few. It counts those in the whole bundle.
+func isAmong(at index.Ref, candidates []candidate) bool {
+	for i := range candidates {
+		if candidates[i].Ref == at {
+			return true
+		}
+	}
+	return false
+}
+
+// collect adds to the pool the values that agree with a figure by one factor, as far around the write-up as they stay few. It counts those in the whole bundle.
 func (t *tracer) collect(f *figure, factor float64, isLocal bool) (anywhere int) {
 	between := func(scope index.Scope) index.Sorted { return t.near(f, factor, scope) }
 	add := func(entries index.Sorted) {
-		earlier := f.agreeing
-		f.agreeing = slices.Grow(f.agreeing, len(entries))
+		earlier := t.pool
 		for _, e := range entries {
-			if t.places.admits(f, e.File) && !slices.ContainsFunc(earlier, func(c *candidate) bool { return c.Ref == e.Ref }) {
+			if t.places.admits(f, e.File) && !isAmong(e.Ref, earlier) {
 				if c, _ := t.read(f, e.Ref); c.agrees {
-					f.agreeing = append(f.agreeing, t.keep(c))
+					t.pool = append(t.pool, c)
 				}
 			}
 		}
@@ -194,7 +187,7 @@ func (t *tracer) collect(f *figure, factor float64, isLocal bool) (anywhere int)
 	}
 	add(widest)
 	for _, scope := range slices.Concat(f.place.nearby, t.places.linked) {
-		if entries := between(scope); len(entries) <= mostAgreeing && len(f.agreeing) < 2*mostAgreeing {
+		if entries := between(scope); len(entries) <= mostAgreeing && len(t.pool) < 2*mostAgreeing {
 			add(entries)
 		}
 	}

@@ -36,7 +36,8 @@ func (t *tracer) choose(b *block, f *figure, pool []candidate) (*candidate, repo
 		return nil, ""
 	}
 	// A value that agrees may still be the better reading, unless it is one that could have been copied from next door.
-	for _, c := range f.agreeing {
+	for i := range f.agreeing {
+		c := &f.agreeing[i]
 		gain := f.digits + mistaken
 		if b.isTable() && b.isTaken(f, c) {
 			gain = 0
@@ -74,22 +75,13 @@ func (t *tracer) frontRunner(b *block, f *figure, pool []candidate) (first *cand
 		fitness[i] = t.structure(f, c)
 		most = max(most, min(fitness[i], mostForLine))
 	}
-	top, isRival := -1, make([]bool, len(pool))
+	top, isMeant := -1, make([]bool, len(pool))
+	isInReach := func(i int) bool { return fitness[i]+namesCanGain >= most }
 	for i := range pool {
-		c := &pool[i]
-		if fitness[i]+namesCanGain < most {
-			continue
-		}
-		switch fitness[i] = t.fitness(f, c) + f.closeness(c); {
-		case c.agrees && b.isClaimedByAnother(f, c.Ref): // it may have been copied from next door
-		case c.agrees:
-			fitness[i] += decisive
-		case b.isTaken(f, c): // it is what the author meant by another figure
-			fitness[i] -= 2 * decisive
-		}
-		isMeant := t.isMeant(b, f, c)
-		if isRival[i] = isMeant || !b.isTable(); isMeant && (top < 0 || fitness[i] > fitness[top]) {
-			top = i
+		if isMeant[i] = isInReach(i) && t.isMeant(b, f, &pool[i]); isMeant[i] {
+			if fitness[i] = t.fitnessInBlock(b, f, &pool[i]); top < 0 || fitness[i] > fitness[top] {
+				top = i
+			}
 		}
 	}
 	if top < 0 {
@@ -99,11 +91,28 @@ func (t *tracer) frontRunner(b *block, f *figure, pool []candidate) (first *cand
 	for i := range pool {
 		c := &pool[i]
 		distance := math.Abs(float64(c.value*c.scale) - float64(first.value*first.scale))
-		if isSame := distance <= f.Step/2 || math.IsNaN(c.value) && math.IsNaN(first.value); isRival[i] && !isSame {
+		switch {
+		case distance <= f.Step/2 || math.IsNaN(c.value) && math.IsNaN(first.value):
+		case isMeant[i]:
 			lead = min(lead, fitness[top]-fitness[i])
+		case !b.isTable() && isInReach(i):
+			lead = min(lead, fitness[top]-t.fitnessInBlock(b, f, c))
 		}
 	}
 	return first, lead
+}
+
+// fitnessInBlock adds to a value's fitness how close it is to the figure, and whether the block's other figures have taken it.
+func (t *tracer) fitnessInBlock(b *block, f *figure, c *candidate) index.Bits {
+	fitness := t.fitness(f, c) + f.closeness(c)
+	switch {
+	case c.agrees && b.isClaimedByAnother(f, c.Ref): // it may have been copied from next door
+	case c.agrees:
+		fitness += decisive
+	case b.isTaken(f, c): // it is what the author meant by another figure
+		fitness -= 2 * decisive
+	}
+	return fitness
 }
 
 // isTaken reports whether another figure of the block is traced to a value, or one of the row to the same number.
@@ -124,9 +133,30 @@ func (f *figure) closeness(c *candidate) index.Bits {
 	return 0
 }
 
+// keyNeeded is the least share of a value's key that the labels must have for it to be meant.
+func (f *figure) keyNeeded(c *candidate) int16 {
+	switch across, down := c.across.isAligned(), c.down.isAligned(); {
+	case f.Column == nil && f.closeness(c) != decisive:
+		return 100
+	case f.Column == nil:
+		return half
+	case across && down:
+		return 0
+	case !c.agrees && (f.closeness(c) == 0 || f.digits < aligned):
+		return 100
+	case across || down:
+		return 0
+	}
+	return mostly
+}
+
 // isMeant reports whether both the record and the field are told, each by the figure's neighbours or by its labels.
 func (t *tracer) isMeant(b *block, f *figure, c *candidate) bool {
-	n := c.naming
+	// Most of a pool fails by its key, which costs far less to compare than its path and its record do.
+	if needed := f.keyNeeded(c); needed > 0 && f.shareOfKey(t.index.KeyOf(c.Ref)) < needed {
+		return false
+	}
+	n := t.namingOf(f, c)
 	if !b.isTable() {
 		return t.isMeantInProse(f, c)
 	}

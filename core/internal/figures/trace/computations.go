@@ -96,7 +96,7 @@ func (t *tracer) groupNamed(set *aggregate.Dataset, group aggregate.Group, label
 		var best *aggregate.Choice
 		most := 0
 		for _, choice := range set.Settings[i].Choices {
-			ofLabel, ofChoice := terms.Match(label, &choice.Name)
+			ofLabel, ofChoice := terms.Match(label, choice.Name)
 			// A bare number or a flag could be any setting's, unless it is all that the label says.
 			if ofChoice == 0 || ofChoice != choice.Name.All() || choice.Flag == nil && ofLabel != label.All() {
 				continue
@@ -208,7 +208,7 @@ func (t *tracer) measuredColumns(f *figure) []namedColumns {
 
 // asNamedBy reports whether a label has at least half of a column's name.
 func asNamedBy(label *terms.Name, column *aggregate.Column) (_ namedColumn, isNamed bool) {
-	_, ofName := terms.Match(label, &column.Name)
+	_, ofName := terms.Match(label, column.Name)
 	return namedColumn{column, ofName == column.Name.All()}, ofName != 0 && 2*ofName.Len() >= len(column.Name.Terms)
 }
 

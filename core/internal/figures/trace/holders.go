@@ -27,8 +27,6 @@ type holder struct {
 type holders struct {
 	index  *index.Index
 	byFile []func() []atomic.Pointer[holder]
-	// texts holds the terms of each label.
-	texts sync.Map
 }
 
 func newHolders(x *index.Index) *holders {
@@ -79,20 +77,11 @@ func (n *holders) addLabels(h *holder, file *index.File, object int32, mayDescen
 		}
 		switch {
 		case node.Kind == data.Text:
-			h.labels = append(h.labels, n.termsOf(file.Text(child)))
+			h.labels = append(h.labels, n.index.TermsOf(file.Text(child)))
 		case node.Kind == data.Number && node.Value == math.Trunc(node.Value):
 			h.numbers = append(h.numbers, node.Value)
 		case node.Kind == data.Object && mayDescend && describing[file.Key(child)]:
 			n.addLabels(h, file, child, false)
 		}
 	}
-}
-
-func (n *holders) termsOf(text string) *terms.Name {
-	known, isKnown := n.texts.Load(text)
-	if !isKnown {
-		name := terms.Of(text)
-		known, _ = n.texts.LoadOrStore(text, &name)
-	}
-	return known.(*terms.Name)
 }

@@ -30,7 +30,7 @@ func (t *tracer) identify(b *block) {
 		}
 		pool := t.poolFor(b, f, isByNames || b.isTable() && b.openColumns[f.column])
 		if c, status := t.choose(b, f, pool); c != nil {
-			rulings = append(rulings, ruling{f, t.keep(*c), status})
+			rulings = append(rulings, ruling{f, new(*c), status})
 		}
 	}
 	rulings = t.withoutStrays(b, rulings)
@@ -107,7 +107,7 @@ func (t *tracer) poolFor(b *block, f *figure, isByNames bool) []candidate {
 	if c := f.settled; c != nil && (!b.isTable() || 2*c.across.bits >= mostAcross && 2*c.down.bits >= mostDown && !b.isClaimedByAnother(f, c.Ref)) {
 		return nil
 	}
-	var members []index.Ref
+	members := t.members[:0]
 	if b.isTable() {
 		for _, v := range slices.Concat(across, down) {
 			members = t.index.Members(members, v.Group, v.member)
@@ -119,13 +119,10 @@ func (t *tracer) poolFor(b *block, f *figure, isByNames bool) []candidate {
 		members = t.membersForProse(f, across)
 	}
 	slices.SortFunc(members, func(a, b index.Ref) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Node, b.Node)) })
-	t.pool = t.pool[:0]
+	t.members, t.pool = members, t.pool[:0]
 	for _, at := range slices.Compact(members) {
 		if c, fits := t.read(f, at); fits && t.places.admits(f, at.File) {
-			if f.across.hasVotes() || f.down.hasVotes() {
-				t.groups = t.index.GroupsOf(t.groups[:0], at)
-				c.across, c.down = f.across.supportOf(f, t.groups), f.down.supportOf(f, t.groups)
-			}
+			t.weighUp(f, &c)
 			t.pool = append(t.pool, c)
 		}
 	}
@@ -214,7 +211,7 @@ func (b *block) checkSigns() {
 			}
 		}
 		for _, f := range flipped {
-			isSigned := func(c *candidate) bool { return !c.isFlipped && c.across.isAligned() }
+			isSigned := func(c candidate) bool { return !c.isFlipped && c.across.isAligned() }
 			if negative && !slices.ContainsFunc(f.agreeing, isSigned) && same >= 2*len(flipped) && f.settled.down.isAligned() && f.settled.naming.own > 0 && (f.settled.across.bits > 0 || f.settled.naming.row > 0) {
 				b.settle(f, f.settled, report.Differs)
 			}

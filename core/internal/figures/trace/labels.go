@@ -65,7 +65,7 @@ func (t *tracer) speltOut(f *figure) (best *candidate) {
 				switch bits := n.bits - crowdIn(f.place.nearby, at.File); {
 				case n.unnamed > 0 || n.own < 100 || n.row < half/2 || !n.isByWord || n.foreign > 0:
 				case best == nil || bits > most:
-					best, most, isTied = t.keep(c), bits, false
+					best, most, isTied = new(c), bits, false
 				case bits == most && c.value != best.value:
 					isTied = true
 				}

@@ -3,6 +3,7 @@ package trace
 import (
 	"cmp"
 	"math"
+	mathbits "math/bits"
 	"slices"
 
 	"github.com/assay-verify/assay/core/internal/figures/index"
@@ -10,15 +11,15 @@ import (
 
 // A line is figures that should come from one group of values: a row, a column, a sentence or a paragraph.
 type line struct {
-	// votes holds, by ID, the groups that have a value for some of its figures.
-	votes map[uint64]*vote
+	// votes holds the groups that have a value for some of its figures.
+	votes []vote
+	// slots finds a vote by its group's ID, which is a hash already. Each holds a place in votes, counted from 1, or is free.
+	// A map would cost more than all else that a line does.
+	slots []int32
 	// voters counts its different figures that have enough digits to vote.
 	voters int32
 	// best holds the groups with the most evidence.
 	best []*vote
-	// ballots is a buffer for counting, and fresh is room for further votes.
-	ballots []ballot
-	fresh   []vote
 }
 
 type vote struct {
@@ -27,15 +28,32 @@ type vote struct {
 	member index.Ref
 	bits   index.Bits
 	voters int32
-	// last is the figure that voted last, or that was last left out, and share is what it gave.
-	last  *figure
+	// last is the number of the figure that voted last, or that was last left out, and share is what it gave.
+	last  int32
 	share index.Bits
 }
 
-// A ballot is what one figure gave to one group.
+// A ballot is what one figure gave to one of a line's votes.
 type ballot struct {
-	*vote
+	vote int32
 	bits index.Bits
+}
+
+// A poll is the room in which the lines of one block after another are drawn.
+type poll struct {
+	// groups holds those of each value that agrees with a figure. Those of one value start where ends says that the last one's end.
+	groups []index.Group
+	ends   []int
+	// firstValue is the place in ends of each figure's first value.
+	firstValue []int
+	votes      []vote
+	ballots    []ballot
+}
+
+// groupsOf gives the groups of some of the values that agree with a figure.
+func (p *poll) groupsOf(f *figure, first, end int) []index.Group {
+	ends := p.ends[p.firstValue[f.number-1]:]
+	return p.groups[ends[first]:ends[end]]
 }
 
 // support is what the other figures of a line say for a value.
@@ -60,57 +78,79 @@ func (s support) firmBits() index.Bits {
 	return max(s.bits-2*missed*index.Bits(s.voters-s.agreeing), 0)
 }
 
-func (b *block) drawLines() {
-	for _, row := range b.rows {
-		l := newLine(row)
-		for _, f := range row {
-			f.across = l
+// drawLines counts the votes of a block's figures, and sets what they say for each value that agrees.
+func (t *tracer) drawLines(b *block) {
+	if len(b.figures) < 2 {
+		return
+	}
+	p := &t.poll
+	p.groups, p.ends, p.firstValue = p.groups[:0], append(p.ends[:0], 0), p.firstValue[:0]
+	for _, f := range b.figures {
+		p.firstValue = append(p.firstValue, len(p.ends)-1)
+		for i := range f.agreeing {
+			p.groups = t.index.GroupsOf(p.groups, f.agreeing[i].Ref)
+			p.ends = append(p.ends, len(p.groups))
 		}
+	}
+	for _, row := range b.rows {
+		p.draw(row, func(f *figure, l *line, ballots []ballot) { f.across, f.acrossBallots = l, ballots })
 	}
 	downs := b.columns
 	if !b.isTable() && len(b.rows) > 1 {
 		downs = [][]*figure{b.figures}
 	}
 	for _, column := range downs {
-		l := newLine(column)
-		for _, f := range column {
-			f.down = l
+		p.draw(column, func(f *figure, l *line, ballots []ballot) { f.down, f.downBallots = l, ballots })
+	}
+	for _, f := range b.figures {
+		f.standAside()
+		for i := range f.agreeing {
+			c, groups := &f.agreeing[i], p.groupsOf(f, i, i+1)
+			c.across, c.down = f.across.supportOf(f, groups), f.down.supportOf(f, groups)
 		}
 	}
 }
 
-// newLine gives nil for a lone figure.
-func newLine(figures []*figure) *line {
+// draw puts some figures on a line, each with its ballots. A lone figure is on none.
+func (p *poll) draw(figures []*figure, put func(*figure, *line, []ballot)) {
 	if len(figures) < 2 {
-		return nil
+		return
 	}
-	candidates := 0
+	groups := 0
 	for _, f := range figures {
 		if f.digits >= telling {
-			candidates += len(f.agreeing)
+			groups += len(p.groupsOf(f, 0, len(f.agreeing)))
 		}
 	}
-	l, seen := &line{votes: make(map[uint64]*vote, 2*candidates)}, map[[2]float64][]ballot{}
+	l, seen := &line{votes: p.votes[:0], slots: make([]int32, 1<<mathbits.Len(uint(groups+groups/2)))}, map[[2]float64][]ballot{}
 	for _, f := range figures {
-		if f.digits < telling {
-			continue
-		}
 		// A figure that is repeated is not found twice by independent chances.
 		same := [2]float64{math.Abs(f.Value), f.Step}
 		ballots, isSeen := seen[same]
-		if !isSeen {
-			ballots = l.count(f)
+		if f.digits < telling {
+			ballots = nil
+		} else if !isSeen {
+			ballots = p.count(l, f)
 			seen[same], l.voters = ballots, l.voters+1
 		}
-		f.ballots = append(f.ballots, ballots)
+		put(f, l, ballots)
 	}
-	l.ballots = nil
-	for _, v := range l.votes {
-		if v.last = nil; v.Size <= mostMembers && v.Kind != index.Field && v.bits-missed*index.Bits(l.voters-v.voters) >= telling {
+	p.votes, l.votes = l.votes, append([]vote(nil), l.votes...)
+	for i := range l.votes {
+		v := &l.votes[i]
+		if v.last = 0; v.Size <= mostMembers && v.Kind != index.Field && v.bits-missed*index.Bits(l.voters-v.voters) >= telling {
 			l.rank(v)
 		}
 	}
-	return l
+}
+
+// slotOf gives the slot that has a group's vote, or else the free one that is to have it.
+func (l *line) slotOf(id uint64) *int32 {
+	for at := id; ; at++ {
+		if slot := &l.slots[at&uint64(len(l.slots)-1)]; *slot == 0 || l.votes[*slot-1].ID == id {
+			return slot
+		}
+	}
 }
 
 // rank puts a group among the best, if it is one of them. The same values are often in several files, so there is room for ties.
@@ -128,31 +168,27 @@ func (l *line) rank(v *vote) {
 	}
 }
 
-func (l *line) count(f *figure) []ballot {
-	ballots, fresh := l.ballots[:0], l.fresh
-	for _, c := range f.agreeing {
-		for _, g := range c.groups {
+func (p *poll) count(l *line, f *figure) []ballot {
+	p.ballots = p.ballots[:0]
+	for i := range f.agreeing {
+		c := &f.agreeing[i]
+		for _, g := range p.groupsOf(f, i, i+1) {
 			bits := voteOf(f, c, g)
 			if bits <= 0 {
 				continue
 			}
-			v := l.votes[g.ID]
-			if v == nil {
-				if len(fresh) == 0 {
-					fresh = make([]vote, len(f.agreeing)+2)
-				}
-				v, fresh = &fresh[0], fresh[1:]
-				v.Group, v.member = g, c.Ref
-				l.votes[g.ID] = v
+			slot := l.slotOf(g.ID)
+			if *slot == 0 {
+				l.votes = append(l.votes, vote{Group: g, member: c.Ref})
+				*slot = int32(len(l.votes))
 			}
-			if v.last != f {
-				v.bits, v.voters, v.last = v.bits+bits, v.voters+1, f
-				ballots = append(ballots, ballot{v, bits})
+			if v := &l.votes[*slot-1]; v.last != f.number {
+				v.bits, v.voters, v.last = v.bits+bits, v.voters+1, f.number
+				p.ballots = append(p.ballots, ballot{*slot - 1, bits})
 			}
 		}
 	}
-	l.ballots, l.fresh = ballots, fresh
-	return slices.Clone(ballots)
+	return slices.Clone(p.ballots)
 }
 
 // voteOf is how unlikely a group of its size is to have a value for the figure by chance.
@@ -162,17 +198,20 @@ func voteOf(f *figure, c *candidate, g index.Group) index.Bits {
 
 // standAside marks what a figure has itself given to each group, which must not count in its favour. It holds until another figure does so.
 func (f *figure) standAside() {
-	for _, ballots := range f.ballots {
-		for _, b := range ballots {
-			b.last, b.share = f, b.bits
-		}
+	f.across.leaveOut(f, f.acrossBallots)
+	f.down.leaveOut(f, f.downBallots)
+}
+
+func (l *line) leaveOut(f *figure, ballots []ballot) {
+	for _, b := range ballots {
+		l.votes[b.vote].last, l.votes[b.vote].share = f.number, b.bits
 	}
 }
 
 // without gives a vote as the line's other figures cast it.
 func (l *line) without(f *figure, v *vote) support {
 	s := support{bits: v.bits, group: v.Group, agreeing: v.voters, voters: l.voters}
-	if v.last == f {
+	if v.last == f.number {
 		s.bits, s.agreeing = s.bits-v.share, s.agreeing-1
 	}
 	if f.digits >= telling {
@@ -193,8 +232,8 @@ func (l *line) supportOf(f *figure, groups []index.Group) (best support) {
 		return best
 	}
 	for _, g := range groups {
-		if v := l.votes[g.ID]; v != nil {
-			if s := l.without(f, v); s.bits > best.bits {
+		if slot := *l.slotOf(g.ID); slot != 0 && l.votes[slot-1].bits > best.bits {
+			if s := l.without(f, &l.votes[slot-1]); s.bits > best.bits {
 				best = s
 			}
 		}

@@ -151,6 +151,13 @@ func (n *namer) nameOf(f *figure, at index.Ref) naming {
 	return result
 }
 
+// shareOfKey gives the key of a [naming] alone.
+func (f *figure) shareOfKey(key *index.Key) int16 {
+	_, byOwn := terms.Match(f.Own, &key.Name)
+	_, byRow := terms.Match(f.Row.Label, &key.Name)
+	return shareOf(byOwn|byRow, &key.Name)
+}
+
 func shareOf(matched terms.Set, name *terms.Name) int16 {
 	return int16(100 * matched.Len() / max(len(name.Terms), 1))
 }

@@ -46,13 +46,12 @@ func (t *tracer) findSwapsIn(line []*figure, fits func(*figure, *candidate) fit)
 		if !ok || c.agrees || c.doubt > f.settled.doubt {
 			return nil
 		}
-		kept := t.keep(c)
 		f.standAside()
-		f.weighUp(kept)
-		if !fits(f, kept).beats(fits(f, f.settled)) {
+		t.weighUp(f, &c)
+		if !fits(f, &c).beats(fits(f, f.settled)) {
 			return nil
 		}
-		return kept
+		return new(c)
 	}
 	var astray []*figure
 	for _, f := range line {

@@ -48,11 +48,13 @@ type figure struct {
 	// digits is how unlikely a value is to agree with it by chance.
 	digits index.Bits
 	// agreeing holds the values that round to it.
-	agreeing []*candidate
+	agreeing []candidate
 	// across and down are the lines that it is on. Prose has its sentence and its paragraph.
 	across, down *line
-	// ballots holds its votes on each of them.
-	ballots [][]ballot
+	// number tells it from the others of its block, and is never 0.
+	number int32
+	// acrossBallots and downBallots are its votes on those lines.
+	acrossBallots, downBallots []ballot
 	// chosen is the value that the first round found beyond doubt, and settled the one that its outcome is about.
 	chosen, settled *candidate
 	// computation is the aggregate that its outcome is about, if any.
@@ -87,14 +89,12 @@ type tracer struct {
 	learnt []*figure
 	// stated counts how often the write-up has each number.
 	stated map[float64]int
-	// groups, pool and computations are buffers, and spare is room for the values that agree.
+	// These are buffers.
 	groups       []index.Group
 	pool         []candidate
+	members      []index.Ref
 	computations []computation
-	spare        struct {
-		candidates []candidate
-		groups     []index.Group
-	}
+	poll         poll
 	// These cache the functions of like names.
 	keys    map[*terms.Name][]*index.Key
 	called  map[*terms.Name][]index.Scope
@@ -160,7 +160,7 @@ func newBlock(source *stated.Block, traced map[index.Ref]bool) *block {
 			b.labels = terms.Join(b.labels, *row.Label)
 		}
 		for _, stated := range row.Figures {
-			f := &figure{Figure: stated, Outcome: Outcome{Status: report.Untraced}, row: len(b.rows), block: b}
+			f := &figure{Figure: stated, Outcome: Outcome{Status: report.Untraced}, row: len(b.rows), number: int32(len(b.figures) + 1), block: b}
 			if b.figures = append(b.figures, f); f.Column != nil {
 				f.column = columns[f.Column]
 				b.columns[f.column] = append(b.columns[f.column], f)

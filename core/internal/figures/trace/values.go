@@ -11,8 +11,11 @@ import (
 )
 
 // weighUp sets what the figure's lines say for a candidate.
-func (f *figure) weighUp(c *candidate) {
-	c.across, c.down = f.across.supportOf(f, c.groups), f.down.supportOf(f, c.groups)
+func (t *tracer) weighUp(f *figure, c *candidate) {
+	if f.across.hasVotes() || f.down.hasVotes() {
+		t.groups = t.index.GroupsOf(t.groups[:0], c.Ref)
+		c.across, c.down = f.across.supportOf(f, t.groups), f.down.supportOf(f, t.groups)
+	}
 }
 
 func (t *tracer) namingOf(f *figure, c *candidate) naming {
@@ -103,8 +106,8 @@ func (t *tracer) best(f *figure) (best *candidate) {
 		bits index.Bits
 	}
 	order := make([]ranked, 0, 4*mostCompared)
-	for _, c := range f.agreeing {
-		if f.digits-c.doubt-max(t.rivals(f, c)-namesCanNarrow, 0) >= sure || f.Joint == stated.PlusMinus {
+	for i := range f.agreeing {
+		if c := &f.agreeing[i]; f.digits-c.doubt-max(t.rivals(f, c)-namesCanNarrow, 0) >= sure || f.Joint == stated.PlusMinus {
 			order = append(order, ranked{c, t.structure(f, c)})
 		}
 	}
@@ -126,10 +129,9 @@ func (t *tracer) best(f *figure) (best *candidate) {
 // learn notes the files that the block's figures are surely from.
 func (t *tracer) learn(b *block) {
 	for _, f := range b.figures {
-		f.standAside()
 		most := sure - 1
-		for _, c := range f.agreeing {
-			f.weighUp(c)
+		for i := range f.agreeing {
+			c := &f.agreeing[i]
 			if certainty := f.digits - c.doubt - t.rivals(f, c); certainty > most {
 				f.chosen, most = c, certainty
 			}

@@ -9,8 +9,10 @@ import (
 )
 
 // Of splits a key or a phrase into lower-case words, also where camelCase joins them.
-func Of(s string) []string {
-	words := make([]string, 0, 4)
+func Of(s string) []string { return Append(make([]string, 0, 4), s) }
+
+// Append is [Of] for a caller that has room for the words.
+func Append(words []string, s string) []string {
 	start, afterUpper := -1, false
 	for i, r := range s {
 		inWord, isUpper := 'a' <= r && r <= 'z', false
@@ -35,8 +37,11 @@ func Of(s string) []string {
 func appendWord(words []string, word string) []string {
 	const length = len("sha256")
 	word = strings.ToLower(word)
+	if len(word) < length+2 {
+		return append(words, word)
+	}
 	i := strings.Index(word, "sha")
-	if i < 0 || len(word) < length+2 || len(word) < i+length || !slices.Contains([]string{"224", "256", "384", "512"}, word[i+3:i+length]) {
+	if i < 0 || len(word) < i+length || !slices.Contains([]string{"224", "256", "384", "512"}, word[i+3:i+length]) {
 		return append(words, word)
 	}
 	if i > 0 {
