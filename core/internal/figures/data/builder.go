@@ -36,7 +36,11 @@ type place struct{ line, column int }
 func newBuilder() *builder { return &builder{byText: map[string]int32{}} }
 
 // reserve makes room at once, since growing step by step would need several times the memory.
-func (b *builder) reserve(nodes int) { b.file.Nodes = make([]Node, 0, min(nodes, MostValues)) }
+func (b *builder) reserve(nodes int) {
+	const usualTexts = 200 // a file with more nodes mostly repeats its keys
+	texts := min(nodes, usualTexts)
+	b.file.Nodes, b.byText, b.keyAfter = make([]Node, 0, min(nodes, MostValues)), make(map[string]int32, texts), make([]int32, 0, texts)
+}
 
 func (b *builder) intern(text string) int32 {
 	if len(text) > longestLabel {

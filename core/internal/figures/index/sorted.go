@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sort"
 	"sync"
 
 	"github.com/assay-verify/assay/core/internal/figures/data"
@@ -66,12 +67,15 @@ func magnitudeOf(value float64) uint32 { return math.Float32bits(float32(math.Ab
 
 // Between gives the numbers whose magnitudes lie from low to high.
 func (s Sorted) Between(low, high float64) Sorted {
-	byMagnitude := func(e Entry, magnitude uint32) int { return cmp.Compare(e.magnitude, magnitude) }
-	first, _ := slices.BinarySearchFunc(s, magnitudeOf(max(low, 0)), byMagnitude)
-	last := magnitudeOf(high)
-	if first == len(s) || s[first].magnitude > last {
-		return nil
+	s, last := s[s.countBelow(magnitudeOf(max(low, 0))):], magnitudeOf(high)
+	// Few numbers lie between, so the end is looked for near the start.
+	reach := 1
+	for reach < len(s) && s[reach].magnitude <= last {
+		reach *= 2
 	}
-	length, _ := slices.BinarySearchFunc(s[first:], last+1, byMagnitude)
-	return s[first : first+length]
+	return s[:s[:min(reach, len(s))].countBelow(last+1)]
+}
+
+func (s Sorted) countBelow(magnitude uint32) int {
+	return sort.Search(len(s), func(i int) bool { return s[i].magnitude >= magnitude })
 }

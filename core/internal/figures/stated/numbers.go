@@ -1,6 +1,7 @@
 package stated
 
 import (
+	"cmp"
 	"math"
 	"regexp"
 	"strconv"
@@ -75,8 +76,8 @@ func (s *scanner) figureAt(digits int) (*Figure, int) {
 	f.Text, f.IsSigned = s.text[f.start:end], f.start < digits
 	plain := plainDigits.Replace(f.Text)
 	mantissa, exponent, _ := strings.Cut(strings.ToLower(plain), "e")
-	power, _ := strconv.Atoi(exponent) // none is 0
-	if m := powerOfTen().FindStringSubmatch(s.text[end:min(len(s.text), end+16)]); m != nil && strings.Contains(mantissa, ".") {
+	power, _ := strconv.Atoi(cmp.Or(exponent, "0")) // numberEnd admits only a number
+	if m := powerOfTenIn(s.text[end:min(len(s.text), end+16)]); m != nil && strings.Contains(mantissa, ".") {
 		power, _ = strconv.Atoi(plainDigits.Replace(m[1])) // the pattern admits only a number
 		end += len(m[0])
 	}
@@ -99,6 +100,14 @@ var (
 	plainDigits = strings.NewReplacer(",", "", "\u202f", "", "\u2009", "", "\u00a0", "", "−", "-", "–", "-")
 	powerOfTen  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^ ?[×·] ?10\^?([-−]?\d{1,2})\b`) })
 )
+
+// powerOfTenIn matches the "× 10^3" that a text starts with.
+func powerOfTenIn(text string) []string {
+	if !strings.Contains(text, "10") {
+		return nil
+	}
+	return powerOfTen().FindStringSubmatch(text)
+}
 
 // signBefore gives where a number starts. A dash after a word or another number is no sign.
 func signBefore(text string, digits int) int {

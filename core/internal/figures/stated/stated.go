@@ -205,10 +205,13 @@ func pathsIn(passage writeup.Passage) (paths []string) {
 				paths = append(paths, link.Path)
 			}
 		}
-		if !strings.ContainsAny(span.Text, "./") && span.Style&writeup.Literal == 0 {
+		if !strings.Contains(span.Text, ".") && span.Style&writeup.Literal == 0 {
 			continue
 		}
 		for word := range strings.FieldsSeq(span.Text) {
+			if span.Style&writeup.Literal == 0 && !strings.Contains(word, ".") {
+				continue
+			}
 			word = strings.TrimRight(strings.TrimLeft(word, `(["'`), `)],;:."'`)
 			if IsDataFile(word) || span.Style&writeup.Literal != 0 && strings.ContainsAny(word, "/_-") {
 				paths = append(paths, word)

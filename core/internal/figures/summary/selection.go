@@ -36,6 +36,9 @@ func (s *selection) byName(label, path string) bool {
 
 // byNumber selects by a key that is a number, in the first column that repeats it. It reports whether it could.
 func (s *selection) byNumber(key string) bool {
+	if key == "" || key[0] > '9' { // NaN and Infinity are in no column
+		return false
+	}
 	number, err := strconv.ParseFloat(key, 64)
 	if err != nil {
 		return false

@@ -26,7 +26,7 @@ type formula struct {
 // A computation is a formula as it applies to one figure.
 type computation struct {
 	formula
-	candidate
+	reading
 	dataset *aggregate.Dataset
 	group   aggregate.Group
 	rows    int
@@ -104,11 +104,12 @@ func (f *figure) take(c *computation, status report.FigureStatus) {
 // followFormula finds the formula that most of a column follows, and holds the rest of it to that.
 func (b *block) followFormula(column []*figure, computed map[*figure][]computation) {
 	type tally struct {
+		formula        *formula
 		bits           index.Bits
 		holds, applies int
 	}
 	tallies := map[formula]*tally{}
-	var best *formula
+	var best *tally
 	seen := map[float64]bool{}
 	for _, f := range column {
 		if seen[f.Value] { // a figure that is repeated is not found twice by independent chances
@@ -117,30 +118,30 @@ func (b *block) followFormula(column []*figure, computed map[*figure][]computati
 		seen[f.Value] = true
 		for i := range computed[f] {
 			c := &computed[f][i]
-			if tallies[c.formula] == nil {
-				tallies[c.formula] = &tally{bits: -index.Among(len(computed[f]))}
-			}
 			v := tallies[c.formula]
+			if v == nil {
+				v = &tally{formula: &c.formula, bits: -index.Among(len(computed[f]))}
+				tallies[c.formula] = v
+			}
 			if v.applies++; c.agrees {
 				v.holds, v.bits = v.holds+1, v.bits+f.digits-c.doubt
 			}
-			if best == nil || v.bits > tallies[*best].bits {
-				best = &c.formula
+			if best == nil || v.bits > best.bits {
+				best = v
 			}
 		}
 	}
-	if best == nil || tallies[*best].bits < sure || 2*tallies[*best].holds < tallies[*best].applies {
+	if best == nil || best.bits < sure || 2*best.holds < best.applies {
 		return
 	}
-	v := tallies[*best]
 	for _, f := range column {
 		for i := range computed[f] {
 			switch c := &computed[f][i]; {
 			// One of many samples is often as large as their mean, so a formula that holds for the column comes before a lone value.
-			case c.formula != *best || !f.isOpen() && (f.How != report.ByValue || f.isPlainValue() || v.bits < 2*sure):
+			case c.formula != *best.formula || !f.isOpen() && (f.How != report.ByValue || f.isPlainValue() || best.bits < 2*sure):
 			case c.agrees:
 				f.take(c, report.Traced)
-			case v.holds >= 2 && 3*v.holds >= 2*v.applies && v.bits >= 2*sure && c.mayContradict(f) && !b.countsOtherRows(f, computed):
+			case best.holds >= 2 && 3*best.holds >= 2*best.applies && best.bits >= 2*sure && c.mayContradict(f) && !b.countsOtherRows(f, computed):
 				f.take(c, report.Differs)
 			}
 		}
@@ -179,11 +180,12 @@ func (t *tracer) holdToNames(b *block, computed map[*figure][]computation) {
 				f.take(c, report.Traced)
 			}
 		}
-		spelt := slices.DeleteFunc(slices.Clone(computed[f]), func(c computation) bool { return !c.isSpeltOut })
-		if !f.isOpen() || len(spelt) != 1 || slices.ContainsFunc(computed[f], func(c computation) bool { return c.agrees }) {
+		isSpeltOut := func(c computation) bool { return c.isSpeltOut }
+		only := slices.IndexFunc(computed[f], isSpeltOut)
+		if !f.isOpen() || only < 0 || slices.ContainsFunc(computed[f][only+1:], isSpeltOut) || slices.ContainsFunc(computed[f], func(c computation) bool { return c.agrees }) {
 			continue
 		}
-		c := &spelt[0]
+		c := new(computed[f][only])
 		isNamed := crowdIn(f.place.nearby, c.File) == index.Among(t.index.Files[c.File].Scope.Values)+bit/2 || len(t.index.Files) == 1
 		if (proven[source{set: c.dataset, group: c.group}] || isNamed) && c.mayContradict(f) && ratioBetween(float64(c.value*c.scale), f.Value) <= 2 && !b.countsOtherRows(f, computed) {
 			f.take(c, report.Differs)

@@ -14,8 +14,8 @@ import (
 // tolerance is how far a value may lie from a figure, in steps of its last digit. It is over a half for what was rounded twice.
 const tolerance = 0.5501
 
-// A candidate is a value that a figure may stand for.
-type candidate struct {
+// A reading is a value as it compares with a figure.
+type reading struct {
 	index.Ref
 	value float64
 	// scale leads from the value to the figure's unit, and doubt is the cost of that reading.
@@ -23,6 +23,11 @@ type candidate struct {
 	doubt index.Bits
 	// agrees says that it rounds to the figure, and isFlipped that it does so only with the other sign.
 	agrees, isFlipped bool
+}
+
+// A candidate is a value that a figure may stand for.
+type candidate struct {
+	reading
 	// across and down are what the figure's lines say for it, and naming what its labels do.
 	across, down support
 	naming       naming
@@ -70,16 +75,16 @@ func digitsOf(f *stated.Figure) index.Bits {
 
 // read gives a value as a candidate for a figure, in the unit that brings it closest. It reports whether any unit fits.
 func (t *tracer) read(f *figure, at index.Ref) (c candidate, fits bool) {
-	c = candidate{Ref: at, value: t.index.Node(at).Value}
-	if t.index.Node(at).Kind == data.Gap {
+	node := t.index.Node(at)
+	if c.Ref, c.value = at, node.Value; node.Kind == data.Gap {
 		c.value = math.NaN()
 	}
-	fits = f.fit(&c, t.index.UnitOf(at))
+	fits = f.fit(&c.reading, t.index.UnitOf(at))
 	return c, fits
 }
 
-// fit sets a candidate's scale, and reports whether there is one.
-func (f *figure) fit(c *candidate, unit terms.Unit) bool {
+// fit sets a reading's scale, and reports whether there is one.
+func (f *figure) fit(c *reading, unit terms.Unit) bool {
 	var buffer [8]terms.Scale
 	closest := math.Inf(1)
 	for _, s := range terms.Scales(buffer[:0], f.Unit, unit) {

@@ -288,8 +288,8 @@ func (t *tracer) compute(f *figure, from source, column *aggregate.Column, stati
 		return c, false
 	}
 	for _, value := range samples.Values(statistic) {
-		if reading := (candidate{Ref: from.set.At, value: value}); f.fit(&reading, unit) && (!ok || reading.agrees && !c.agrees) {
-			c.candidate, ok = reading, true
+		if r := (reading{Ref: from.set.At, value: value}); f.fit(&r, unit) && (!ok || r.agrees && !c.agrees) {
+			c.reading, ok = r, true
 		}
 	}
 	return c, ok

@@ -53,6 +53,9 @@ func isMostlyAstray(figures []*figure) bool {
 // Of several, it takes the one that bears out most of the labels and is named most closely, and gives nil where two do so equally.
 func (t *tracer) speltOut(f *figure) (best *candidate) {
 	most, isTied := index.Bits(0), false
+	if len(f.place.nearby) == 0 {
+		return nil
+	}
 	for _, key := range t.keysNamedBy(f.Own) {
 		for _, scope := range f.place.nearby {
 			values := index.Within(key.Values, scope)

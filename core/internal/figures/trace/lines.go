@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	mathbits "math/bits"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/assay-verify/assay/core/internal/figures/index"
@@ -13,7 +14,7 @@ import (
 type line struct {
 	// votes holds the groups that have a value for some of its figures.
 	votes []vote
-	// slots finds a vote by its group's ID, which is a hash already. Each holds a place in votes, counted from 1, or is free.
+	// slots finds a vote by its group's ID. Each holds a place in votes, counted from 1, or is free.
 	// A map would cost more than all else that a line does.
 	slots []int32
 	// voters counts its different figures that have enough digits to vote.
@@ -41,10 +42,10 @@ type ballot struct {
 
 // A poll is the room in which the lines of one block after another are drawn.
 type poll struct {
-	// groups holds those of each value that agrees with a figure. Those of one value start where ends says that the last one's end.
+	// groups holds those of each value that agrees with a figure. Those of value i lie from starts[i] to starts[i+1].
 	groups []index.Group
-	ends   []int
-	// firstValue is the place in ends of each figure's first value.
+	starts []int
+	// firstValue is the place in starts of each figure's first value.
 	firstValue []int
 	votes      []vote
 	ballots    []ballot
@@ -52,8 +53,8 @@ type poll struct {
 
 // groupsOf gives the groups of some of the values that agree with a figure.
 func (p *poll) groupsOf(f *figure, first, end int) []index.Group {
-	ends := p.ends[p.firstValue[f.number-1]:]
-	return p.groups[ends[first]:ends[end]]
+	starts := p.starts[p.firstValue[f.number-1]:]
+	return p.groups[starts[first]:starts[end]]
 }
 
 // support is what the other figures of a line say for a value.
@@ -84,12 +85,12 @@ func (t *tracer) drawLines(b *block) {
 		return
 	}
 	p := &t.poll
-	p.groups, p.ends, p.firstValue = p.groups[:0], append(p.ends[:0], 0), p.firstValue[:0]
+	p.groups, p.starts, p.firstValue = p.groups[:0], append(p.starts[:0], 0), p.firstValue[:0]
 	for _, f := range b.figures {
-		p.firstValue = append(p.firstValue, len(p.ends)-1)
+		p.firstValue = append(p.firstValue, len(p.starts)-1)
 		for i := range f.agreeing {
 			p.groups = t.index.GroupsOf(p.groups, f.agreeing[i].Ref)
-			p.ends = append(p.ends, len(p.groups))
+			p.starts = append(p.starts, len(p.groups))
 		}
 	}
 	for _, row := range b.rows {
@@ -144,9 +145,12 @@ func (p *poll) draw(figures []*figure, put func(*figure, *line, []ballot)) {
 	}
 }
 
+// scatter is chosen anew for each run, so that no data can be made to crowd the slots. No outcome depends on it.
+var scatter = rand.Uint64() | 1
+
 // slotOf gives the slot that has a group's vote, or else the free one that is to have it.
 func (l *line) slotOf(id uint64) *int32 {
-	for at := id; ; at++ {
+	for at := id * scatter >> 32; ; at++ {
 		if slot := &l.slots[at&uint64(len(l.slots)-1)]; *slot == 0 || l.votes[*slot-1].ID == id {
 			return slot
 		}

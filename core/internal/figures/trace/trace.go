@@ -15,6 +15,7 @@ package trace
 import (
 	"context"
 	"math"
+	"sync"
 
 	"github.com/assay-verify/assay/core/internal/figures/aggregate"
 	"github.com/assay-verify/assay/core/internal/figures/index"
@@ -89,12 +90,7 @@ type tracer struct {
 	learnt []*figure
 	// stated counts how often the write-up has each number.
 	stated map[float64]int
-	// These are buffers.
-	groups       []index.Group
-	pool         []candidate
-	members      []index.Ref
-	computations []computation
-	poll         poll
+	*buffers
 	// These cache the functions of like names.
 	keys    map[*terms.Name][]*index.Key
 	called  map[*terms.Name][]index.Scope
@@ -102,21 +98,35 @@ type tracer struct {
 	columns map[labelAt][]namedColumns
 }
 
+// buffers are the room that a tracer works in. They are handed on from one write-up to the next.
+type buffers struct {
+	groups       []index.Group
+	pool         []candidate
+	members      []index.Ref
+	computations []computation
+	poll         poll
+}
+
 // Tracer traces the write-ups of one bundle. Several may be traced at once.
 type Tracer struct {
 	index    *index.Index
 	holders  *holders
 	datasets *aggregate.Datasets
+	spare    sync.Pool
 }
 
 // New prepares to trace figures to some data.
-func New(x *index.Index) *Tracer { return &Tracer{x, newHolders(x), aggregate.NewDatasets(x)} }
+func New(x *index.Index) *Tracer {
+	return &Tracer{x, newHolders(x), aggregate.NewDatasets(x), sync.Pool{New: func() any { return new(buffers) }}}
+}
 
 // Trace gives the outcome of each figure that is not exempt. The write-up lies at a path in the bundle.
 func (shared *Tracer) Trace(ctx context.Context, path string, text stated.Text) map[*stated.Figure]Outcome {
 	t := &tracer{Tracer: shared, ctx: ctx, places: newPlaces(shared.index, path, text), names: newNamer(shared.holders),
 		keys: map[*terms.Name][]*index.Key{}, called: map[*terms.Name][]index.Scope{},
 		choices: map[labelIn][]*aggregate.Choice{}, columns: map[labelAt][]namedColumns{}}
+	t.buffers = shared.spare.Get().(*buffers)
+	defer shared.spare.Put(t.buffers)
 	traced := map[index.Ref]bool{}
 	for _, b := range text.Blocks {
 		if !b.IsExempt {

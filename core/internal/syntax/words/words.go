@@ -15,8 +15,8 @@ func Of(s string) []string { return Append(make([]string, 0, 4), s) }
 func Append(words []string, s string) []string {
 	start, afterUpper := -1, false
 	for i, r := range s {
-		inWord, isUpper := 'a' <= r && r <= 'z', false
-		if !inWord && r != '_' {
+		inWord, isUpper := 'a' <= r && r <= 'z' || '0' <= r && r <= '9', false
+		if !inWord && r != '_' && r != ' ' {
 			inWord, isUpper = unicode.IsLetter(r) || unicode.IsDigit(r), unicode.IsUpper(r)
 		}
 		if start >= 0 && (!inWord || isUpper && !afterUpper) {
