@@ -111,7 +111,8 @@ func wordsNear(text string, offset int, figures []*Figure, i int) terms.Name {
 	leading, trailing := strings.Fields(before), strings.Fields(after)
 	near := terms.Of(strings.Join(leading[max(0, len(leading)-wordsBefore):], " ") + " " + strings.Join(trailing[:min(len(trailing), wordsAfter)], " "))
 	near.Unit = terms.Unit{}
-	return terms.Join(near, roleOf(figures, i))
+	near.Add(new(roleOf(figures, i)))
+	return near
 }
 
 // roleOf names the two sides of "a ± b".

@@ -34,7 +34,7 @@ func (s *summary) contextWords() []string {
 // candidates gives the nearest first.
 func (s *summary) candidates() (found []candidate) {
 	src := s.source
-	var tried []*column
+	tried := make([]*column, 0, 2*mostTried)
 	try := func(columns []*column, name, rest string) {
 		for _, c := range columns[:min(len(columns), mostTried)] {
 			if len(tried) < 2*mostTried && !s.isRowOf(c.table) && !slices.Contains(tried, c) {

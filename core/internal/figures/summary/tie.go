@@ -35,8 +35,8 @@ type tie struct {
 }
 
 func newTie(s *summary, c candidate, factor float64, tries int) *tie {
-	t := &tie{summary: s, candidate: c, factor: factor, rarity: 1, tries: tries}
-	var seen []float64
+	t := &tie{summary: s, candidate: c, factor: factor, rarity: 1, tries: tries, comparisons: make([]comparison, 0, len(s.statements))}
+	seen := make([]float64, 0, mostTried)
 	for _, st := range s.statements {
 		stated := s.source.Nodes[st.node]
 		compared := c.compare(st, stated, factor)

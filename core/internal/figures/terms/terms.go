@@ -3,6 +3,7 @@ package terms
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -175,13 +176,18 @@ func numbersIn(word string) []float64 {
 
 // Join gives the terms of several names, and the first unit among them.
 func Join(names ...Name) (joined Name) {
-	for _, name := range names {
-		joined.Unit = cmp.Or(joined.Unit, name.Unit)
-		for _, term := range name.Terms {
-			joined.addTerm(term)
-		}
+	for i := range names {
+		joined.Add(&names[i])
 	}
 	return joined
+}
+
+// Add appends the terms of another name, and takes its unit if there is none yet. No copy of the name may be in use.
+func (n *Name) Add(other *Name) {
+	n.Unit, n.Terms = cmp.Or(n.Unit, other.Unit), slices.Grow(n.Terms, min(len(other.Terms), most-len(n.Terms)))
+	for _, term := range other.Terms {
+		n.addTerm(term)
+	}
 }
 
 // Has reports whether one of the terms is so spelt.

@@ -133,7 +133,7 @@ func (f *figure) closeness(c *candidate) index.Bits {
 	return 0
 }
 
-// keyNeeded is the least share of a value's key that the labels must have for it to be meant.
+// keyNeeded is the least share of a value's key that the labels must have for it to be meant. It follows from the rules below and those for prose.
 func (f *figure) keyNeeded(c *candidate) int16 {
 	switch across, down := c.across.isAligned(), c.down.isAligned(); {
 	case f.Column == nil && f.closeness(c) != decisive:
@@ -153,7 +153,7 @@ func (f *figure) keyNeeded(c *candidate) int16 {
 // isMeant reports whether both the record and the field are told, each by the figure's neighbours or by its labels.
 func (t *tracer) isMeant(b *block, f *figure, c *candidate) bool {
 	// Most of a pool fails by its key, which costs far less to compare than its path and its record do.
-	if needed := f.keyNeeded(c); needed > 0 && f.shareOfKey(t.index.KeyOf(c.Ref)) < needed {
+	if needed := f.keyNeeded(c); needed > 0 && shareOfKey(t.index.KeyOf(c.Ref), f.Own, f.Row.Label) < needed {
 		return false
 	}
 	n := t.namingOf(f, c)

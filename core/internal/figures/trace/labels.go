@@ -57,6 +57,9 @@ func (t *tracer) speltOut(f *figure) (best *candidate) {
 		return nil
 	}
 	for _, key := range t.keysNamedBy(f.Own) {
+		if shareOfKey(key, f.Own, f.Row.Label, f.Row.Block.Around) < 100 {
+			continue
+		}
 		for _, scope := range f.place.nearby {
 			values := index.Within(key.Values, scope)
 			for _, at := range values[:min(len(values), mostMembers)] {

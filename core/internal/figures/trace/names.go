@@ -151,11 +151,14 @@ func (n *namer) nameOf(f *figure, at index.Ref) naming {
 	return result
 }
 
-// shareOfKey gives the key of a [naming] alone.
-func (f *figure) shareOfKey(key *index.Key) int16 {
-	_, byOwn := terms.Match(f.Own, &key.Name)
-	_, byRow := terms.Match(f.Row.Label, &key.Name)
-	return shareOf(byOwn|byRow, &key.Name)
+// shareOfKey gives the share of a key, in percent, that some labels have between them.
+func shareOfKey(key *index.Key, labels ...*terms.Name) int16 {
+	var matched terms.Set
+	for _, label := range labels {
+		_, ofKey := terms.Match(label, &key.Name)
+		matched |= ofKey
+	}
+	return shareOf(matched, &key.Name)
 }
 
 func shareOf(matched terms.Set, name *terms.Name) int16 {

@@ -73,8 +73,9 @@ func (o *operation) on(a, b, f *figure) (r result, ok bool) {
 	}
 	r = result{operation: o, a: a, b: b, value: o.apply(x, y) / factor}
 	low, high := r.value, r.value
-	for _, corner := range [][2]float64{{x - reachX, y - reachY}, {x - reachX, y + reachY}, {x + reachX, y - reachY}, {x + reachX, y + reachY}} {
-		low, high = min(low, o.apply(corner[0], corner[1])/factor), max(high, o.apply(corner[0], corner[1])/factor)
+	for _, corner := range [...][2]float64{{x - reachX, y - reachY}, {x - reachX, y + reachY}, {x + reachX, y - reachY}, {x + reachX, y + reachY}} {
+		value := o.apply(corner[0], corner[1]) / factor
+		low, high = min(low, value), max(high, value)
 	}
 	if math.IsNaN(high-low) || math.IsInf(high-low, 0) {
 		return r, false

@@ -162,12 +162,13 @@ func newBlock(source *stated.Block, traced map[index.Ref]bool) *block {
 	b := &block{Block: source, traced: traced, claimed: map[index.Ref][]*figure{}, columns: make([][]*figure, len(source.Columns))}
 	columns := make(map[*stated.Column]int, len(source.Columns))
 	for i, column := range source.Columns {
-		columns[column], b.headings = i, terms.Join(b.headings, *column.Figures[0].Own)
+		columns[column] = i
+		b.headings.Add(column.Figures[0].Own)
 	}
 	for _, row := range source.Rows {
 		start := len(b.figures)
 		if b.isTable() && len(b.rows) < mostMembers {
-			b.labels = terms.Join(b.labels, *row.Label)
+			b.labels.Add(row.Label)
 		}
 		for _, stated := range row.Figures {
 			f := &figure{Figure: stated, Outcome: Outcome{Status: report.Untraced}, row: len(b.rows), number: int32(len(b.figures) + 1), block: b}
