@@ -44,6 +44,8 @@ var examples = []struct{ name, text, want string }{
 	{"fence.json", "```json\n[\n {\"a\": 1},\n {\"a\": 2}\n]\n```\n", "[0].a=1; [1].a=2"},
 	{"prose.json", `["` + strings.Repeat("word ", 50) + `", 2]`, "[1]=2"},
 	{"report.json", `{"schema": "assay.figures/v1", "stated": 3}`, ""},
+	{"SHA256SUMS", strings.Repeat("ab", 32) + "  100\n" + strings.Repeat("cd", 32) + "  200\n", ""},
+	{"list-then-results.txt", strings.Repeat("ab", 32) + "  model.bin\nrecall: 0.5\n", "title=" + strings.Repeat("ab", 32) + "  model.bin; recall=0.5"},
 	{"tree.yaml", "a:\n  - 1.5\n  - b: 2\n", "a[0]=1.5; a[1].b=2"},
 	{"tree.toml", "[a]\nb = 1.5\n", "a.b=1.5"},
 	{"gaps.csv", "a,b,c\n1,,#DIV/0!\n", "[0].a=1; [0].b=?; [0].c=?"},

@@ -34,6 +34,18 @@ func mayBePrinted(head *syntax.Source) bool {
 	return 2*others < lines
 }
 
+// isChecksumList reports whether every line is a digest and one name, as sha256sum prints them. Such a list states no results.
+func isChecksumList(text string) bool {
+	const shortestDigest = 32
+	for line := range strings.Lines(text) {
+		digest, name, _ := strings.Cut(line, "  ")
+		if len(digest) < shortestDigest || strings.Trim(digest, digits+"abcdef") != "" || strings.ContainsAny(name, " \t:=") {
+			return false
+		}
+	}
+	return true
+}
+
 // hasTimestamp looks for a time of day where a log has it, near the start of the line.
 func hasTimestamp(line string) bool {
 	const shape, within = "00:00:00", 60
@@ -77,7 +89,7 @@ type printout struct {
 
 // readPrinted reads the named values and the tables that a benchmark prints.
 func readPrinted(src *syntax.Source) *File {
-	if !mayBePrinted(src.Head()) {
+	if !mayBePrinted(src.Head()) || isChecksumList(src.Text) {
 		return nil
 	}
 	text := src.Text
