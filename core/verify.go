@@ -37,8 +37,8 @@ type Options struct {
 	Detached func(detached.Question, io.Reader) ([]detached.Answer, error)
 	// Workers is the number of files that are read at once. The default is one for each core and, where Lanes are in use, for each lane.
 	Workers int
-	// Lanes chooses how one core takes the SHA-256 of several files at once: "sha-ni" or "avx2" on an amd64 that has those, or "off".
-	// The default is what is known to be fastest on the processor, and "off" where NewSHA256 is set.
+	// Lanes chooses how one core takes the SHA-256 of several files at once: "sha-ni", "avx2" or "avx512" on an amd64 that has those, or "off".
+	// The default is the fastest in a quick trial, and "off" for a small bundle or where NewSHA256 is set.
 	Lanes string
 	// NewSHA256 replaces the hash for bytes that the core reads itself, such as an archive's members.
 	NewSHA256 func() hash.Hash
@@ -78,7 +78,7 @@ func gather(ctx context.Context, in Input, opts Options) (result *Result, judged
 	if err != nil {
 		return nil, nil, err
 	}
-	kernel, err := chooseKernel(opts)
+	kernel, err := chooseKernel(in, opts)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -141,11 +141,18 @@ func gather(ctx context.Context, in Input, opts Options) (result *Result, judged
 		figures: cleanedOnDemand(found.Figures), writeUps: writeUps}, judged, nil
 }
 
-func chooseKernel(opts Options) (*lanes.Kernel, error) {
-	if opts.Lanes == "" && opts.NewSHA256 != nil {
+func chooseKernel(in Input, opts Options) (*lanes.Kernel, error) {
+	switch {
+	case opts.Lanes != "":
+		return lanes.Choose(opts.Lanes)
+	case opts.NewSHA256 != nil:
 		return nil, nil
 	}
-	return lanes.Choose(opts.Lanes)
+	var work int64
+	for _, f := range in.Files {
+		work += f.Size + lanes.BlockSize
+	}
+	return lanes.Fastest(work), nil
 }
 
 func newExaminer(policy Policy, signatures *signed.Verifier) *examiner {

@@ -23,7 +23,7 @@ func newStream(path string, file *File, content io.Reader, closer io.Closer) *st
 	return &stream{path, file, content, closer, lanes.Start()}
 }
 
-// pieceSize lets a piece for each lane stay in the core's cache between reading and hashing.
+// pieceSize lets a piece for each of eight lanes stay in the core's cache between reading and hashing. More lanes get half as much.
 const pieceSize = 64 << 10
 
 // advance hashes the next piece of each stream. One that ends is closed, and its file has the digest.
@@ -31,8 +31,12 @@ func advance(kernel *lanes.Kernel, held []*stream) error {
 	room := blocks.Get().(*block)
 	defer blocks.Put(room)
 	pieces := make([]lanes.Piece, len(held), lanes.Most)
+	size := pieceSize
+	if len(held) > lanes.Most/2 {
+		size /= 2
+	}
 	for i, s := range held {
-		data, err := s.next(room[i*(pieceSize+lanes.Padding):][:pieceSize])
+		data, err := s.next(room[i*(size+lanes.Padding):][:size])
 		if err != nil {
 			return err
 		}

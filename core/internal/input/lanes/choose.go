@@ -11,21 +11,18 @@ import (
 // Off is the name for using no kernel.
 const Off = "off"
 
-// Choose gives the kernel of a name. For "" it gives the one that is known to be faster than a single stream
-// on this processor. It gives nil for [Off], and where none is known to be.
+// Choose gives the kernel of a name, or nil for [Off].
 func Choose(name string) (*Kernel, error) {
 	for _, k := range kernels {
 		switch {
 		case !k.canRun:
-		case name == "" && k.isFaster && isSound()[k]:
-			return k, nil
 		case name == k.name && isSound()[k]:
 			return k, nil
 		case name == k.name:
 			return nil, fmt.Errorf("the %s lanes give a wrong SHA-256 on this processor; choose %s", name, Off)
 		}
 	}
-	if name == "" || name == Off {
+	if name == Off {
 		return nil, nil
 	}
 	return nil, fmt.Errorf("%q names no hashing lanes of this processor; choose from: %s", name, strings.Join(Names(), ", "))
@@ -52,16 +49,20 @@ var isSound = sync.OnceValue(func() map[*Kernel]bool {
 
 // givesKnownAnswers hashes another message in each lane, and then one alone, and compares them with the standard library's digests.
 func (k *Kernel) givesKnownAnswers() bool {
-	states, pieces, known := make([]State, k.Lanes+1), make([]Piece, k.Lanes+1), make([][sha256.Size]byte, k.Lanes+1)
+	states, known := make([]State, k.Lanes+1), make([][sha256.Size]byte, k.Lanes+1)
+	// In a second call, each lane also starts from another state.
+	var starts, ends []Piece
 	for i := range states {
 		message := make([]byte, 2*BlockSize+i)
 		for at := range message {
 			message[at] = byte(7*at + 31*i)
 		}
 		states[i], known[i] = Start(), sha256.Sum256(message)
-		pieces[i] = Piece{&states[i], states[i].Pad(message)}
+		message = states[i].Pad(message)
+		starts, ends = append(starts, Piece{&states[i], message[:BlockSize]}), append(ends, Piece{&states[i], message[BlockSize:]})
 	}
-	k.Hash(pieces)
+	k.Hash(starts)
+	k.Hash(ends)
 	for i := range states {
 		if states[i].Hex() != hex.EncodeToString(known[i][:]) {
 			return false

@@ -7,9 +7,17 @@ package lanes
 // blocksSHANI hashes one or more blocks in each of the first two lanes.
 //
 //go:noescape
-func blocksSHANI(states *[8][8]uint32, data *[8]*byte, blocks int)
+func blocksSHANI(states *[16][8]uint32, data *[16]*byte, blocks int)
 
-// blocksAVX2 hashes one or more blocks in each of eight lanes.
+// blocksAVX2 hashes one or more blocks in each of the first eight lanes.
 //
 //go:noescape
-func blocksAVX2(states *[8][8]uint32, data *[8]*byte, blocks int)
+func blocksAVX2(states *[16][8]uint32, data *[16]*byte, blocks int)
+
+// blocksAVX512 hashes one or more blocks in each of sixteen lanes.
+//
+//go:noescape
+func blocksAVX512(states *[16][8]uint32, data *[16]*byte, blocks int)
+
+// ticks reads the processor's cycle counter, once all earlier instructions are done.
+func ticks() uint64

@@ -80,10 +80,11 @@ DATA byteSwap<>+24(SB)/4, $0x08090a0b
 DATA byteSwap<>+28(SB)/4, $0x0c0d0e0f
 GLOBL byteSwap<>(SB), RODATA|NOPTR, $32
 
-// func blocksSHANI(states *[8][8]uint32, data *[8]*byte, blocks int)
+// func blocksSHANI(states *[16][8]uint32, data *[16]*byte, blocks int)
 // Requires: AVX, SHA
 TEXT ·blocksSHANI(SB), $64-24
 	MOVQ        states+0(FP), AX
+	MOVQ        data+8(FP), CX
 	VPSHUFD     $0x1b, (AX), X0
 	VPSHUFD     $0x1b, 16(AX), X2
 	VPUNPCKHQDQ X0, X2, X1
@@ -92,33 +93,32 @@ TEXT ·blocksSHANI(SB), $64-24
 	VPSHUFD     $0x1b, 48(AX), X4
 	VPUNPCKHQDQ X0, X4, X3
 	VPUNPCKLQDQ X0, X4, X4
-	MOVQ        data+8(FP), CX
-	MOVQ        blocks+16(FP), DX
-	SHLQ        $0x06, DX
-	XORQ        BX, BX
-	MOVQ        (CX), SI
+	MOVQ        (CX), DX
 	MOVQ        8(CX), CX
+	MOVQ        blocks+16(FP), BX
+	SHLQ        $0x06, BX
+	XORQ        SI, SI
 
 block:
 	VMOVDQU     X1, (SP)
 	VMOVDQU     X2, 16(SP)
-	VMOVDQU     (SI)(BX*1), X5
+	VMOVDQU     (DX)(SI*1), X5
 	VPSHUFB     byteSwap<>+0(SB), X5, X5
-	VMOVDQU     16(SI)(BX*1), X6
+	VMOVDQU     16(DX)(SI*1), X6
 	VPSHUFB     byteSwap<>+0(SB), X6, X6
-	VMOVDQU     32(SI)(BX*1), X7
+	VMOVDQU     32(DX)(SI*1), X7
 	VPSHUFB     byteSwap<>+0(SB), X7, X7
-	VMOVDQU     48(SI)(BX*1), X8
+	VMOVDQU     48(DX)(SI*1), X8
 	VPSHUFB     byteSwap<>+0(SB), X8, X8
 	VMOVDQU     X3, 32(SP)
 	VMOVDQU     X4, 48(SP)
-	VMOVDQU     (CX)(BX*1), X9
+	VMOVDQU     (CX)(SI*1), X9
 	VPSHUFB     byteSwap<>+0(SB), X9, X9
-	VMOVDQU     16(CX)(BX*1), X10
+	VMOVDQU     16(CX)(SI*1), X10
 	VPSHUFB     byteSwap<>+0(SB), X10, X10
-	VMOVDQU     32(CX)(BX*1), X11
+	VMOVDQU     32(CX)(SI*1), X11
 	VPSHUFB     byteSwap<>+0(SB), X11, X11
-	VMOVDQU     48(CX)(BX*1), X12
+	VMOVDQU     48(CX)(SI*1), X12
 	VPSHUFB     byteSwap<>+0(SB), X12, X12
 	VPADDD      roundConstants<>+0(SB), X5, X13
 	VMOVDQA     X13, X0
@@ -380,8 +380,8 @@ block:
 	VPADDD      16(SP), X2, X2
 	VPADDD      32(SP), X3, X3
 	VPADDD      48(SP), X4, X4
-	ADDQ        $0x40, BX
-	CMPQ        BX, DX
+	ADDQ        $0x40, SI
+	CMPQ        SI, BX
 	JB          block
 	VPUNPCKHQDQ X1, X2, X0
 	VPUNPCKLQDQ X1, X2, X1
@@ -397,12 +397,13 @@ block:
 	VMOVDQU     X1, 48(AX)
 	RET
 
-// func blocksAVX2(states *[8][8]uint32, data *[8]*byte, blocks int)
+// func blocksAVX2(states *[16][8]uint32, data *[16]*byte, blocks int)
 // Requires: AVX, AVX2
 TEXT ·blocksAVX2(SB), $800-24
 	MOVQ           states+0(FP), AX
-	LEAQ           32(SP), CX
-	ANDQ           $-32, CX
+	MOVQ           data+8(FP), CX
+	LEAQ           32(SP), DX
+	ANDQ           $-32, DX
 	VBROADCASTI128 (AX), Y0
 	VINSERTI128    $0x01, 128(AX), Y0, Y0
 	VBROADCASTI128 32(AX), Y1
@@ -435,36 +436,35 @@ TEXT ·blocksAVX2(SB), $800-24
 	VPUNPCKHDQ     Y7, Y5, Y3
 	VPUNPCKLQDQ    Y3, Y1, Y5
 	VPUNPCKHQDQ    Y3, Y1, Y1
-	VMOVDQA        Y6, 512(CX)
-	VMOVDQA        Y4, 544(CX)
-	VMOVDQA        Y2, 576(CX)
-	VMOVDQA        Y0, 608(CX)
-	VMOVDQA        Y10, 640(CX)
-	VMOVDQA        Y8, 672(CX)
-	VMOVDQA        Y5, 704(CX)
-	VMOVDQA        Y1, 736(CX)
-	MOVQ           data+8(FP), DX
-	MOVQ           blocks+16(FP), BX
-	SHLQ           $0x06, BX
-	XORQ           SI, SI
-	MOVQ           (DX), DI
-	MOVQ           8(DX), R8
-	MOVQ           16(DX), R9
-	MOVQ           24(DX), R10
-	MOVQ           32(DX), R11
-	MOVQ           40(DX), R12
-	MOVQ           48(DX), R13
-	MOVQ           56(DX), DX
+	VMOVDQA        Y6, 512(DX)
+	VMOVDQA        Y4, 544(DX)
+	VMOVDQA        Y2, 576(DX)
+	VMOVDQA        Y0, 608(DX)
+	VMOVDQA        Y10, 640(DX)
+	VMOVDQA        Y8, 672(DX)
+	VMOVDQA        Y5, 704(DX)
+	VMOVDQA        Y1, 736(DX)
+	MOVQ           (CX), BX
+	MOVQ           8(CX), SI
+	MOVQ           16(CX), DI
+	MOVQ           24(CX), R8
+	MOVQ           32(CX), R9
+	MOVQ           40(CX), R10
+	MOVQ           48(CX), R11
+	MOVQ           56(CX), CX
+	MOVQ           blocks+16(FP), R12
+	SHLQ           $0x06, R12
+	XORQ           R13, R13
 
 block:
-	VBROADCASTI128 (DI)(SI*1), Y0
-	VINSERTI128    $0x01, (R11)(SI*1), Y0, Y0
-	VBROADCASTI128 (R8)(SI*1), Y1
-	VINSERTI128    $0x01, (R12)(SI*1), Y1, Y1
-	VBROADCASTI128 (R9)(SI*1), Y2
-	VINSERTI128    $0x01, (R13)(SI*1), Y2, Y2
-	VBROADCASTI128 (R10)(SI*1), Y3
-	VINSERTI128    $0x01, (DX)(SI*1), Y3, Y3
+	VBROADCASTI128 (BX)(R13*1), Y0
+	VINSERTI128    $0x01, (R9)(R13*1), Y0, Y0
+	VBROADCASTI128 (SI)(R13*1), Y1
+	VINSERTI128    $0x01, (R10)(R13*1), Y1, Y1
+	VBROADCASTI128 (DI)(R13*1), Y2
+	VINSERTI128    $0x01, (R11)(R13*1), Y2, Y2
+	VBROADCASTI128 (R8)(R13*1), Y3
+	VINSERTI128    $0x01, (CX)(R13*1), Y3, Y3
 	VPUNPCKLDQ     Y1, Y0, Y4
 	VPUNPCKLDQ     Y3, Y2, Y5
 	VPUNPCKLQDQ    Y5, Y4, Y6
@@ -473,14 +473,14 @@ block:
 	VPUNPCKHDQ     Y3, Y2, Y1
 	VPUNPCKLQDQ    Y1, Y0, Y2
 	VPUNPCKHQDQ    Y1, Y0, Y0
-	VBROADCASTI128 16(DI)(SI*1), Y1
-	VINSERTI128    $0x01, 16(R11)(SI*1), Y1, Y1
-	VBROADCASTI128 16(R8)(SI*1), Y3
-	VINSERTI128    $0x01, 16(R12)(SI*1), Y3, Y3
-	VBROADCASTI128 16(R9)(SI*1), Y5
-	VINSERTI128    $0x01, 16(R13)(SI*1), Y5, Y5
-	VBROADCASTI128 16(R10)(SI*1), Y7
-	VINSERTI128    $0x01, 16(DX)(SI*1), Y7, Y7
+	VBROADCASTI128 16(BX)(R13*1), Y1
+	VINSERTI128    $0x01, 16(R9)(R13*1), Y1, Y1
+	VBROADCASTI128 16(SI)(R13*1), Y3
+	VINSERTI128    $0x01, 16(R10)(R13*1), Y3, Y3
+	VBROADCASTI128 16(DI)(R13*1), Y5
+	VINSERTI128    $0x01, 16(R11)(R13*1), Y5, Y5
+	VBROADCASTI128 16(R8)(R13*1), Y7
+	VINSERTI128    $0x01, 16(CX)(R13*1), Y7, Y7
 	VPUNPCKLDQ     Y3, Y1, Y8
 	VPUNPCKLDQ     Y7, Y5, Y9
 	VPUNPCKLQDQ    Y9, Y8, Y10
@@ -490,29 +490,29 @@ block:
 	VPUNPCKLQDQ    Y3, Y1, Y5
 	VPUNPCKHQDQ    Y3, Y1, Y1
 	VPSHUFB        byteSwap<>+0(SB), Y6, Y3
-	VMOVDQA        Y3, (CX)
+	VMOVDQA        Y3, (DX)
 	VPSHUFB        byteSwap<>+0(SB), Y4, Y3
-	VMOVDQA        Y3, 32(CX)
+	VMOVDQA        Y3, 32(DX)
 	VPSHUFB        byteSwap<>+0(SB), Y2, Y2
-	VMOVDQA        Y2, 64(CX)
+	VMOVDQA        Y2, 64(DX)
 	VPSHUFB        byteSwap<>+0(SB), Y0, Y0
-	VMOVDQA        Y0, 96(CX)
+	VMOVDQA        Y0, 96(DX)
 	VPSHUFB        byteSwap<>+0(SB), Y10, Y0
-	VMOVDQA        Y0, 128(CX)
+	VMOVDQA        Y0, 128(DX)
 	VPSHUFB        byteSwap<>+0(SB), Y8, Y0
-	VMOVDQA        Y0, 160(CX)
+	VMOVDQA        Y0, 160(DX)
 	VPSHUFB        byteSwap<>+0(SB), Y5, Y0
-	VMOVDQA        Y0, 192(CX)
+	VMOVDQA        Y0, 192(DX)
 	VPSHUFB        byteSwap<>+0(SB), Y1, Y0
-	VMOVDQA        Y0, 224(CX)
-	VBROADCASTI128 32(DI)(SI*1), Y0
-	VINSERTI128    $0x01, 32(R11)(SI*1), Y0, Y0
-	VBROADCASTI128 32(R8)(SI*1), Y1
-	VINSERTI128    $0x01, 32(R12)(SI*1), Y1, Y1
-	VBROADCASTI128 32(R9)(SI*1), Y2
-	VINSERTI128    $0x01, 32(R13)(SI*1), Y2, Y2
-	VBROADCASTI128 32(R10)(SI*1), Y3
-	VINSERTI128    $0x01, 32(DX)(SI*1), Y3, Y3
+	VMOVDQA        Y0, 224(DX)
+	VBROADCASTI128 32(BX)(R13*1), Y0
+	VINSERTI128    $0x01, 32(R9)(R13*1), Y0, Y0
+	VBROADCASTI128 32(SI)(R13*1), Y1
+	VINSERTI128    $0x01, 32(R10)(R13*1), Y1, Y1
+	VBROADCASTI128 32(DI)(R13*1), Y2
+	VINSERTI128    $0x01, 32(R11)(R13*1), Y2, Y2
+	VBROADCASTI128 32(R8)(R13*1), Y3
+	VINSERTI128    $0x01, 32(CX)(R13*1), Y3, Y3
 	VPUNPCKLDQ     Y1, Y0, Y4
 	VPUNPCKLDQ     Y3, Y2, Y5
 	VPUNPCKLQDQ    Y5, Y4, Y6
@@ -521,14 +521,14 @@ block:
 	VPUNPCKHDQ     Y3, Y2, Y1
 	VPUNPCKLQDQ    Y1, Y0, Y2
 	VPUNPCKHQDQ    Y1, Y0, Y0
-	VBROADCASTI128 48(DI)(SI*1), Y1
-	VINSERTI128    $0x01, 48(R11)(SI*1), Y1, Y1
-	VBROADCASTI128 48(R8)(SI*1), Y3
-	VINSERTI128    $0x01, 48(R12)(SI*1), Y3, Y3
-	VBROADCASTI128 48(R9)(SI*1), Y5
-	VINSERTI128    $0x01, 48(R13)(SI*1), Y5, Y5
-	VBROADCASTI128 48(R10)(SI*1), Y7
-	VINSERTI128    $0x01, 48(DX)(SI*1), Y7, Y7
+	VBROADCASTI128 48(BX)(R13*1), Y1
+	VINSERTI128    $0x01, 48(R9)(R13*1), Y1, Y1
+	VBROADCASTI128 48(SI)(R13*1), Y3
+	VINSERTI128    $0x01, 48(R10)(R13*1), Y3, Y3
+	VBROADCASTI128 48(DI)(R13*1), Y5
+	VINSERTI128    $0x01, 48(R11)(R13*1), Y5, Y5
+	VBROADCASTI128 48(R8)(R13*1), Y7
+	VINSERTI128    $0x01, 48(CX)(R13*1), Y7, Y7
 	VPUNPCKLDQ     Y3, Y1, Y8
 	VPUNPCKLDQ     Y7, Y5, Y9
 	VPUNPCKLQDQ    Y9, Y8, Y10
@@ -538,36 +538,36 @@ block:
 	VPUNPCKLQDQ    Y3, Y1, Y5
 	VPUNPCKHQDQ    Y3, Y1, Y1
 	VPSHUFB        byteSwap<>+0(SB), Y6, Y3
-	VMOVDQA        Y3, 256(CX)
+	VMOVDQA        Y3, 256(DX)
 	VPSHUFB        byteSwap<>+0(SB), Y4, Y3
-	VMOVDQA        Y3, 288(CX)
+	VMOVDQA        Y3, 288(DX)
 	VPSHUFB        byteSwap<>+0(SB), Y2, Y2
-	VMOVDQA        Y2, 320(CX)
+	VMOVDQA        Y2, 320(DX)
 	VPSHUFB        byteSwap<>+0(SB), Y0, Y0
-	VMOVDQA        Y0, 352(CX)
+	VMOVDQA        Y0, 352(DX)
 	VPSHUFB        byteSwap<>+0(SB), Y10, Y0
-	VMOVDQA        Y0, 384(CX)
+	VMOVDQA        Y0, 384(DX)
 	VPSHUFB        byteSwap<>+0(SB), Y8, Y0
-	VMOVDQA        Y0, 416(CX)
+	VMOVDQA        Y0, 416(DX)
 	VPSHUFB        byteSwap<>+0(SB), Y5, Y0
-	VMOVDQA        Y0, 448(CX)
+	VMOVDQA        Y0, 448(DX)
 	VPSHUFB        byteSwap<>+0(SB), Y1, Y0
-	VMOVDQA        Y0, 480(CX)
-	VMOVDQU        512(CX), Y0
-	VMOVDQU        544(CX), Y1
-	VMOVDQU        576(CX), Y2
-	VMOVDQU        608(CX), Y3
-	VMOVDQU        640(CX), Y4
-	VMOVDQU        672(CX), Y5
-	VMOVDQU        704(CX), Y6
-	VMOVDQU        736(CX), Y7
+	VMOVDQA        Y0, 480(DX)
+	VMOVDQU        512(DX), Y0
+	VMOVDQU        544(DX), Y1
+	VMOVDQU        576(DX), Y2
+	VMOVDQU        608(DX), Y3
+	VMOVDQU        640(DX), Y4
+	VMOVDQU        672(DX), Y5
+	VMOVDQU        704(DX), Y6
+	VMOVDQU        736(DX), Y7
 	LEAQ           roundConstants<>+0(SB), R14
 	LEAQ           roundConstants<>+192(SB), R15
 
 rounds:
 	VPXOR          Y1, Y2, Y8
 	VPBROADCASTD   (R14), Y9
-	VPADDD         (CX), Y9, Y9
+	VPADDD         (DX), Y9, Y9
 	VPADDD         Y9, Y7, Y7
 	VPXOR          Y5, Y6, Y9
 	VPAND          Y4, Y9, Y9
@@ -602,7 +602,7 @@ rounds:
 	VPXOR          Y10, Y11, Y10
 	VPXOR          Y10, Y8, Y8
 	VPADDD         Y7, Y8, Y7
-	VMOVDQU        32(CX), Y8
+	VMOVDQU        32(DX), Y8
 	VPSRLD         $0x07, Y8, Y10
 	VPSLLD         $0x19, Y8, Y11
 	VPXOR          Y10, Y11, Y10
@@ -612,9 +612,9 @@ rounds:
 	VPXOR          Y11, Y10, Y10
 	VPSRLD         $0x03, Y8, Y8
 	VPXOR          Y8, Y10, Y8
-	VPADDD         (CX), Y8, Y8
-	VPADDD         288(CX), Y8, Y8
-	VMOVDQU        448(CX), Y10
+	VPADDD         (DX), Y8, Y8
+	VPADDD         288(DX), Y8, Y8
+	VMOVDQU        448(DX), Y10
 	VPSRLD         $0x11, Y10, Y11
 	VPSLLD         $0x0f, Y10, Y12
 	VPXOR          Y11, Y12, Y11
@@ -625,9 +625,9 @@ rounds:
 	VPSRLD         $0x0a, Y10, Y10
 	VPXOR          Y10, Y11, Y10
 	VPADDD         Y8, Y10, Y8
-	VMOVDQA        Y8, (CX)
+	VMOVDQA        Y8, (DX)
 	VPBROADCASTD   4(R14), Y8
-	VPADDD         32(CX), Y8, Y8
+	VPADDD         32(DX), Y8, Y8
 	VPADDD         Y8, Y6, Y6
 	VPXOR          Y4, Y5, Y8
 	VPAND          Y3, Y8, Y8
@@ -662,7 +662,7 @@ rounds:
 	VPXOR          Y10, Y11, Y10
 	VPXOR          Y10, Y9, Y9
 	VPADDD         Y6, Y9, Y6
-	VMOVDQU        64(CX), Y9
+	VMOVDQU        64(DX), Y9
 	VPSRLD         $0x07, Y9, Y10
 	VPSLLD         $0x19, Y9, Y11
 	VPXOR          Y10, Y11, Y10
@@ -672,9 +672,9 @@ rounds:
 	VPXOR          Y11, Y10, Y10
 	VPSRLD         $0x03, Y9, Y9
 	VPXOR          Y9, Y10, Y9
-	VPADDD         32(CX), Y9, Y9
-	VPADDD         320(CX), Y9, Y9
-	VMOVDQU        480(CX), Y10
+	VPADDD         32(DX), Y9, Y9
+	VPADDD         320(DX), Y9, Y9
+	VMOVDQU        480(DX), Y10
 	VPSRLD         $0x11, Y10, Y11
 	VPSLLD         $0x0f, Y10, Y12
 	VPXOR          Y11, Y12, Y11
@@ -685,9 +685,9 @@ rounds:
 	VPSRLD         $0x0a, Y10, Y10
 	VPXOR          Y10, Y11, Y10
 	VPADDD         Y9, Y10, Y9
-	VMOVDQA        Y9, 32(CX)
+	VMOVDQA        Y9, 32(DX)
 	VPBROADCASTD   8(R14), Y9
-	VPADDD         64(CX), Y9, Y9
+	VPADDD         64(DX), Y9, Y9
 	VPADDD         Y9, Y5, Y5
 	VPXOR          Y3, Y4, Y9
 	VPAND          Y2, Y9, Y9
@@ -722,7 +722,7 @@ rounds:
 	VPXOR          Y10, Y11, Y10
 	VPXOR          Y10, Y8, Y8
 	VPADDD         Y5, Y8, Y5
-	VMOVDQU        96(CX), Y8
+	VMOVDQU        96(DX), Y8
 	VPSRLD         $0x07, Y8, Y10
 	VPSLLD         $0x19, Y8, Y11
 	VPXOR          Y10, Y11, Y10
@@ -732,9 +732,9 @@ rounds:
 	VPXOR          Y11, Y10, Y10
 	VPSRLD         $0x03, Y8, Y8
 	VPXOR          Y8, Y10, Y8
-	VPADDD         64(CX), Y8, Y8
-	VPADDD         352(CX), Y8, Y8
-	VMOVDQU        (CX), Y10
+	VPADDD         64(DX), Y8, Y8
+	VPADDD         352(DX), Y8, Y8
+	VMOVDQU        (DX), Y10
 	VPSRLD         $0x11, Y10, Y11
 	VPSLLD         $0x0f, Y10, Y12
 	VPXOR          Y11, Y12, Y11
@@ -745,9 +745,9 @@ rounds:
 	VPSRLD         $0x0a, Y10, Y10
 	VPXOR          Y10, Y11, Y10
 	VPADDD         Y8, Y10, Y8
-	VMOVDQA        Y8, 64(CX)
+	VMOVDQA        Y8, 64(DX)
 	VPBROADCASTD   12(R14), Y8
-	VPADDD         96(CX), Y8, Y8
+	VPADDD         96(DX), Y8, Y8
 	VPADDD         Y8, Y4, Y4
 	VPXOR          Y2, Y3, Y8
 	VPAND          Y1, Y8, Y8
@@ -782,7 +782,7 @@ rounds:
 	VPXOR          Y10, Y11, Y10
 	VPXOR          Y10, Y9, Y9
 	VPADDD         Y4, Y9, Y4
-	VMOVDQU        128(CX), Y9
+	VMOVDQU        128(DX), Y9
 	VPSRLD         $0x07, Y9, Y10
 	VPSLLD         $0x19, Y9, Y11
 	VPXOR          Y10, Y11, Y10
@@ -792,9 +792,9 @@ rounds:
 	VPXOR          Y11, Y10, Y10
 	VPSRLD         $0x03, Y9, Y9
 	VPXOR          Y9, Y10, Y9
-	VPADDD         96(CX), Y9, Y9
-	VPADDD         384(CX), Y9, Y9
-	VMOVDQU        32(CX), Y10
+	VPADDD         96(DX), Y9, Y9
+	VPADDD         384(DX), Y9, Y9
+	VMOVDQU        32(DX), Y10
 	VPSRLD         $0x11, Y10, Y11
 	VPSLLD         $0x0f, Y10, Y12
 	VPXOR          Y11, Y12, Y11
@@ -805,9 +805,9 @@ rounds:
 	VPSRLD         $0x0a, Y10, Y10
 	VPXOR          Y10, Y11, Y10
 	VPADDD         Y9, Y10, Y9
-	VMOVDQA        Y9, 96(CX)
+	VMOVDQA        Y9, 96(DX)
 	VPBROADCASTD   16(R14), Y9
-	VPADDD         128(CX), Y9, Y9
+	VPADDD         128(DX), Y9, Y9
 	VPADDD         Y9, Y3, Y3
 	VPXOR          Y1, Y2, Y9
 	VPAND          Y0, Y9, Y9
@@ -842,7 +842,7 @@ rounds:
 	VPXOR          Y10, Y11, Y10
 	VPXOR          Y10, Y8, Y8
 	VPADDD         Y3, Y8, Y3
-	VMOVDQU        160(CX), Y8
+	VMOVDQU        160(DX), Y8
 	VPSRLD         $0x07, Y8, Y10
 	VPSLLD         $0x19, Y8, Y11
 	VPXOR          Y10, Y11, Y10
@@ -852,9 +852,9 @@ rounds:
 	VPXOR          Y11, Y10, Y10
 	VPSRLD         $0x03, Y8, Y8
 	VPXOR          Y8, Y10, Y8
-	VPADDD         128(CX), Y8, Y8
-	VPADDD         416(CX), Y8, Y8
-	VMOVDQU        64(CX), Y10
+	VPADDD         128(DX), Y8, Y8
+	VPADDD         416(DX), Y8, Y8
+	VMOVDQU        64(DX), Y10
 	VPSRLD         $0x11, Y10, Y11
 	VPSLLD         $0x0f, Y10, Y12
 	VPXOR          Y11, Y12, Y11
@@ -865,9 +865,9 @@ rounds:
 	VPSRLD         $0x0a, Y10, Y10
 	VPXOR          Y10, Y11, Y10
 	VPADDD         Y8, Y10, Y8
-	VMOVDQA        Y8, 128(CX)
+	VMOVDQA        Y8, 128(DX)
 	VPBROADCASTD   20(R14), Y8
-	VPADDD         160(CX), Y8, Y8
+	VPADDD         160(DX), Y8, Y8
 	VPADDD         Y8, Y2, Y2
 	VPXOR          Y0, Y1, Y8
 	VPAND          Y7, Y8, Y8
@@ -902,7 +902,7 @@ rounds:
 	VPXOR          Y10, Y11, Y10
 	VPXOR          Y10, Y9, Y9
 	VPADDD         Y2, Y9, Y2
-	VMOVDQU        192(CX), Y9
+	VMOVDQU        192(DX), Y9
 	VPSRLD         $0x07, Y9, Y10
 	VPSLLD         $0x19, Y9, Y11
 	VPXOR          Y10, Y11, Y10
@@ -912,9 +912,9 @@ rounds:
 	VPXOR          Y11, Y10, Y10
 	VPSRLD         $0x03, Y9, Y9
 	VPXOR          Y9, Y10, Y9
-	VPADDD         160(CX), Y9, Y9
-	VPADDD         448(CX), Y9, Y9
-	VMOVDQU        96(CX), Y10
+	VPADDD         160(DX), Y9, Y9
+	VPADDD         448(DX), Y9, Y9
+	VMOVDQU        96(DX), Y10
 	VPSRLD         $0x11, Y10, Y11
 	VPSLLD         $0x0f, Y10, Y12
 	VPXOR          Y11, Y12, Y11
@@ -925,9 +925,9 @@ rounds:
 	VPSRLD         $0x0a, Y10, Y10
 	VPXOR          Y10, Y11, Y10
 	VPADDD         Y9, Y10, Y9
-	VMOVDQA        Y9, 160(CX)
+	VMOVDQA        Y9, 160(DX)
 	VPBROADCASTD   24(R14), Y9
-	VPADDD         192(CX), Y9, Y9
+	VPADDD         192(DX), Y9, Y9
 	VPADDD         Y9, Y1, Y1
 	VPXOR          Y7, Y0, Y9
 	VPAND          Y6, Y9, Y9
@@ -962,7 +962,7 @@ rounds:
 	VPXOR          Y10, Y11, Y10
 	VPXOR          Y10, Y8, Y8
 	VPADDD         Y1, Y8, Y1
-	VMOVDQU        224(CX), Y8
+	VMOVDQU        224(DX), Y8
 	VPSRLD         $0x07, Y8, Y10
 	VPSLLD         $0x19, Y8, Y11
 	VPXOR          Y10, Y11, Y10
@@ -972,9 +972,9 @@ rounds:
 	VPXOR          Y11, Y10, Y10
 	VPSRLD         $0x03, Y8, Y8
 	VPXOR          Y8, Y10, Y8
-	VPADDD         192(CX), Y8, Y8
-	VPADDD         480(CX), Y8, Y8
-	VMOVDQU        128(CX), Y10
+	VPADDD         192(DX), Y8, Y8
+	VPADDD         480(DX), Y8, Y8
+	VMOVDQU        128(DX), Y10
 	VPSRLD         $0x11, Y10, Y11
 	VPSLLD         $0x0f, Y10, Y12
 	VPXOR          Y11, Y12, Y11
@@ -985,9 +985,9 @@ rounds:
 	VPSRLD         $0x0a, Y10, Y10
 	VPXOR          Y10, Y11, Y10
 	VPADDD         Y8, Y10, Y8
-	VMOVDQA        Y8, 192(CX)
+	VMOVDQA        Y8, 192(DX)
 	VPBROADCASTD   28(R14), Y8
-	VPADDD         224(CX), Y8, Y8
+	VPADDD         224(DX), Y8, Y8
 	VPADDD         Y8, Y0, Y0
 	VPXOR          Y6, Y7, Y8
 	VPAND          Y5, Y8, Y8
@@ -1022,7 +1022,7 @@ rounds:
 	VPXOR          Y10, Y11, Y10
 	VPXOR          Y10, Y9, Y9
 	VPADDD         Y0, Y9, Y0
-	VMOVDQU        256(CX), Y9
+	VMOVDQU        256(DX), Y9
 	VPSRLD         $0x07, Y9, Y10
 	VPSLLD         $0x19, Y9, Y11
 	VPXOR          Y10, Y11, Y10
@@ -1032,9 +1032,9 @@ rounds:
 	VPXOR          Y11, Y10, Y10
 	VPSRLD         $0x03, Y9, Y9
 	VPXOR          Y9, Y10, Y9
-	VPADDD         224(CX), Y9, Y9
-	VPADDD         (CX), Y9, Y9
-	VMOVDQU        160(CX), Y10
+	VPADDD         224(DX), Y9, Y9
+	VPADDD         (DX), Y9, Y9
+	VMOVDQU        160(DX), Y10
 	VPSRLD         $0x11, Y10, Y11
 	VPSLLD         $0x0f, Y10, Y12
 	VPXOR          Y11, Y12, Y11
@@ -1045,9 +1045,9 @@ rounds:
 	VPSRLD         $0x0a, Y10, Y10
 	VPXOR          Y10, Y11, Y10
 	VPADDD         Y9, Y10, Y9
-	VMOVDQA        Y9, 224(CX)
+	VMOVDQA        Y9, 224(DX)
 	VPBROADCASTD   32(R14), Y9
-	VPADDD         256(CX), Y9, Y9
+	VPADDD         256(DX), Y9, Y9
 	VPADDD         Y9, Y7, Y7
 	VPXOR          Y5, Y6, Y9
 	VPAND          Y4, Y9, Y9
@@ -1082,7 +1082,7 @@ rounds:
 	VPXOR          Y10, Y11, Y10
 	VPXOR          Y10, Y8, Y8
 	VPADDD         Y7, Y8, Y7
-	VMOVDQU        288(CX), Y8
+	VMOVDQU        288(DX), Y8
 	VPSRLD         $0x07, Y8, Y10
 	VPSLLD         $0x19, Y8, Y11
 	VPXOR          Y10, Y11, Y10
@@ -1092,9 +1092,9 @@ rounds:
 	VPXOR          Y11, Y10, Y10
 	VPSRLD         $0x03, Y8, Y8
 	VPXOR          Y8, Y10, Y8
-	VPADDD         256(CX), Y8, Y8
-	VPADDD         32(CX), Y8, Y8
-	VMOVDQU        192(CX), Y10
+	VPADDD         256(DX), Y8, Y8
+	VPADDD         32(DX), Y8, Y8
+	VMOVDQU        192(DX), Y10
 	VPSRLD         $0x11, Y10, Y11
 	VPSLLD         $0x0f, Y10, Y12
 	VPXOR          Y11, Y12, Y11
@@ -1105,9 +1105,9 @@ rounds:
 	VPSRLD         $0x0a, Y10, Y10
 	VPXOR          Y10, Y11, Y10
 	VPADDD         Y8, Y10, Y8
-	VMOVDQA        Y8, 256(CX)
+	VMOVDQA        Y8, 256(DX)
 	VPBROADCASTD   36(R14), Y8
-	VPADDD         288(CX), Y8, Y8
+	VPADDD         288(DX), Y8, Y8
 	VPADDD         Y8, Y6, Y6
 	VPXOR          Y4, Y5, Y8
 	VPAND          Y3, Y8, Y8
@@ -1142,7 +1142,7 @@ rounds:
 	VPXOR          Y10, Y11, Y10
 	VPXOR          Y10, Y9, Y9
 	VPADDD         Y6, Y9, Y6
-	VMOVDQU        320(CX), Y9
+	VMOVDQU        320(DX), Y9
 	VPSRLD         $0x07, Y9, Y10
 	VPSLLD         $0x19, Y9, Y11
 	VPXOR          Y10, Y11, Y10
@@ -1152,9 +1152,9 @@ rounds:
 	VPXOR          Y11, Y10, Y10
 	VPSRLD         $0x03, Y9, Y9
 	VPXOR          Y9, Y10, Y9
-	VPADDD         288(CX), Y9, Y9
-	VPADDD         64(CX), Y9, Y9
-	VMOVDQU        224(CX), Y10
+	VPADDD         288(DX), Y9, Y9
+	VPADDD         64(DX), Y9, Y9
+	VMOVDQU        224(DX), Y10
 	VPSRLD         $0x11, Y10, Y11
 	VPSLLD         $0x0f, Y10, Y12
 	VPXOR          Y11, Y12, Y11
@@ -1165,9 +1165,9 @@ rounds:
 	VPSRLD         $0x0a, Y10, Y10
 	VPXOR          Y10, Y11, Y10
 	VPADDD         Y9, Y10, Y9
-	VMOVDQA        Y9, 288(CX)
+	VMOVDQA        Y9, 288(DX)
 	VPBROADCASTD   40(R14), Y9
-	VPADDD         320(CX), Y9, Y9
+	VPADDD         320(DX), Y9, Y9
 	VPADDD         Y9, Y5, Y5
 	VPXOR          Y3, Y4, Y9
 	VPAND          Y2, Y9, Y9
@@ -1202,7 +1202,7 @@ rounds:
 	VPXOR          Y10, Y11, Y10
 	VPXOR          Y10, Y8, Y8
 	VPADDD         Y5, Y8, Y5
-	VMOVDQU        352(CX), Y8
+	VMOVDQU        352(DX), Y8
 	VPSRLD         $0x07, Y8, Y10
 	VPSLLD         $0x19, Y8, Y11
 	VPXOR          Y10, Y11, Y10
@@ -1212,9 +1212,9 @@ rounds:
 	VPXOR          Y11, Y10, Y10
 	VPSRLD         $0x03, Y8, Y8
 	VPXOR          Y8, Y10, Y8
-	VPADDD         320(CX), Y8, Y8
-	VPADDD         96(CX), Y8, Y8
-	VMOVDQU        256(CX), Y10
+	VPADDD         320(DX), Y8, Y8
+	VPADDD         96(DX), Y8, Y8
+	VMOVDQU        256(DX), Y10
 	VPSRLD         $0x11, Y10, Y11
 	VPSLLD         $0x0f, Y10, Y12
 	VPXOR          Y11, Y12, Y11
@@ -1225,9 +1225,9 @@ rounds:
 	VPSRLD         $0x0a, Y10, Y10
 	VPXOR          Y10, Y11, Y10
 	VPADDD         Y8, Y10, Y8
-	VMOVDQA        Y8, 320(CX)
+	VMOVDQA        Y8, 320(DX)
 	VPBROADCASTD   44(R14), Y8
-	VPADDD         352(CX), Y8, Y8
+	VPADDD         352(DX), Y8, Y8
 	VPADDD         Y8, Y4, Y4
 	VPXOR          Y2, Y3, Y8
 	VPAND          Y1, Y8, Y8
@@ -1262,7 +1262,7 @@ rounds:
 	VPXOR          Y10, Y11, Y10
 	VPXOR          Y10, Y9, Y9
 	VPADDD         Y4, Y9, Y4
-	VMOVDQU        384(CX), Y9
+	VMOVDQU        384(DX), Y9
 	VPSRLD         $0x07, Y9, Y10
 	VPSLLD         $0x19, Y9, Y11
 	VPXOR          Y10, Y11, Y10
@@ -1272,9 +1272,9 @@ rounds:
 	VPXOR          Y11, Y10, Y10
 	VPSRLD         $0x03, Y9, Y9
 	VPXOR          Y9, Y10, Y9
-	VPADDD         352(CX), Y9, Y9
-	VPADDD         128(CX), Y9, Y9
-	VMOVDQU        288(CX), Y10
+	VPADDD         352(DX), Y9, Y9
+	VPADDD         128(DX), Y9, Y9
+	VMOVDQU        288(DX), Y10
 	VPSRLD         $0x11, Y10, Y11
 	VPSLLD         $0x0f, Y10, Y12
 	VPXOR          Y11, Y12, Y11
@@ -1285,9 +1285,9 @@ rounds:
 	VPSRLD         $0x0a, Y10, Y10
 	VPXOR          Y10, Y11, Y10
 	VPADDD         Y9, Y10, Y9
-	VMOVDQA        Y9, 352(CX)
+	VMOVDQA        Y9, 352(DX)
 	VPBROADCASTD   48(R14), Y9
-	VPADDD         384(CX), Y9, Y9
+	VPADDD         384(DX), Y9, Y9
 	VPADDD         Y9, Y3, Y3
 	VPXOR          Y1, Y2, Y9
 	VPAND          Y0, Y9, Y9
@@ -1322,7 +1322,7 @@ rounds:
 	VPXOR          Y10, Y11, Y10
 	VPXOR          Y10, Y8, Y8
 	VPADDD         Y3, Y8, Y3
-	VMOVDQU        416(CX), Y8
+	VMOVDQU        416(DX), Y8
 	VPSRLD         $0x07, Y8, Y10
 	VPSLLD         $0x19, Y8, Y11
 	VPXOR          Y10, Y11, Y10
@@ -1332,9 +1332,9 @@ rounds:
 	VPXOR          Y11, Y10, Y10
 	VPSRLD         $0x03, Y8, Y8
 	VPXOR          Y8, Y10, Y8
-	VPADDD         384(CX), Y8, Y8
-	VPADDD         160(CX), Y8, Y8
-	VMOVDQU        320(CX), Y10
+	VPADDD         384(DX), Y8, Y8
+	VPADDD         160(DX), Y8, Y8
+	VMOVDQU        320(DX), Y10
 	VPSRLD         $0x11, Y10, Y11
 	VPSLLD         $0x0f, Y10, Y12
 	VPXOR          Y11, Y12, Y11
@@ -1345,9 +1345,9 @@ rounds:
 	VPSRLD         $0x0a, Y10, Y10
 	VPXOR          Y10, Y11, Y10
 	VPADDD         Y8, Y10, Y8
-	VMOVDQA        Y8, 384(CX)
+	VMOVDQA        Y8, 384(DX)
 	VPBROADCASTD   52(R14), Y8
-	VPADDD         416(CX), Y8, Y8
+	VPADDD         416(DX), Y8, Y8
 	VPADDD         Y8, Y2, Y2
 	VPXOR          Y0, Y1, Y8
 	VPAND          Y7, Y8, Y8
@@ -1382,7 +1382,7 @@ rounds:
 	VPXOR          Y10, Y11, Y10
 	VPXOR          Y10, Y9, Y9
 	VPADDD         Y2, Y9, Y2
-	VMOVDQU        448(CX), Y9
+	VMOVDQU        448(DX), Y9
 	VPSRLD         $0x07, Y9, Y10
 	VPSLLD         $0x19, Y9, Y11
 	VPXOR          Y10, Y11, Y10
@@ -1392,9 +1392,9 @@ rounds:
 	VPXOR          Y11, Y10, Y10
 	VPSRLD         $0x03, Y9, Y9
 	VPXOR          Y9, Y10, Y9
-	VPADDD         416(CX), Y9, Y9
-	VPADDD         192(CX), Y9, Y9
-	VMOVDQU        352(CX), Y10
+	VPADDD         416(DX), Y9, Y9
+	VPADDD         192(DX), Y9, Y9
+	VMOVDQU        352(DX), Y10
 	VPSRLD         $0x11, Y10, Y11
 	VPSLLD         $0x0f, Y10, Y12
 	VPXOR          Y11, Y12, Y11
@@ -1405,9 +1405,9 @@ rounds:
 	VPSRLD         $0x0a, Y10, Y10
 	VPXOR          Y10, Y11, Y10
 	VPADDD         Y9, Y10, Y9
-	VMOVDQA        Y9, 416(CX)
+	VMOVDQA        Y9, 416(DX)
 	VPBROADCASTD   56(R14), Y9
-	VPADDD         448(CX), Y9, Y9
+	VPADDD         448(DX), Y9, Y9
 	VPADDD         Y9, Y1, Y1
 	VPXOR          Y7, Y0, Y9
 	VPAND          Y6, Y9, Y9
@@ -1442,7 +1442,7 @@ rounds:
 	VPXOR          Y10, Y11, Y10
 	VPXOR          Y10, Y8, Y8
 	VPADDD         Y1, Y8, Y1
-	VMOVDQU        480(CX), Y8
+	VMOVDQU        480(DX), Y8
 	VPSRLD         $0x07, Y8, Y10
 	VPSLLD         $0x19, Y8, Y11
 	VPXOR          Y10, Y11, Y10
@@ -1452,9 +1452,9 @@ rounds:
 	VPXOR          Y11, Y10, Y10
 	VPSRLD         $0x03, Y8, Y8
 	VPXOR          Y8, Y10, Y8
-	VPADDD         448(CX), Y8, Y8
-	VPADDD         224(CX), Y8, Y8
-	VMOVDQU        384(CX), Y10
+	VPADDD         448(DX), Y8, Y8
+	VPADDD         224(DX), Y8, Y8
+	VMOVDQU        384(DX), Y10
 	VPSRLD         $0x11, Y10, Y11
 	VPSLLD         $0x0f, Y10, Y12
 	VPXOR          Y11, Y12, Y11
@@ -1465,9 +1465,9 @@ rounds:
 	VPSRLD         $0x0a, Y10, Y10
 	VPXOR          Y10, Y11, Y10
 	VPADDD         Y8, Y10, Y8
-	VMOVDQA        Y8, 448(CX)
+	VMOVDQA        Y8, 448(DX)
 	VPBROADCASTD   60(R14), Y8
-	VPADDD         480(CX), Y8, Y8
+	VPADDD         480(DX), Y8, Y8
 	VPADDD         Y8, Y0, Y0
 	VPXOR          Y6, Y7, Y8
 	VPAND          Y5, Y8, Y8
@@ -1502,7 +1502,7 @@ rounds:
 	VPXOR          Y9, Y10, Y9
 	VPXOR          Y9, Y8, Y8
 	VPADDD         Y0, Y8, Y0
-	VMOVDQU        (CX), Y8
+	VMOVDQU        (DX), Y8
 	VPSRLD         $0x07, Y8, Y9
 	VPSLLD         $0x19, Y8, Y10
 	VPXOR          Y9, Y10, Y9
@@ -1512,9 +1512,9 @@ rounds:
 	VPXOR          Y10, Y9, Y9
 	VPSRLD         $0x03, Y8, Y8
 	VPXOR          Y8, Y9, Y8
-	VPADDD         480(CX), Y8, Y8
-	VPADDD         256(CX), Y8, Y8
-	VMOVDQU        416(CX), Y9
+	VPADDD         480(DX), Y8, Y8
+	VPADDD         256(DX), Y8, Y8
+	VMOVDQU        416(DX), Y9
 	VPSRLD         $0x11, Y9, Y10
 	VPSLLD         $0x0f, Y9, Y11
 	VPXOR          Y10, Y11, Y10
@@ -1525,7 +1525,7 @@ rounds:
 	VPSRLD         $0x0a, Y9, Y9
 	VPXOR          Y9, Y10, Y9
 	VPADDD         Y8, Y9, Y8
-	VMOVDQA        Y8, 480(CX)
+	VMOVDQA        Y8, 480(DX)
 	VMOVDQA        Y0, Y0
 	VMOVDQA        Y1, Y1
 	VMOVDQA        Y2, Y2
@@ -1539,7 +1539,7 @@ rounds:
 	JB             rounds
 	VPXOR          Y1, Y2, Y8
 	VPBROADCASTD   (R14), Y9
-	VPADDD         (CX), Y9, Y9
+	VPADDD         (DX), Y9, Y9
 	VPADDD         Y9, Y7, Y7
 	VPXOR          Y5, Y6, Y9
 	VPAND          Y4, Y9, Y9
@@ -1575,7 +1575,7 @@ rounds:
 	VPXOR          Y10, Y8, Y8
 	VPADDD         Y7, Y8, Y7
 	VPBROADCASTD   4(R14), Y8
-	VPADDD         32(CX), Y8, Y8
+	VPADDD         32(DX), Y8, Y8
 	VPADDD         Y8, Y6, Y6
 	VPXOR          Y4, Y5, Y8
 	VPAND          Y3, Y8, Y8
@@ -1611,7 +1611,7 @@ rounds:
 	VPXOR          Y10, Y9, Y9
 	VPADDD         Y6, Y9, Y6
 	VPBROADCASTD   8(R14), Y9
-	VPADDD         64(CX), Y9, Y9
+	VPADDD         64(DX), Y9, Y9
 	VPADDD         Y9, Y5, Y5
 	VPXOR          Y3, Y4, Y9
 	VPAND          Y2, Y9, Y9
@@ -1647,7 +1647,7 @@ rounds:
 	VPXOR          Y10, Y8, Y8
 	VPADDD         Y5, Y8, Y5
 	VPBROADCASTD   12(R14), Y8
-	VPADDD         96(CX), Y8, Y8
+	VPADDD         96(DX), Y8, Y8
 	VPADDD         Y8, Y4, Y4
 	VPXOR          Y2, Y3, Y8
 	VPAND          Y1, Y8, Y8
@@ -1683,7 +1683,7 @@ rounds:
 	VPXOR          Y10, Y9, Y9
 	VPADDD         Y4, Y9, Y4
 	VPBROADCASTD   16(R14), Y9
-	VPADDD         128(CX), Y9, Y9
+	VPADDD         128(DX), Y9, Y9
 	VPADDD         Y9, Y3, Y3
 	VPXOR          Y1, Y2, Y9
 	VPAND          Y0, Y9, Y9
@@ -1719,7 +1719,7 @@ rounds:
 	VPXOR          Y10, Y8, Y8
 	VPADDD         Y3, Y8, Y3
 	VPBROADCASTD   20(R14), Y8
-	VPADDD         160(CX), Y8, Y8
+	VPADDD         160(DX), Y8, Y8
 	VPADDD         Y8, Y2, Y2
 	VPXOR          Y0, Y1, Y8
 	VPAND          Y7, Y8, Y8
@@ -1755,7 +1755,7 @@ rounds:
 	VPXOR          Y10, Y9, Y9
 	VPADDD         Y2, Y9, Y2
 	VPBROADCASTD   24(R14), Y9
-	VPADDD         192(CX), Y9, Y9
+	VPADDD         192(DX), Y9, Y9
 	VPADDD         Y9, Y1, Y1
 	VPXOR          Y7, Y0, Y9
 	VPAND          Y6, Y9, Y9
@@ -1791,7 +1791,7 @@ rounds:
 	VPXOR          Y10, Y8, Y8
 	VPADDD         Y1, Y8, Y1
 	VPBROADCASTD   28(R14), Y8
-	VPADDD         224(CX), Y8, Y8
+	VPADDD         224(DX), Y8, Y8
 	VPADDD         Y8, Y0, Y0
 	VPXOR          Y6, Y7, Y8
 	VPAND          Y5, Y8, Y8
@@ -1827,7 +1827,7 @@ rounds:
 	VPXOR          Y10, Y9, Y9
 	VPADDD         Y0, Y9, Y0
 	VPBROADCASTD   32(R14), Y9
-	VPADDD         256(CX), Y9, Y9
+	VPADDD         256(DX), Y9, Y9
 	VPADDD         Y9, Y7, Y7
 	VPXOR          Y5, Y6, Y9
 	VPAND          Y4, Y9, Y9
@@ -1863,7 +1863,7 @@ rounds:
 	VPXOR          Y10, Y8, Y8
 	VPADDD         Y7, Y8, Y7
 	VPBROADCASTD   36(R14), Y8
-	VPADDD         288(CX), Y8, Y8
+	VPADDD         288(DX), Y8, Y8
 	VPADDD         Y8, Y6, Y6
 	VPXOR          Y4, Y5, Y8
 	VPAND          Y3, Y8, Y8
@@ -1899,7 +1899,7 @@ rounds:
 	VPXOR          Y10, Y9, Y9
 	VPADDD         Y6, Y9, Y6
 	VPBROADCASTD   40(R14), Y9
-	VPADDD         320(CX), Y9, Y9
+	VPADDD         320(DX), Y9, Y9
 	VPADDD         Y9, Y5, Y5
 	VPXOR          Y3, Y4, Y9
 	VPAND          Y2, Y9, Y9
@@ -1935,7 +1935,7 @@ rounds:
 	VPXOR          Y10, Y8, Y8
 	VPADDD         Y5, Y8, Y5
 	VPBROADCASTD   44(R14), Y8
-	VPADDD         352(CX), Y8, Y8
+	VPADDD         352(DX), Y8, Y8
 	VPADDD         Y8, Y4, Y4
 	VPXOR          Y2, Y3, Y8
 	VPAND          Y1, Y8, Y8
@@ -1971,7 +1971,7 @@ rounds:
 	VPXOR          Y10, Y9, Y9
 	VPADDD         Y4, Y9, Y4
 	VPBROADCASTD   48(R14), Y9
-	VPADDD         384(CX), Y9, Y9
+	VPADDD         384(DX), Y9, Y9
 	VPADDD         Y9, Y3, Y3
 	VPXOR          Y1, Y2, Y9
 	VPAND          Y0, Y9, Y9
@@ -2007,7 +2007,7 @@ rounds:
 	VPXOR          Y10, Y8, Y8
 	VPADDD         Y3, Y8, Y3
 	VPBROADCASTD   52(R14), Y8
-	VPADDD         416(CX), Y8, Y8
+	VPADDD         416(DX), Y8, Y8
 	VPADDD         Y8, Y2, Y2
 	VPXOR          Y0, Y1, Y8
 	VPAND          Y7, Y8, Y8
@@ -2043,7 +2043,7 @@ rounds:
 	VPXOR          Y10, Y9, Y9
 	VPADDD         Y2, Y9, Y2
 	VPBROADCASTD   56(R14), Y9
-	VPADDD         448(CX), Y9, Y9
+	VPADDD         448(DX), Y9, Y9
 	VPADDD         Y9, Y1, Y1
 	VPXOR          Y7, Y0, Y9
 	VPAND          Y6, Y9, Y9
@@ -2079,7 +2079,7 @@ rounds:
 	VPXOR          Y10, Y8, Y8
 	VPADDD         Y1, Y8, Y1
 	VPBROADCASTD   60(R14), Y8
-	VPADDD         480(CX), Y8, Y8
+	VPADDD         480(DX), Y8, Y8
 	VPADDD         Y8, Y0, Y0
 	VPXOR          Y6, Y7, Y8
 	VPAND          Y5, Y8, Y8
@@ -2114,33 +2114,33 @@ rounds:
 	VPXOR          Y9, Y10, Y9
 	VPXOR          Y9, Y8, Y8
 	VPADDD         Y0, Y8, Y0
-	VPADDD         512(CX), Y0, Y0
-	VMOVDQA        Y0, 512(CX)
-	VPADDD         544(CX), Y1, Y0
-	VMOVDQA        Y0, 544(CX)
-	VPADDD         576(CX), Y2, Y0
-	VMOVDQA        Y0, 576(CX)
-	VPADDD         608(CX), Y3, Y0
-	VMOVDQA        Y0, 608(CX)
-	VPADDD         640(CX), Y4, Y0
-	VMOVDQA        Y0, 640(CX)
-	VPADDD         672(CX), Y5, Y0
-	VMOVDQA        Y0, 672(CX)
-	VPADDD         704(CX), Y6, Y0
-	VMOVDQA        Y0, 704(CX)
-	VPADDD         736(CX), Y7, Y0
-	VMOVDQA        Y0, 736(CX)
-	ADDQ           $0x40, SI
-	CMPQ           SI, BX
+	VPADDD         512(DX), Y0, Y0
+	VMOVDQA        Y0, 512(DX)
+	VPADDD         544(DX), Y1, Y0
+	VMOVDQA        Y0, 544(DX)
+	VPADDD         576(DX), Y2, Y0
+	VMOVDQA        Y0, 576(DX)
+	VPADDD         608(DX), Y3, Y0
+	VMOVDQA        Y0, 608(DX)
+	VPADDD         640(DX), Y4, Y0
+	VMOVDQA        Y0, 640(DX)
+	VPADDD         672(DX), Y5, Y0
+	VMOVDQA        Y0, 672(DX)
+	VPADDD         704(DX), Y6, Y0
+	VMOVDQA        Y0, 704(DX)
+	VPADDD         736(DX), Y7, Y0
+	VMOVDQA        Y0, 736(DX)
+	ADDQ           $0x40, R13
+	CMPQ           R13, R12
 	JB             block
-	VBROADCASTI128 512(CX), Y0
-	VINSERTI128    $0x01, 640(CX), Y0, Y0
-	VBROADCASTI128 544(CX), Y1
-	VINSERTI128    $0x01, 672(CX), Y1, Y1
-	VBROADCASTI128 576(CX), Y2
-	VINSERTI128    $0x01, 704(CX), Y2, Y2
-	VBROADCASTI128 608(CX), Y3
-	VINSERTI128    $0x01, 736(CX), Y3, Y3
+	VBROADCASTI128 512(DX), Y0
+	VINSERTI128    $0x01, 640(DX), Y0, Y0
+	VBROADCASTI128 544(DX), Y1
+	VINSERTI128    $0x01, 672(DX), Y1, Y1
+	VBROADCASTI128 576(DX), Y2
+	VINSERTI128    $0x01, 704(DX), Y2, Y2
+	VBROADCASTI128 608(DX), Y3
+	VINSERTI128    $0x01, 736(DX), Y3, Y3
 	VPUNPCKLDQ     Y1, Y0, Y4
 	VPUNPCKLDQ     Y3, Y2, Y5
 	VPUNPCKLQDQ    Y5, Y4, Y6
@@ -2149,14 +2149,14 @@ rounds:
 	VPUNPCKHDQ     Y3, Y2, Y1
 	VPUNPCKLQDQ    Y1, Y0, Y2
 	VPUNPCKHQDQ    Y1, Y0, Y0
-	VBROADCASTI128 528(CX), Y1
-	VINSERTI128    $0x01, 656(CX), Y1, Y1
-	VBROADCASTI128 560(CX), Y3
-	VINSERTI128    $0x01, 688(CX), Y3, Y3
-	VBROADCASTI128 592(CX), Y5
-	VINSERTI128    $0x01, 720(CX), Y5, Y5
-	VBROADCASTI128 624(CX), Y7
-	VINSERTI128    $0x01, 752(CX), Y7, Y7
+	VBROADCASTI128 528(DX), Y1
+	VINSERTI128    $0x01, 656(DX), Y1, Y1
+	VBROADCASTI128 560(DX), Y3
+	VINSERTI128    $0x01, 688(DX), Y3, Y3
+	VBROADCASTI128 592(DX), Y5
+	VINSERTI128    $0x01, 720(DX), Y5, Y5
+	VBROADCASTI128 624(DX), Y7
+	VINSERTI128    $0x01, 752(DX), Y7, Y7
 	VPUNPCKLDQ     Y3, Y1, Y8
 	VPUNPCKLDQ     Y7, Y5, Y9
 	VPUNPCKLQDQ    Y9, Y8, Y10
@@ -2174,4 +2174,1064 @@ rounds:
 	VMOVDQU        Y5, 192(AX)
 	VMOVDQU        Y1, 224(AX)
 	VZEROUPPER
+	RET
+
+// func blocksAVX512(states *[16][8]uint32, data *[16]*byte, blocks int)
+// Requires: AVX, AVX512BW, AVX512F
+TEXT ·blocksAVX512(SB), $576-24
+	MOVQ            states+0(FP), AX
+	MOVQ            data+8(FP), CX
+	LEAQ            64(SP), DX
+	ANDQ            $-64, DX
+	VBROADCASTI32X4 byteSwap<>+0(SB), Z0
+	VBROADCASTI32X4 (AX), Z1
+	VBROADCASTI32X4 16(AX), Z2
+	VBROADCASTI32X4 32(AX), Z3
+	VBROADCASTI32X4 48(AX), Z4
+	VBROADCASTI32X4 64(AX), Z5
+	VBROADCASTI32X4 80(AX), Z6
+	VBROADCASTI32X4 96(AX), Z7
+	VBROADCASTI32X4 112(AX), Z8
+	VINSERTI32X4    $0x01, 128(AX), Z1, Z1
+	VINSERTI32X4    $0x01, 144(AX), Z2, Z2
+	VINSERTI32X4    $0x01, 160(AX), Z3, Z3
+	VINSERTI32X4    $0x01, 176(AX), Z4, Z4
+	VINSERTI32X4    $0x01, 192(AX), Z5, Z5
+	VINSERTI32X4    $0x01, 208(AX), Z6, Z6
+	VINSERTI32X4    $0x01, 224(AX), Z7, Z7
+	VINSERTI32X4    $0x01, 240(AX), Z8, Z8
+	VINSERTI32X4    $0x02, 256(AX), Z1, Z1
+	VINSERTI32X4    $0x02, 272(AX), Z2, Z2
+	VINSERTI32X4    $0x02, 288(AX), Z3, Z3
+	VINSERTI32X4    $0x02, 304(AX), Z4, Z4
+	VINSERTI32X4    $0x02, 320(AX), Z5, Z5
+	VINSERTI32X4    $0x02, 336(AX), Z6, Z6
+	VINSERTI32X4    $0x02, 352(AX), Z7, Z7
+	VINSERTI32X4    $0x02, 368(AX), Z8, Z8
+	VINSERTI32X4    $0x03, 384(AX), Z1, Z1
+	VINSERTI32X4    $0x03, 400(AX), Z2, Z2
+	VINSERTI32X4    $0x03, 416(AX), Z3, Z3
+	VINSERTI32X4    $0x03, 432(AX), Z4, Z4
+	VINSERTI32X4    $0x03, 448(AX), Z5, Z5
+	VINSERTI32X4    $0x03, 464(AX), Z6, Z6
+	VINSERTI32X4    $0x03, 480(AX), Z7, Z7
+	VINSERTI32X4    $0x03, 496(AX), Z8, Z8
+	VPUNPCKLDQ      Z3, Z1, Z9
+	VPUNPCKLDQ      Z7, Z5, Z10
+	VPUNPCKLQDQ     Z10, Z9, Z11
+	VPUNPCKHQDQ     Z10, Z9, Z9
+	VPUNPCKHDQ      Z3, Z1, Z1
+	VPUNPCKHDQ      Z7, Z5, Z3
+	VPUNPCKLQDQ     Z3, Z1, Z5
+	VPUNPCKHQDQ     Z3, Z1, Z1
+	VPUNPCKLDQ      Z4, Z2, Z3
+	VPUNPCKLDQ      Z8, Z6, Z7
+	VPUNPCKLQDQ     Z7, Z3, Z10
+	VPUNPCKHQDQ     Z7, Z3, Z3
+	VPUNPCKHDQ      Z4, Z2, Z2
+	VPUNPCKHDQ      Z8, Z6, Z4
+	VPUNPCKLQDQ     Z4, Z2, Z6
+	VPUNPCKHQDQ     Z4, Z2, Z2
+	MOVQ            blocks+16(FP), BX
+	SHLQ            $0x06, BX
+	XORQ            SI, SI
+
+block:
+	VMOVDQA32       Z11, (DX)
+	VMOVDQA32       Z9, 64(DX)
+	VMOVDQA32       Z5, 128(DX)
+	VMOVDQA32       Z1, 192(DX)
+	VMOVDQA32       Z10, 256(DX)
+	VMOVDQA32       Z3, 320(DX)
+	VMOVDQA32       Z6, 384(DX)
+	VMOVDQA32       Z2, 448(DX)
+	MOVQ            (CX), DI
+	VBROADCASTI32X4 (DI)(SI*1), Z4
+	VBROADCASTI32X4 16(DI)(SI*1), Z7
+	VBROADCASTI32X4 32(DI)(SI*1), Z8
+	VBROADCASTI32X4 48(DI)(SI*1), Z12
+	MOVQ            8(CX), DI
+	VBROADCASTI32X4 (DI)(SI*1), Z13
+	VBROADCASTI32X4 16(DI)(SI*1), Z14
+	VBROADCASTI32X4 32(DI)(SI*1), Z15
+	VBROADCASTI32X4 48(DI)(SI*1), Z16
+	MOVQ            16(CX), DI
+	VBROADCASTI32X4 (DI)(SI*1), Z17
+	VBROADCASTI32X4 16(DI)(SI*1), Z18
+	VBROADCASTI32X4 32(DI)(SI*1), Z19
+	VBROADCASTI32X4 48(DI)(SI*1), Z20
+	MOVQ            24(CX), DI
+	VBROADCASTI32X4 (DI)(SI*1), Z21
+	VBROADCASTI32X4 16(DI)(SI*1), Z22
+	VBROADCASTI32X4 32(DI)(SI*1), Z23
+	VBROADCASTI32X4 48(DI)(SI*1), Z24
+	MOVQ            32(CX), DI
+	VINSERTI32X4    $0x01, (DI)(SI*1), Z4, Z4
+	VINSERTI32X4    $0x01, 16(DI)(SI*1), Z7, Z7
+	VINSERTI32X4    $0x01, 32(DI)(SI*1), Z8, Z8
+	VINSERTI32X4    $0x01, 48(DI)(SI*1), Z12, Z12
+	MOVQ            40(CX), DI
+	VINSERTI32X4    $0x01, (DI)(SI*1), Z13, Z13
+	VINSERTI32X4    $0x01, 16(DI)(SI*1), Z14, Z14
+	VINSERTI32X4    $0x01, 32(DI)(SI*1), Z15, Z15
+	VINSERTI32X4    $0x01, 48(DI)(SI*1), Z16, Z16
+	MOVQ            48(CX), DI
+	VINSERTI32X4    $0x01, (DI)(SI*1), Z17, Z17
+	VINSERTI32X4    $0x01, 16(DI)(SI*1), Z18, Z18
+	VINSERTI32X4    $0x01, 32(DI)(SI*1), Z19, Z19
+	VINSERTI32X4    $0x01, 48(DI)(SI*1), Z20, Z20
+	MOVQ            56(CX), DI
+	VINSERTI32X4    $0x01, (DI)(SI*1), Z21, Z21
+	VINSERTI32X4    $0x01, 16(DI)(SI*1), Z22, Z22
+	VINSERTI32X4    $0x01, 32(DI)(SI*1), Z23, Z23
+	VINSERTI32X4    $0x01, 48(DI)(SI*1), Z24, Z24
+	MOVQ            64(CX), DI
+	VINSERTI32X4    $0x02, (DI)(SI*1), Z4, Z4
+	VINSERTI32X4    $0x02, 16(DI)(SI*1), Z7, Z7
+	VINSERTI32X4    $0x02, 32(DI)(SI*1), Z8, Z8
+	VINSERTI32X4    $0x02, 48(DI)(SI*1), Z12, Z12
+	MOVQ            72(CX), DI
+	VINSERTI32X4    $0x02, (DI)(SI*1), Z13, Z13
+	VINSERTI32X4    $0x02, 16(DI)(SI*1), Z14, Z14
+	VINSERTI32X4    $0x02, 32(DI)(SI*1), Z15, Z15
+	VINSERTI32X4    $0x02, 48(DI)(SI*1), Z16, Z16
+	MOVQ            80(CX), DI
+	VINSERTI32X4    $0x02, (DI)(SI*1), Z17, Z17
+	VINSERTI32X4    $0x02, 16(DI)(SI*1), Z18, Z18
+	VINSERTI32X4    $0x02, 32(DI)(SI*1), Z19, Z19
+	VINSERTI32X4    $0x02, 48(DI)(SI*1), Z20, Z20
+	MOVQ            88(CX), DI
+	VINSERTI32X4    $0x02, (DI)(SI*1), Z21, Z21
+	VINSERTI32X4    $0x02, 16(DI)(SI*1), Z22, Z22
+	VINSERTI32X4    $0x02, 32(DI)(SI*1), Z23, Z23
+	VINSERTI32X4    $0x02, 48(DI)(SI*1), Z24, Z24
+	MOVQ            96(CX), DI
+	VINSERTI32X4    $0x03, (DI)(SI*1), Z4, Z4
+	VINSERTI32X4    $0x03, 16(DI)(SI*1), Z7, Z7
+	VINSERTI32X4    $0x03, 32(DI)(SI*1), Z8, Z8
+	VINSERTI32X4    $0x03, 48(DI)(SI*1), Z12, Z12
+	MOVQ            104(CX), DI
+	VINSERTI32X4    $0x03, (DI)(SI*1), Z13, Z13
+	VINSERTI32X4    $0x03, 16(DI)(SI*1), Z14, Z14
+	VINSERTI32X4    $0x03, 32(DI)(SI*1), Z15, Z15
+	VINSERTI32X4    $0x03, 48(DI)(SI*1), Z16, Z16
+	MOVQ            112(CX), DI
+	VINSERTI32X4    $0x03, (DI)(SI*1), Z17, Z17
+	VINSERTI32X4    $0x03, 16(DI)(SI*1), Z18, Z18
+	VINSERTI32X4    $0x03, 32(DI)(SI*1), Z19, Z19
+	VINSERTI32X4    $0x03, 48(DI)(SI*1), Z20, Z20
+	MOVQ            120(CX), DI
+	VINSERTI32X4    $0x03, (DI)(SI*1), Z21, Z21
+	VINSERTI32X4    $0x03, 16(DI)(SI*1), Z22, Z22
+	VINSERTI32X4    $0x03, 32(DI)(SI*1), Z23, Z23
+	VINSERTI32X4    $0x03, 48(DI)(SI*1), Z24, Z24
+	VPUNPCKLDQ      Z13, Z4, Z25
+	VPUNPCKLDQ      Z21, Z17, Z26
+	VPUNPCKLQDQ     Z26, Z25, Z27
+	VPUNPCKHQDQ     Z26, Z25, Z25
+	VPUNPCKHDQ      Z13, Z4, Z4
+	VPUNPCKHDQ      Z21, Z17, Z13
+	VPUNPCKLQDQ     Z13, Z4, Z17
+	VPUNPCKHQDQ     Z13, Z4, Z4
+	VPUNPCKLDQ      Z14, Z7, Z13
+	VPUNPCKLDQ      Z22, Z18, Z21
+	VPUNPCKLQDQ     Z21, Z13, Z26
+	VPUNPCKHQDQ     Z21, Z13, Z13
+	VPUNPCKHDQ      Z14, Z7, Z7
+	VPUNPCKHDQ      Z22, Z18, Z14
+	VPUNPCKLQDQ     Z14, Z7, Z18
+	VPUNPCKHQDQ     Z14, Z7, Z7
+	VPUNPCKLDQ      Z15, Z8, Z14
+	VPUNPCKLDQ      Z23, Z19, Z21
+	VPUNPCKLQDQ     Z21, Z14, Z22
+	VPUNPCKHQDQ     Z21, Z14, Z14
+	VPUNPCKHDQ      Z15, Z8, Z8
+	VPUNPCKHDQ      Z23, Z19, Z15
+	VPUNPCKLQDQ     Z15, Z8, Z19
+	VPUNPCKHQDQ     Z15, Z8, Z8
+	VPUNPCKLDQ      Z16, Z12, Z15
+	VPUNPCKLDQ      Z24, Z20, Z21
+	VPUNPCKLQDQ     Z21, Z15, Z23
+	VPUNPCKHQDQ     Z21, Z15, Z15
+	VPUNPCKHDQ      Z16, Z12, Z12
+	VPUNPCKHDQ      Z24, Z20, Z16
+	VPUNPCKLQDQ     Z16, Z12, Z20
+	VPUNPCKHQDQ     Z16, Z12, Z12
+	VPSHUFB         Z0, Z27, Z27
+	VPSHUFB         Z0, Z25, Z25
+	VPSHUFB         Z0, Z17, Z17
+	VPSHUFB         Z0, Z4, Z4
+	VPSHUFB         Z0, Z26, Z26
+	VPSHUFB         Z0, Z13, Z13
+	VPSHUFB         Z0, Z18, Z18
+	VPSHUFB         Z0, Z7, Z7
+	VPSHUFB         Z0, Z22, Z22
+	VPSHUFB         Z0, Z14, Z14
+	VPSHUFB         Z0, Z19, Z19
+	VPSHUFB         Z0, Z8, Z8
+	VPSHUFB         Z0, Z23, Z23
+	VPSHUFB         Z0, Z15, Z15
+	VPSHUFB         Z0, Z20, Z20
+	VPSHUFB         Z0, Z12, Z12
+	LEAQ            roundConstants<>+0(SB), DI
+	LEAQ            roundConstants<>+192(SB), R8
+
+rounds:
+	VPADDD.BCST   (DI), Z27, Z16
+	VPADDD        Z16, Z2, Z2
+	VMOVDQA32     Z10, Z16
+	VPTERNLOGD    $0xca, Z6, Z3, Z16
+	VPADDD        Z16, Z2, Z2
+	VPRORD        $0x06, Z10, Z16
+	VPRORD        $0x0b, Z10, Z21
+	VPRORD        $0x19, Z10, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z2, Z2
+	VPADDD        Z2, Z1, Z1
+	VMOVDQA32     Z11, Z16
+	VPTERNLOGD    $0xe8, Z5, Z9, Z16
+	VPADDD        Z16, Z2, Z2
+	VPRORD        $0x02, Z11, Z16
+	VPRORD        $0x0d, Z11, Z21
+	VPRORD        $0x16, Z11, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z2, Z2
+	VPRORD        $0x07, Z25, Z16
+	VPRORD        $0x12, Z25, Z21
+	VPSRLD        $0x03, Z25, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z27, Z27
+	VPADDD        Z14, Z27, Z27
+	VPRORD        $0x11, Z20, Z16
+	VPRORD        $0x13, Z20, Z21
+	VPSRLD        $0x0a, Z20, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z27, Z27
+	VPADDD.BCST   4(DI), Z25, Z16
+	VPADDD        Z16, Z6, Z6
+	VMOVDQA32     Z1, Z16
+	VPTERNLOGD    $0xca, Z3, Z10, Z16
+	VPADDD        Z16, Z6, Z6
+	VPRORD        $0x06, Z1, Z16
+	VPRORD        $0x0b, Z1, Z21
+	VPRORD        $0x19, Z1, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z6, Z6
+	VPADDD        Z6, Z5, Z5
+	VMOVDQA32     Z2, Z16
+	VPTERNLOGD    $0xe8, Z9, Z11, Z16
+	VPADDD        Z16, Z6, Z6
+	VPRORD        $0x02, Z2, Z16
+	VPRORD        $0x0d, Z2, Z21
+	VPRORD        $0x16, Z2, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z6, Z6
+	VPRORD        $0x07, Z17, Z16
+	VPRORD        $0x12, Z17, Z21
+	VPSRLD        $0x03, Z17, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z25, Z25
+	VPADDD        Z19, Z25, Z25
+	VPRORD        $0x11, Z12, Z16
+	VPRORD        $0x13, Z12, Z21
+	VPSRLD        $0x0a, Z12, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z25, Z25
+	VPADDD.BCST   8(DI), Z17, Z16
+	VPADDD        Z16, Z3, Z3
+	VMOVDQA32     Z5, Z16
+	VPTERNLOGD    $0xca, Z10, Z1, Z16
+	VPADDD        Z16, Z3, Z3
+	VPRORD        $0x06, Z5, Z16
+	VPRORD        $0x0b, Z5, Z21
+	VPRORD        $0x19, Z5, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z3, Z3
+	VPADDD        Z3, Z9, Z9
+	VMOVDQA32     Z6, Z16
+	VPTERNLOGD    $0xe8, Z11, Z2, Z16
+	VPADDD        Z16, Z3, Z3
+	VPRORD        $0x02, Z6, Z16
+	VPRORD        $0x0d, Z6, Z21
+	VPRORD        $0x16, Z6, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z3, Z3
+	VPRORD        $0x07, Z4, Z16
+	VPRORD        $0x12, Z4, Z21
+	VPSRLD        $0x03, Z4, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z17, Z17
+	VPADDD        Z8, Z17, Z17
+	VPRORD        $0x11, Z27, Z16
+	VPRORD        $0x13, Z27, Z21
+	VPSRLD        $0x0a, Z27, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z17, Z17
+	VPADDD.BCST   12(DI), Z4, Z16
+	VPADDD        Z16, Z10, Z10
+	VMOVDQA32     Z9, Z16
+	VPTERNLOGD    $0xca, Z1, Z5, Z16
+	VPADDD        Z16, Z10, Z10
+	VPRORD        $0x06, Z9, Z16
+	VPRORD        $0x0b, Z9, Z21
+	VPRORD        $0x19, Z9, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z10, Z10
+	VPADDD        Z10, Z11, Z11
+	VMOVDQA32     Z3, Z16
+	VPTERNLOGD    $0xe8, Z2, Z6, Z16
+	VPADDD        Z16, Z10, Z10
+	VPRORD        $0x02, Z3, Z16
+	VPRORD        $0x0d, Z3, Z21
+	VPRORD        $0x16, Z3, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z10, Z10
+	VPRORD        $0x07, Z26, Z16
+	VPRORD        $0x12, Z26, Z21
+	VPSRLD        $0x03, Z26, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z4, Z4
+	VPADDD        Z23, Z4, Z4
+	VPRORD        $0x11, Z25, Z16
+	VPRORD        $0x13, Z25, Z21
+	VPSRLD        $0x0a, Z25, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z4, Z4
+	VPADDD.BCST   16(DI), Z26, Z16
+	VPADDD        Z16, Z1, Z1
+	VMOVDQA32     Z11, Z16
+	VPTERNLOGD    $0xca, Z5, Z9, Z16
+	VPADDD        Z16, Z1, Z1
+	VPRORD        $0x06, Z11, Z16
+	VPRORD        $0x0b, Z11, Z21
+	VPRORD        $0x19, Z11, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z1, Z1
+	VPADDD        Z1, Z2, Z2
+	VMOVDQA32     Z10, Z16
+	VPTERNLOGD    $0xe8, Z6, Z3, Z16
+	VPADDD        Z16, Z1, Z1
+	VPRORD        $0x02, Z10, Z16
+	VPRORD        $0x0d, Z10, Z21
+	VPRORD        $0x16, Z10, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z1, Z1
+	VPRORD        $0x07, Z13, Z16
+	VPRORD        $0x12, Z13, Z21
+	VPSRLD        $0x03, Z13, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z26, Z26
+	VPADDD        Z15, Z26, Z26
+	VPRORD        $0x11, Z17, Z16
+	VPRORD        $0x13, Z17, Z21
+	VPSRLD        $0x0a, Z17, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z26, Z26
+	VPADDD.BCST   20(DI), Z13, Z16
+	VPADDD        Z16, Z5, Z5
+	VMOVDQA32     Z2, Z16
+	VPTERNLOGD    $0xca, Z9, Z11, Z16
+	VPADDD        Z16, Z5, Z5
+	VPRORD        $0x06, Z2, Z16
+	VPRORD        $0x0b, Z2, Z21
+	VPRORD        $0x19, Z2, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z5, Z5
+	VPADDD        Z5, Z6, Z6
+	VMOVDQA32     Z1, Z16
+	VPTERNLOGD    $0xe8, Z3, Z10, Z16
+	VPADDD        Z16, Z5, Z5
+	VPRORD        $0x02, Z1, Z16
+	VPRORD        $0x0d, Z1, Z21
+	VPRORD        $0x16, Z1, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z5, Z5
+	VPRORD        $0x07, Z18, Z16
+	VPRORD        $0x12, Z18, Z21
+	VPSRLD        $0x03, Z18, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z13, Z13
+	VPADDD        Z20, Z13, Z13
+	VPRORD        $0x11, Z4, Z16
+	VPRORD        $0x13, Z4, Z21
+	VPSRLD        $0x0a, Z4, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z13, Z13
+	VPADDD.BCST   24(DI), Z18, Z16
+	VPADDD        Z16, Z9, Z9
+	VMOVDQA32     Z6, Z16
+	VPTERNLOGD    $0xca, Z11, Z2, Z16
+	VPADDD        Z16, Z9, Z9
+	VPRORD        $0x06, Z6, Z16
+	VPRORD        $0x0b, Z6, Z21
+	VPRORD        $0x19, Z6, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z9, Z9
+	VPADDD        Z9, Z3, Z3
+	VMOVDQA32     Z5, Z16
+	VPTERNLOGD    $0xe8, Z10, Z1, Z16
+	VPADDD        Z16, Z9, Z9
+	VPRORD        $0x02, Z5, Z16
+	VPRORD        $0x0d, Z5, Z21
+	VPRORD        $0x16, Z5, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z9, Z9
+	VPRORD        $0x07, Z7, Z16
+	VPRORD        $0x12, Z7, Z21
+	VPSRLD        $0x03, Z7, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z18, Z18
+	VPADDD        Z12, Z18, Z18
+	VPRORD        $0x11, Z26, Z16
+	VPRORD        $0x13, Z26, Z21
+	VPSRLD        $0x0a, Z26, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z18, Z18
+	VPADDD.BCST   28(DI), Z7, Z16
+	VPADDD        Z16, Z11, Z11
+	VMOVDQA32     Z3, Z16
+	VPTERNLOGD    $0xca, Z2, Z6, Z16
+	VPADDD        Z16, Z11, Z11
+	VPRORD        $0x06, Z3, Z16
+	VPRORD        $0x0b, Z3, Z21
+	VPRORD        $0x19, Z3, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z11, Z11
+	VPADDD        Z11, Z10, Z10
+	VMOVDQA32     Z9, Z16
+	VPTERNLOGD    $0xe8, Z1, Z5, Z16
+	VPADDD        Z16, Z11, Z11
+	VPRORD        $0x02, Z9, Z16
+	VPRORD        $0x0d, Z9, Z21
+	VPRORD        $0x16, Z9, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z11, Z11
+	VPRORD        $0x07, Z22, Z16
+	VPRORD        $0x12, Z22, Z21
+	VPSRLD        $0x03, Z22, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z7, Z7
+	VPADDD        Z27, Z7, Z7
+	VPRORD        $0x11, Z13, Z16
+	VPRORD        $0x13, Z13, Z21
+	VPSRLD        $0x0a, Z13, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z7, Z7
+	VPADDD.BCST   32(DI), Z22, Z16
+	VPADDD        Z16, Z2, Z2
+	VMOVDQA32     Z10, Z16
+	VPTERNLOGD    $0xca, Z6, Z3, Z16
+	VPADDD        Z16, Z2, Z2
+	VPRORD        $0x06, Z10, Z16
+	VPRORD        $0x0b, Z10, Z21
+	VPRORD        $0x19, Z10, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z2, Z2
+	VPADDD        Z2, Z1, Z1
+	VMOVDQA32     Z11, Z16
+	VPTERNLOGD    $0xe8, Z5, Z9, Z16
+	VPADDD        Z16, Z2, Z2
+	VPRORD        $0x02, Z11, Z16
+	VPRORD        $0x0d, Z11, Z21
+	VPRORD        $0x16, Z11, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z2, Z2
+	VPRORD        $0x07, Z14, Z16
+	VPRORD        $0x12, Z14, Z21
+	VPSRLD        $0x03, Z14, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z22, Z22
+	VPADDD        Z25, Z22, Z22
+	VPRORD        $0x11, Z18, Z16
+	VPRORD        $0x13, Z18, Z21
+	VPSRLD        $0x0a, Z18, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z22, Z22
+	VPADDD.BCST   36(DI), Z14, Z16
+	VPADDD        Z16, Z6, Z6
+	VMOVDQA32     Z1, Z16
+	VPTERNLOGD    $0xca, Z3, Z10, Z16
+	VPADDD        Z16, Z6, Z6
+	VPRORD        $0x06, Z1, Z16
+	VPRORD        $0x0b, Z1, Z21
+	VPRORD        $0x19, Z1, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z6, Z6
+	VPADDD        Z6, Z5, Z5
+	VMOVDQA32     Z2, Z16
+	VPTERNLOGD    $0xe8, Z9, Z11, Z16
+	VPADDD        Z16, Z6, Z6
+	VPRORD        $0x02, Z2, Z16
+	VPRORD        $0x0d, Z2, Z21
+	VPRORD        $0x16, Z2, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z6, Z6
+	VPRORD        $0x07, Z19, Z16
+	VPRORD        $0x12, Z19, Z21
+	VPSRLD        $0x03, Z19, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z14, Z14
+	VPADDD        Z17, Z14, Z14
+	VPRORD        $0x11, Z7, Z16
+	VPRORD        $0x13, Z7, Z21
+	VPSRLD        $0x0a, Z7, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z14, Z14
+	VPADDD.BCST   40(DI), Z19, Z16
+	VPADDD        Z16, Z3, Z3
+	VMOVDQA32     Z5, Z16
+	VPTERNLOGD    $0xca, Z10, Z1, Z16
+	VPADDD        Z16, Z3, Z3
+	VPRORD        $0x06, Z5, Z16
+	VPRORD        $0x0b, Z5, Z21
+	VPRORD        $0x19, Z5, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z3, Z3
+	VPADDD        Z3, Z9, Z9
+	VMOVDQA32     Z6, Z16
+	VPTERNLOGD    $0xe8, Z11, Z2, Z16
+	VPADDD        Z16, Z3, Z3
+	VPRORD        $0x02, Z6, Z16
+	VPRORD        $0x0d, Z6, Z21
+	VPRORD        $0x16, Z6, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z3, Z3
+	VPRORD        $0x07, Z8, Z16
+	VPRORD        $0x12, Z8, Z21
+	VPSRLD        $0x03, Z8, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z19, Z19
+	VPADDD        Z4, Z19, Z19
+	VPRORD        $0x11, Z22, Z16
+	VPRORD        $0x13, Z22, Z21
+	VPSRLD        $0x0a, Z22, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z19, Z19
+	VPADDD.BCST   44(DI), Z8, Z16
+	VPADDD        Z16, Z10, Z10
+	VMOVDQA32     Z9, Z16
+	VPTERNLOGD    $0xca, Z1, Z5, Z16
+	VPADDD        Z16, Z10, Z10
+	VPRORD        $0x06, Z9, Z16
+	VPRORD        $0x0b, Z9, Z21
+	VPRORD        $0x19, Z9, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z10, Z10
+	VPADDD        Z10, Z11, Z11
+	VMOVDQA32     Z3, Z16
+	VPTERNLOGD    $0xe8, Z2, Z6, Z16
+	VPADDD        Z16, Z10, Z10
+	VPRORD        $0x02, Z3, Z16
+	VPRORD        $0x0d, Z3, Z21
+	VPRORD        $0x16, Z3, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z10, Z10
+	VPRORD        $0x07, Z23, Z16
+	VPRORD        $0x12, Z23, Z21
+	VPSRLD        $0x03, Z23, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z8, Z8
+	VPADDD        Z26, Z8, Z8
+	VPRORD        $0x11, Z14, Z16
+	VPRORD        $0x13, Z14, Z21
+	VPSRLD        $0x0a, Z14, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z8, Z8
+	VPADDD.BCST   48(DI), Z23, Z16
+	VPADDD        Z16, Z1, Z1
+	VMOVDQA32     Z11, Z16
+	VPTERNLOGD    $0xca, Z5, Z9, Z16
+	VPADDD        Z16, Z1, Z1
+	VPRORD        $0x06, Z11, Z16
+	VPRORD        $0x0b, Z11, Z21
+	VPRORD        $0x19, Z11, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z1, Z1
+	VPADDD        Z1, Z2, Z2
+	VMOVDQA32     Z10, Z16
+	VPTERNLOGD    $0xe8, Z6, Z3, Z16
+	VPADDD        Z16, Z1, Z1
+	VPRORD        $0x02, Z10, Z16
+	VPRORD        $0x0d, Z10, Z21
+	VPRORD        $0x16, Z10, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z1, Z1
+	VPRORD        $0x07, Z15, Z16
+	VPRORD        $0x12, Z15, Z21
+	VPSRLD        $0x03, Z15, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z23, Z23
+	VPADDD        Z13, Z23, Z23
+	VPRORD        $0x11, Z19, Z16
+	VPRORD        $0x13, Z19, Z21
+	VPSRLD        $0x0a, Z19, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z23, Z23
+	VPADDD.BCST   52(DI), Z15, Z16
+	VPADDD        Z16, Z5, Z5
+	VMOVDQA32     Z2, Z16
+	VPTERNLOGD    $0xca, Z9, Z11, Z16
+	VPADDD        Z16, Z5, Z5
+	VPRORD        $0x06, Z2, Z16
+	VPRORD        $0x0b, Z2, Z21
+	VPRORD        $0x19, Z2, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z5, Z5
+	VPADDD        Z5, Z6, Z6
+	VMOVDQA32     Z1, Z16
+	VPTERNLOGD    $0xe8, Z3, Z10, Z16
+	VPADDD        Z16, Z5, Z5
+	VPRORD        $0x02, Z1, Z16
+	VPRORD        $0x0d, Z1, Z21
+	VPRORD        $0x16, Z1, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z5, Z5
+	VPRORD        $0x07, Z20, Z16
+	VPRORD        $0x12, Z20, Z21
+	VPSRLD        $0x03, Z20, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z15, Z15
+	VPADDD        Z18, Z15, Z15
+	VPRORD        $0x11, Z8, Z16
+	VPRORD        $0x13, Z8, Z21
+	VPSRLD        $0x0a, Z8, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z15, Z15
+	VPADDD.BCST   56(DI), Z20, Z16
+	VPADDD        Z16, Z9, Z9
+	VMOVDQA32     Z6, Z16
+	VPTERNLOGD    $0xca, Z11, Z2, Z16
+	VPADDD        Z16, Z9, Z9
+	VPRORD        $0x06, Z6, Z16
+	VPRORD        $0x0b, Z6, Z21
+	VPRORD        $0x19, Z6, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z9, Z9
+	VPADDD        Z9, Z3, Z3
+	VMOVDQA32     Z5, Z16
+	VPTERNLOGD    $0xe8, Z10, Z1, Z16
+	VPADDD        Z16, Z9, Z9
+	VPRORD        $0x02, Z5, Z16
+	VPRORD        $0x0d, Z5, Z21
+	VPRORD        $0x16, Z5, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z9, Z9
+	VPRORD        $0x07, Z12, Z16
+	VPRORD        $0x12, Z12, Z21
+	VPSRLD        $0x03, Z12, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z20, Z20
+	VPADDD        Z7, Z20, Z20
+	VPRORD        $0x11, Z23, Z16
+	VPRORD        $0x13, Z23, Z21
+	VPSRLD        $0x0a, Z23, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z20, Z20
+	VPADDD.BCST   60(DI), Z12, Z16
+	VPADDD        Z16, Z11, Z11
+	VMOVDQA32     Z3, Z16
+	VPTERNLOGD    $0xca, Z2, Z6, Z16
+	VPADDD        Z16, Z11, Z11
+	VPRORD        $0x06, Z3, Z16
+	VPRORD        $0x0b, Z3, Z21
+	VPRORD        $0x19, Z3, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z11, Z11
+	VPADDD        Z11, Z10, Z10
+	VMOVDQA32     Z9, Z16
+	VPTERNLOGD    $0xe8, Z1, Z5, Z16
+	VPADDD        Z16, Z11, Z11
+	VPRORD        $0x02, Z9, Z16
+	VPRORD        $0x0d, Z9, Z21
+	VPRORD        $0x16, Z9, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z11, Z11
+	VPRORD        $0x07, Z27, Z16
+	VPRORD        $0x12, Z27, Z21
+	VPSRLD        $0x03, Z27, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z12, Z12
+	VPADDD        Z22, Z12, Z12
+	VPRORD        $0x11, Z15, Z16
+	VPRORD        $0x13, Z15, Z21
+	VPSRLD        $0x0a, Z15, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z12, Z12
+	ADDQ          $0x40, DI
+	CMPQ          DI, R8
+	JB            rounds
+	VPADDD.BCST   (DI), Z27, Z16
+	VPADDD        Z16, Z2, Z2
+	VMOVDQA32     Z10, Z16
+	VPTERNLOGD    $0xca, Z6, Z3, Z16
+	VPADDD        Z16, Z2, Z2
+	VPRORD        $0x06, Z10, Z16
+	VPRORD        $0x0b, Z10, Z21
+	VPRORD        $0x19, Z10, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z2, Z2
+	VPADDD        Z2, Z1, Z1
+	VMOVDQA32     Z11, Z16
+	VPTERNLOGD    $0xe8, Z5, Z9, Z16
+	VPADDD        Z16, Z2, Z2
+	VPRORD        $0x02, Z11, Z16
+	VPRORD        $0x0d, Z11, Z21
+	VPRORD        $0x16, Z11, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z2, Z2
+	VPADDD.BCST   4(DI), Z25, Z16
+	VPADDD        Z16, Z6, Z6
+	VMOVDQA32     Z1, Z16
+	VPTERNLOGD    $0xca, Z3, Z10, Z16
+	VPADDD        Z16, Z6, Z6
+	VPRORD        $0x06, Z1, Z16
+	VPRORD        $0x0b, Z1, Z21
+	VPRORD        $0x19, Z1, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z6, Z6
+	VPADDD        Z6, Z5, Z5
+	VMOVDQA32     Z2, Z16
+	VPTERNLOGD    $0xe8, Z9, Z11, Z16
+	VPADDD        Z16, Z6, Z6
+	VPRORD        $0x02, Z2, Z16
+	VPRORD        $0x0d, Z2, Z21
+	VPRORD        $0x16, Z2, Z24
+	VPTERNLOGD    $0x96, Z24, Z21, Z16
+	VPADDD        Z16, Z6, Z6
+	VPADDD.BCST   8(DI), Z17, Z16
+	VPADDD        Z16, Z3, Z3
+	VMOVDQA32     Z5, Z16
+	VPTERNLOGD    $0xca, Z10, Z1, Z16
+	VPADDD        Z16, Z3, Z3
+	VPRORD        $0x06, Z5, Z16
+	VPRORD        $0x0b, Z5, Z17
+	VPRORD        $0x19, Z5, Z21
+	VPTERNLOGD    $0x96, Z21, Z17, Z16
+	VPADDD        Z16, Z3, Z3
+	VPADDD        Z3, Z9, Z9
+	VMOVDQA32     Z6, Z16
+	VPTERNLOGD    $0xe8, Z11, Z2, Z16
+	VPADDD        Z16, Z3, Z3
+	VPRORD        $0x02, Z6, Z16
+	VPRORD        $0x0d, Z6, Z17
+	VPRORD        $0x16, Z6, Z21
+	VPTERNLOGD    $0x96, Z21, Z17, Z16
+	VPADDD        Z16, Z3, Z3
+	VPADDD.BCST   12(DI), Z4, Z4
+	VPADDD        Z4, Z10, Z10
+	VMOVDQA32     Z9, Z4
+	VPTERNLOGD    $0xca, Z1, Z5, Z4
+	VPADDD        Z4, Z10, Z10
+	VPRORD        $0x06, Z9, Z4
+	VPRORD        $0x0b, Z9, Z16
+	VPRORD        $0x19, Z9, Z17
+	VPTERNLOGD    $0x96, Z17, Z16, Z4
+	VPADDD        Z4, Z10, Z10
+	VPADDD        Z10, Z11, Z11
+	VMOVDQA32     Z3, Z4
+	VPTERNLOGD    $0xe8, Z2, Z6, Z4
+	VPADDD        Z4, Z10, Z10
+	VPRORD        $0x02, Z3, Z4
+	VPRORD        $0x0d, Z3, Z16
+	VPRORD        $0x16, Z3, Z17
+	VPTERNLOGD    $0x96, Z17, Z16, Z4
+	VPADDD        Z4, Z10, Z10
+	VPADDD.BCST   16(DI), Z26, Z4
+	VPADDD        Z4, Z1, Z1
+	VMOVDQA32     Z11, Z4
+	VPTERNLOGD    $0xca, Z5, Z9, Z4
+	VPADDD        Z4, Z1, Z1
+	VPRORD        $0x06, Z11, Z4
+	VPRORD        $0x0b, Z11, Z16
+	VPRORD        $0x19, Z11, Z17
+	VPTERNLOGD    $0x96, Z17, Z16, Z4
+	VPADDD        Z4, Z1, Z1
+	VPADDD        Z1, Z2, Z2
+	VMOVDQA32     Z10, Z4
+	VPTERNLOGD    $0xe8, Z6, Z3, Z4
+	VPADDD        Z4, Z1, Z1
+	VPRORD        $0x02, Z10, Z4
+	VPRORD        $0x0d, Z10, Z16
+	VPRORD        $0x16, Z10, Z17
+	VPTERNLOGD    $0x96, Z17, Z16, Z4
+	VPADDD        Z4, Z1, Z1
+	VPADDD.BCST   20(DI), Z13, Z4
+	VPADDD        Z4, Z5, Z5
+	VMOVDQA32     Z2, Z4
+	VPTERNLOGD    $0xca, Z9, Z11, Z4
+	VPADDD        Z4, Z5, Z5
+	VPRORD        $0x06, Z2, Z4
+	VPRORD        $0x0b, Z2, Z13
+	VPRORD        $0x19, Z2, Z16
+	VPTERNLOGD    $0x96, Z16, Z13, Z4
+	VPADDD        Z4, Z5, Z5
+	VPADDD        Z5, Z6, Z6
+	VMOVDQA32     Z1, Z4
+	VPTERNLOGD    $0xe8, Z3, Z10, Z4
+	VPADDD        Z4, Z5, Z5
+	VPRORD        $0x02, Z1, Z4
+	VPRORD        $0x0d, Z1, Z13
+	VPRORD        $0x16, Z1, Z16
+	VPTERNLOGD    $0x96, Z16, Z13, Z4
+	VPADDD        Z4, Z5, Z5
+	VPADDD.BCST   24(DI), Z18, Z4
+	VPADDD        Z4, Z9, Z9
+	VMOVDQA32     Z6, Z4
+	VPTERNLOGD    $0xca, Z11, Z2, Z4
+	VPADDD        Z4, Z9, Z9
+	VPRORD        $0x06, Z6, Z4
+	VPRORD        $0x0b, Z6, Z13
+	VPRORD        $0x19, Z6, Z16
+	VPTERNLOGD    $0x96, Z16, Z13, Z4
+	VPADDD        Z4, Z9, Z9
+	VPADDD        Z9, Z3, Z3
+	VMOVDQA32     Z5, Z4
+	VPTERNLOGD    $0xe8, Z10, Z1, Z4
+	VPADDD        Z4, Z9, Z9
+	VPRORD        $0x02, Z5, Z4
+	VPRORD        $0x0d, Z5, Z13
+	VPRORD        $0x16, Z5, Z16
+	VPTERNLOGD    $0x96, Z16, Z13, Z4
+	VPADDD        Z4, Z9, Z9
+	VPADDD.BCST   28(DI), Z7, Z4
+	VPADDD        Z4, Z11, Z11
+	VMOVDQA32     Z3, Z4
+	VPTERNLOGD    $0xca, Z2, Z6, Z4
+	VPADDD        Z4, Z11, Z11
+	VPRORD        $0x06, Z3, Z4
+	VPRORD        $0x0b, Z3, Z7
+	VPRORD        $0x19, Z3, Z13
+	VPTERNLOGD    $0x96, Z13, Z7, Z4
+	VPADDD        Z4, Z11, Z11
+	VPADDD        Z11, Z10, Z10
+	VMOVDQA32     Z9, Z4
+	VPTERNLOGD    $0xe8, Z1, Z5, Z4
+	VPADDD        Z4, Z11, Z11
+	VPRORD        $0x02, Z9, Z4
+	VPRORD        $0x0d, Z9, Z7
+	VPRORD        $0x16, Z9, Z13
+	VPTERNLOGD    $0x96, Z13, Z7, Z4
+	VPADDD        Z4, Z11, Z11
+	VPADDD.BCST   32(DI), Z22, Z4
+	VPADDD        Z4, Z2, Z2
+	VMOVDQA32     Z10, Z4
+	VPTERNLOGD    $0xca, Z6, Z3, Z4
+	VPADDD        Z4, Z2, Z2
+	VPRORD        $0x06, Z10, Z4
+	VPRORD        $0x0b, Z10, Z7
+	VPRORD        $0x19, Z10, Z13
+	VPTERNLOGD    $0x96, Z13, Z7, Z4
+	VPADDD        Z4, Z2, Z2
+	VPADDD        Z2, Z1, Z1
+	VMOVDQA32     Z11, Z4
+	VPTERNLOGD    $0xe8, Z5, Z9, Z4
+	VPADDD        Z4, Z2, Z2
+	VPRORD        $0x02, Z11, Z4
+	VPRORD        $0x0d, Z11, Z7
+	VPRORD        $0x16, Z11, Z13
+	VPTERNLOGD    $0x96, Z13, Z7, Z4
+	VPADDD        Z4, Z2, Z2
+	VPADDD.BCST   36(DI), Z14, Z4
+	VPADDD        Z4, Z6, Z6
+	VMOVDQA32     Z1, Z4
+	VPTERNLOGD    $0xca, Z3, Z10, Z4
+	VPADDD        Z4, Z6, Z6
+	VPRORD        $0x06, Z1, Z4
+	VPRORD        $0x0b, Z1, Z7
+	VPRORD        $0x19, Z1, Z13
+	VPTERNLOGD    $0x96, Z13, Z7, Z4
+	VPADDD        Z4, Z6, Z6
+	VPADDD        Z6, Z5, Z5
+	VMOVDQA32     Z2, Z4
+	VPTERNLOGD    $0xe8, Z9, Z11, Z4
+	VPADDD        Z4, Z6, Z6
+	VPRORD        $0x02, Z2, Z4
+	VPRORD        $0x0d, Z2, Z7
+	VPRORD        $0x16, Z2, Z13
+	VPTERNLOGD    $0x96, Z13, Z7, Z4
+	VPADDD        Z4, Z6, Z6
+	VPADDD.BCST   40(DI), Z19, Z4
+	VPADDD        Z4, Z3, Z3
+	VMOVDQA32     Z5, Z4
+	VPTERNLOGD    $0xca, Z10, Z1, Z4
+	VPADDD        Z4, Z3, Z3
+	VPRORD        $0x06, Z5, Z4
+	VPRORD        $0x0b, Z5, Z7
+	VPRORD        $0x19, Z5, Z13
+	VPTERNLOGD    $0x96, Z13, Z7, Z4
+	VPADDD        Z4, Z3, Z3
+	VPADDD        Z3, Z9, Z9
+	VMOVDQA32     Z6, Z4
+	VPTERNLOGD    $0xe8, Z11, Z2, Z4
+	VPADDD        Z4, Z3, Z3
+	VPRORD        $0x02, Z6, Z4
+	VPRORD        $0x0d, Z6, Z7
+	VPRORD        $0x16, Z6, Z13
+	VPTERNLOGD    $0x96, Z13, Z7, Z4
+	VPADDD        Z4, Z3, Z3
+	VPADDD.BCST   44(DI), Z8, Z4
+	VPADDD        Z4, Z10, Z10
+	VMOVDQA32     Z9, Z4
+	VPTERNLOGD    $0xca, Z1, Z5, Z4
+	VPADDD        Z4, Z10, Z10
+	VPRORD        $0x06, Z9, Z4
+	VPRORD        $0x0b, Z9, Z7
+	VPRORD        $0x19, Z9, Z8
+	VPTERNLOGD    $0x96, Z8, Z7, Z4
+	VPADDD        Z4, Z10, Z10
+	VPADDD        Z10, Z11, Z11
+	VMOVDQA32     Z3, Z4
+	VPTERNLOGD    $0xe8, Z2, Z6, Z4
+	VPADDD        Z4, Z10, Z10
+	VPRORD        $0x02, Z3, Z4
+	VPRORD        $0x0d, Z3, Z7
+	VPRORD        $0x16, Z3, Z8
+	VPTERNLOGD    $0x96, Z8, Z7, Z4
+	VPADDD        Z4, Z10, Z10
+	VPADDD.BCST   48(DI), Z23, Z4
+	VPADDD        Z4, Z1, Z1
+	VMOVDQA32     Z11, Z4
+	VPTERNLOGD    $0xca, Z5, Z9, Z4
+	VPADDD        Z4, Z1, Z1
+	VPRORD        $0x06, Z11, Z4
+	VPRORD        $0x0b, Z11, Z7
+	VPRORD        $0x19, Z11, Z8
+	VPTERNLOGD    $0x96, Z8, Z7, Z4
+	VPADDD        Z4, Z1, Z1
+	VPADDD        Z1, Z2, Z2
+	VMOVDQA32     Z10, Z4
+	VPTERNLOGD    $0xe8, Z6, Z3, Z4
+	VPADDD        Z4, Z1, Z1
+	VPRORD        $0x02, Z10, Z4
+	VPRORD        $0x0d, Z10, Z7
+	VPRORD        $0x16, Z10, Z8
+	VPTERNLOGD    $0x96, Z8, Z7, Z4
+	VPADDD        Z4, Z1, Z1
+	VPADDD.BCST   52(DI), Z15, Z4
+	VPADDD        Z4, Z5, Z5
+	VMOVDQA32     Z2, Z4
+	VPTERNLOGD    $0xca, Z9, Z11, Z4
+	VPADDD        Z4, Z5, Z5
+	VPRORD        $0x06, Z2, Z4
+	VPRORD        $0x0b, Z2, Z7
+	VPRORD        $0x19, Z2, Z8
+	VPTERNLOGD    $0x96, Z8, Z7, Z4
+	VPADDD        Z4, Z5, Z5
+	VPADDD        Z5, Z6, Z6
+	VMOVDQA32     Z1, Z4
+	VPTERNLOGD    $0xe8, Z3, Z10, Z4
+	VPADDD        Z4, Z5, Z5
+	VPRORD        $0x02, Z1, Z4
+	VPRORD        $0x0d, Z1, Z7
+	VPRORD        $0x16, Z1, Z8
+	VPTERNLOGD    $0x96, Z8, Z7, Z4
+	VPADDD        Z4, Z5, Z5
+	VPADDD.BCST   56(DI), Z20, Z4
+	VPADDD        Z4, Z9, Z9
+	VMOVDQA32     Z6, Z4
+	VPTERNLOGD    $0xca, Z11, Z2, Z4
+	VPADDD        Z4, Z9, Z9
+	VPRORD        $0x06, Z6, Z4
+	VPRORD        $0x0b, Z6, Z7
+	VPRORD        $0x19, Z6, Z8
+	VPTERNLOGD    $0x96, Z8, Z7, Z4
+	VPADDD        Z4, Z9, Z9
+	VPADDD        Z9, Z3, Z3
+	VMOVDQA32     Z5, Z4
+	VPTERNLOGD    $0xe8, Z10, Z1, Z4
+	VPADDD        Z4, Z9, Z9
+	VPRORD        $0x02, Z5, Z4
+	VPRORD        $0x0d, Z5, Z7
+	VPRORD        $0x16, Z5, Z8
+	VPTERNLOGD    $0x96, Z8, Z7, Z4
+	VPADDD        Z4, Z9, Z9
+	VPADDD.BCST   60(DI), Z12, Z4
+	VPADDD        Z4, Z11, Z11
+	VMOVDQA32     Z3, Z4
+	VPTERNLOGD    $0xca, Z2, Z6, Z4
+	VPADDD        Z4, Z11, Z11
+	VPRORD        $0x06, Z3, Z4
+	VPRORD        $0x0b, Z3, Z7
+	VPRORD        $0x19, Z3, Z8
+	VPTERNLOGD    $0x96, Z8, Z7, Z4
+	VPADDD        Z4, Z11, Z11
+	VPADDD        Z11, Z10, Z10
+	VMOVDQA32     Z9, Z4
+	VPTERNLOGD    $0xe8, Z1, Z5, Z4
+	VPADDD        Z4, Z11, Z11
+	VPRORD        $0x02, Z9, Z4
+	VPRORD        $0x0d, Z9, Z7
+	VPRORD        $0x16, Z9, Z8
+	VPTERNLOGD    $0x96, Z8, Z7, Z4
+	VPADDD        Z4, Z11, Z11
+	VPADDD        (DX), Z11, Z11
+	VPADDD        64(DX), Z9, Z9
+	VPADDD        128(DX), Z5, Z5
+	VPADDD        192(DX), Z1, Z1
+	VPADDD        256(DX), Z10, Z10
+	VPADDD        320(DX), Z3, Z3
+	VPADDD        384(DX), Z6, Z6
+	VPADDD        448(DX), Z2, Z2
+	ADDQ          $0x40, SI
+	CMPQ          SI, BX
+	JB            block
+	VPUNPCKLDQ    Z9, Z11, Z0
+	VPUNPCKLDQ    Z1, Z5, Z4
+	VPUNPCKLQDQ   Z4, Z0, Z7
+	VPUNPCKHQDQ   Z4, Z0, Z0
+	VPUNPCKHDQ    Z9, Z11, Z4
+	VPUNPCKHDQ    Z1, Z5, Z1
+	VPUNPCKLQDQ   Z1, Z4, Z5
+	VPUNPCKHQDQ   Z1, Z4, Z1
+	VEXTRACTI32X4 $0x00, Z7, (AX)
+	VEXTRACTI32X4 $0x00, Z0, 32(AX)
+	VEXTRACTI32X4 $0x00, Z5, 64(AX)
+	VEXTRACTI32X4 $0x00, Z1, 96(AX)
+	VEXTRACTI32X4 $0x01, Z7, 128(AX)
+	VEXTRACTI32X4 $0x01, Z0, 160(AX)
+	VEXTRACTI32X4 $0x01, Z5, 192(AX)
+	VEXTRACTI32X4 $0x01, Z1, 224(AX)
+	VEXTRACTI32X4 $0x02, Z7, 256(AX)
+	VEXTRACTI32X4 $0x02, Z0, 288(AX)
+	VEXTRACTI32X4 $0x02, Z5, 320(AX)
+	VEXTRACTI32X4 $0x02, Z1, 352(AX)
+	VEXTRACTI32X4 $0x03, Z7, 384(AX)
+	VEXTRACTI32X4 $0x03, Z0, 416(AX)
+	VEXTRACTI32X4 $0x03, Z5, 448(AX)
+	VEXTRACTI32X4 $0x03, Z1, 480(AX)
+	VPUNPCKLDQ    Z3, Z10, Z0
+	VPUNPCKLDQ    Z2, Z6, Z1
+	VPUNPCKLQDQ   Z1, Z0, Z4
+	VPUNPCKHQDQ   Z1, Z0, Z0
+	VPUNPCKHDQ    Z3, Z10, Z1
+	VPUNPCKHDQ    Z2, Z6, Z2
+	VPUNPCKLQDQ   Z2, Z1, Z3
+	VPUNPCKHQDQ   Z2, Z1, Z1
+	VEXTRACTI32X4 $0x00, Z4, 16(AX)
+	VEXTRACTI32X4 $0x00, Z0, 48(AX)
+	VEXTRACTI32X4 $0x00, Z3, 80(AX)
+	VEXTRACTI32X4 $0x00, Z1, 112(AX)
+	VEXTRACTI32X4 $0x01, Z4, 144(AX)
+	VEXTRACTI32X4 $0x01, Z0, 176(AX)
+	VEXTRACTI32X4 $0x01, Z3, 208(AX)
+	VEXTRACTI32X4 $0x01, Z1, 240(AX)
+	VEXTRACTI32X4 $0x02, Z4, 272(AX)
+	VEXTRACTI32X4 $0x02, Z0, 304(AX)
+	VEXTRACTI32X4 $0x02, Z3, 336(AX)
+	VEXTRACTI32X4 $0x02, Z1, 368(AX)
+	VEXTRACTI32X4 $0x03, Z4, 400(AX)
+	VEXTRACTI32X4 $0x03, Z0, 432(AX)
+	VEXTRACTI32X4 $0x03, Z3, 464(AX)
+	VEXTRACTI32X4 $0x03, Z1, 496(AX)
+	VZEROUPPER
+	RET
+
+// func ticks() uint64
+// Requires: RDTSC, SSE2
+TEXT ·ticks(SB), NOSPLIT, $0-8
+	LFENCE
+	RDTSC
+	SHLQ $0x20, DX
+	ORQ  DX, AX
+	MOVQ AX, ret+0(FP)
 	RET

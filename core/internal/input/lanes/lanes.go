@@ -11,7 +11,7 @@ import (
 )
 
 // Most is the most lanes that a kernel has.
-const Most = 8
+const Most = 16
 
 // A call is a kernel's arguments. They cannot stay on the stack, and as garbage they would make memory grow with a file's size.
 type call struct {
@@ -28,8 +28,10 @@ type Kernel struct {
 
 	name   string
 	blocks func(states *[Most][8]uint32, data *[Most]*byte, blocks int)
-	// canRun and isFaster are about this processor.
-	canRun, isFaster bool
+	// canRun is about this processor.
+	canRun bool
+	// fastest is set by the trial, and has the kernel to use for each number of messages from Fewest to Lanes.
+	fastest map[int]*Kernel
 }
 
 // A Piece is the next whole blocks of a message.
@@ -52,7 +54,8 @@ func (k *Kernel) Hash(pieces []Piece) {
 		if len(live) < k.Fewest {
 			break
 		}
-		k.step(live)
+		next := cmp.Or(k.fastest[len(live)], k)
+		next.step(live[:min(len(live), next.Lanes)])
 	}
 	for _, p := range live {
 		p.State.hashAlone(p.Blocks)

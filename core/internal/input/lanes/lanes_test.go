@@ -107,6 +107,13 @@ func TestAFaultInAnyLaneFailsTheKnownAnswers(t *testing.T) {
 			if faulty.givesKnownAnswers() {
 				t.Errorf("lane %d read its neighbour's data unnoticed", lane)
 			}
+			faulty.blocks = func(states *[Most][8]uint32, data *[Most]*byte, blocks int) {
+				states[lane] = states[(lane+1)%k.Lanes]
+				k.blocks(states, data, blocks)
+			}
+			if faulty.givesKnownAnswers() {
+				t.Errorf("lane %d took its neighbour's state unnoticed", lane)
+			}
 		}
 	})
 }

@@ -3,3 +3,6 @@
 package lanes
 
 var kernels []*Kernel
+
+// ticks has no kernel to time here.
+func ticks() uint64 { return 0 }

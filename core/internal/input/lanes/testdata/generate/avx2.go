@@ -8,13 +8,13 @@ import (
 
 const vectorSize = 32
 
-// A vector holds the same word of eight streams.
+// A vector holds the same word of each stream.
 type vector = reg.VecVirtual
 
 // avx2 is FIPS 180-4, 6.2.2, with a vector in place of each word.
 func avx2(constants, byteSwap Mem) {
-	states, eachBlock := begin("blocksAVX2", "hashes one or more blocks in each of eight lanes.", 8)
-	scratch := alignedLocal(16 + 8)
+	states, eachBlock := begin("blocksAVX2", "hashes one or more blocks in each of the first eight lanes.", 8)
+	scratch := alignedLocal(16+8, vectorSize)
 	word := func(round int) Mem { return scratch.Offset(round % 16 * vectorSize) }
 	saved := func(i int) Mem { return scratch.Offset((16 + i) * vectorSize) }
 
@@ -78,10 +78,10 @@ func sixteenRounds(s [8]vector, constants Mem, word func(round int) Mem, moreFol
 }
 
 // alignedLocal makes room for vectors that cross no cache line. Go aligns its stack to only eight bytes.
-func alignedLocal(vectors int) Mem {
+func alignedLocal(vectors, size int) Mem {
 	start := GP64()
-	LEAQ(AllocLocal((vectors+1)*vectorSize).Offset(vectorSize), start)
-	ANDQ(I8(-vectorSize), start)
+	LEAQ(AllocLocal((vectors+1)*size).Offset(size), start)
+	ANDQ(I8(-size), start)
 	return Mem{Base: start}
 }
 
@@ -138,10 +138,16 @@ func transposed(row func(int) Mem) (columns [8]vector) {
 			VBROADCASTI128(row(i).Offset(16*half), r[i])
 			VINSERTI128(U8(1), row(i+4).Offset(16*half), r[i], r[i])
 		}
-		for i, unpack := range []func(...Op){VPUNPCKLDQ, VPUNPCKHDQ} {
-			upper, lower := apply(unpack, r[1], r[0]), apply(unpack, r[3], r[2])
-			columns[4*half+2*i], columns[4*half+2*i+1] = apply(VPUNPCKLQDQ, lower, upper), apply(VPUNPCKHQDQ, lower, upper)
-		}
+		copy(columns[4*half:], transposedSquares(apply, r))
+	}
+	return columns
+}
+
+// transposedSquares transposes the four by four words that lie in each 128 bits of the rows.
+func transposedSquares(emit func(func(...Op), ...Op) vector, rows [4]vector) (columns []vector) {
+	for _, unpack := range []func(...Op){VPUNPCKLDQ, VPUNPCKHDQ} {
+		upper, lower := emit(unpack, rows[1], rows[0]), emit(unpack, rows[3], rows[2])
+		columns = append(columns, emit(VPUNPCKLQDQ, lower, upper), emit(VPUNPCKHQDQ, lower, upper))
 	}
 	return columns
 }

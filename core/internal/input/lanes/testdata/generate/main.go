@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	signature = "func(states *[8][8]uint32, data *[8]*byte, blocks int)"
+	signature = "func(states *[16][8]uint32, data *[16]*byte, blocks int)"
 	blockSize = 64
 	stateSize = 32
 )
@@ -20,7 +20,20 @@ func main() {
 	constants, byteSwap := roundConstants(), byteSwapMask()
 	shaNI(constants, byteSwap)
 	avx2(constants, byteSwap)
+	avx512(constants, byteSwap)
+	ticks()
 	Generate()
+}
+
+func ticks() {
+	TEXT("ticks", NOSPLIT, "func() uint64")
+	Doc("ticks reads the processor's cycle counter, once all earlier instructions are done.")
+	LFENCE()
+	RDTSC()
+	SHLQ(U8(32), reg.RDX)
+	ORQ(reg.RDX, reg.RAX)
+	Store(reg.RAX, ReturnIndex(0))
+	RET()
 }
 
 // roundConstants are the first 32 bits of the fractions of the cube roots of the first 64 primes (FIPS 180-4, 4.2.2).
@@ -53,21 +66,33 @@ func byteSwapMask() Mem {
 
 // begin starts a kernel. It gives the states, and a function that emits the loop over the blocks of each lane.
 func begin(name, doc string, lanes int) (states Mem, eachBlock func(body func(blocks []Mem))) {
+	states, data, eachOffset := beginWithoutPointers(name, doc)
+	return states, func(body func([]Mem)) {
+		blocks := make([]Mem, lanes)
+		for lane := range blocks {
+			blocks[lane] = Mem{Base: GP64(), Scale: 1}
+			MOVQ(data.Offset(8*lane), blocks[lane].Base)
+		}
+		eachOffset(func(offset reg.Register) {
+			for lane := range blocks {
+				blocks[lane].Index = offset
+			}
+			body(blocks)
+		})
+	}
+}
+
+// beginWithoutPointers leaves the lanes' pointers in memory, for a kernel with more lanes than there are registers.
+func beginWithoutPointers(name, doc string) (states, data Mem, eachOffset func(body func(offset reg.Register))) {
 	TEXT(name, 0, signature)
 	Doc(name + " " + doc)
 	Pragma("noescape")
-	return Mem{Base: Load(Param("states"), GP64())}, func(body func([]Mem)) {
-		data, end, offset := Mem{Base: Load(Param("data"), GP64())}, Load(Param("blocks"), GP64()), GP64()
+	return Mem{Base: Load(Param("states"), GP64())}, Mem{Base: Load(Param("data"), GP64())}, func(body func(reg.Register)) {
+		end, offset := Load(Param("blocks"), GP64()), GP64()
 		SHLQ(U8(6), end)
 		XORQ(offset, offset)
-		blocks := make([]Mem, lanes)
-		for lane := range blocks {
-			var start reg.Register = GP64()
-			MOVQ(data.Offset(8*lane), start)
-			blocks[lane] = Mem{Base: start, Index: offset, Scale: 1}
-		}
 		Label("block")
-		body(blocks)
+		body(offset)
 		ADDQ(U8(blockSize), offset)
 		CMPQ(offset, end)
 		JB(LabelRef("block"))
