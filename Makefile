@@ -8,7 +8,7 @@ FUZZTIME ?= 3m
 WASM := GOOS=js GOARCH=wasm
 
 .DEFAULT_GOAL := build
-.PHONY: run build site dist test test-long bench fuzz lint lint-go lint-web format clean
+.PHONY: run build site dist test test-long test-avx512 bench fuzz lint lint-go lint-web format clean
 
 include .ci/tools.mk
 include .ci/aws/tools.mk
@@ -39,6 +39,10 @@ test: build lint lint-template chromium firefox aws-tools fixture-tools
 # The same, with all of each public suite in the page, a file of 4 GiB, and ten times the random cases.
 test-long:
 	ASSAY_LONG=1 GOFLAGS=-timeout=1h $(MAKE) test
+
+# The hashing kernels on an emulated processor, for a machine that lacks AVX-512. It takes a few minutes.
+test-avx512: emulator
+	CGO_ENABLED=0 EMULATOR_HOME=$(EMULATOR_HOME) go test -count=1 -v -exec $(CURDIR)/.ci/emulate -run '/avx512' ./core/internal/input/lanes
 
 # One package at a time, so that nothing else runs beside a measurement.
 bench: bench-tools node-tools chromium aws-tools

@@ -1,6 +1,6 @@
 # The linters and the browsers that `make test` needs.
 
-.PHONY: golangci-lint node-tools chromium firefox fixture-tools bench-tools
+.PHONY: golangci-lint node-tools chromium firefox fixture-tools bench-tools emulator
 
 GOLANGCI_LINT_VERSION := 2.12.2
 GOLANGCI_LINT_HOME := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT_VERSION)
@@ -47,3 +47,17 @@ fixture-tools:
 # The peers of `make bench`, and GNU time for the peak of memory.
 bench-tools:
 	@for tool in rhash openssl gzip python3 time; do which $$tool >/dev/null || .ci/apt-install $$tool || exit; done
+
+# Bochs, and a Linux for it to boot. That is only unpacked, so this machine's own stays as it is.
+EMULATOR_HOME := $(TOOLS)/emulator
+EMULATOR_PACKAGES := bochs bochs-term bochsbios vgabios isolinux syslinux-common genisoimage cpio
+
+emulator: $(EMULATOR_HOME)/vmlinuz
+
+$(EMULATOR_HOME)/vmlinuz:
+	@dpkg -s $(EMULATOR_PACKAGES) >/dev/null 2>&1 || .ci/apt-install $(EMULATOR_PACKAGES)
+	rm -rf $(@D) && mkdir -p $(@D)/packages
+	cd $(@D)/packages && apt-get -qq download busybox-static $$(apt-cache depends linux-image-cloud-amd64 | awk '/Depends: linux-image/ {print $$2}') \
+		&& for package in *.deb; do dpkg-deb -x $$package . || exit; done \
+		&& cp $$(find . -path '*bin/busybox' -type f) .. && cp boot/vmlinuz-* $@
+	rm -rf $(@D)/packages
