@@ -17,11 +17,16 @@ const (
 )
 
 // tuneCollector sets how often garbage is collected, unless the user has. It gives the ballast, which the caller keeps alive.
-func tuneCollector() (ballast []byte) {
+func tuneCollector() (ballast [][]byte) {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		followLiveHeap(struct{}{})
 	}
-	return make([]byte, ballastBytes)
+	// Go clears the whole of an allocation that overlaps used memory, and so touches it. In pieces, few can overlap.
+	const pieces = 32
+	for range pieces {
+		ballast = append(ballast, make([]byte, ballastBytes/pieces))
+	}
+	return ballast
 }
 
 // followLiveHeap moves the soft limit on memory to a little above what is in use, now and after each collection.
