@@ -18,7 +18,7 @@ import (
 
 // FigureOptions are a host's ways of working. Only History shows in the report on figures.
 type FigureOptions struct {
-	// Workers is the number of files that are read or traced at once. The default is one for each core.
+	// Workers is the number of files that are read or traced at once. The default is one for each core, of which at most eight read.
 	Workers int
 	// Progress is told how many of the offered bytes are done. Calls do not overlap.
 	Progress func(done, total int64)
@@ -43,7 +43,7 @@ type FigureResult struct {
 // It hashes nothing, and reads only the first bytes of any other file. Its errors are those of [Verify].
 func TraceFigures(ctx context.Context, in Input, opts FigureOptions) (result *FigureResult, err error) {
 	limits, workers := Limits{}.WithDefaults(), workerCount(opts.Workers)
-	opened, err := bundle.Open(input.Guard(in), limits, workers, opts.Progress)
+	opened, err := bundle.Open(input.Guard(in), limits, readerCount(opts.Workers), opts.Progress)
 	if err != nil {
 		return nil, err
 	}
@@ -77,6 +77,10 @@ func TraceFigures(ctx context.Context, in Input, opts FigureOptions) (result *Fi
 }
 
 func workerCount(wanted int) int { return cmp.Or(max(wanted, 0), runtime.GOMAXPROCS(0)) }
+
+func readerCount(wanted int) int {
+	return cmp.Or(max(wanted, 0), min(runtime.GOMAXPROCS(0), input.MostReaders))
+}
 
 // trace runs the tracer. A panic in it must not end the host's process.
 func trace(ctx context.Context, found figures.Evidence, workers int) (traced *report.Figures, err error) {

@@ -35,7 +35,7 @@ type Options struct {
 	Sigstore func(sigstore.Question) (sigstore.Answer, error)
 	// Detached replaces [detached.Verify] in the same way.
 	Detached func(detached.Question, io.Reader) ([]detached.Answer, error)
-	// Workers is the number of files that are read at once. The default is one for each core and, where Lanes are in use, for each lane.
+	// Workers is the number of files that are read at once. The default is one for each core, up to eight, and, where Lanes are in use, for each lane.
 	Workers int
 	// Lanes chooses how one core takes the SHA-256 of several files at once: "sha-ni", "avx2" or "avx512" on an amd64 that has those, or "off".
 	// The default is the fastest in a quick trial, and "off" for a small bundle or where NewSHA256 is set.
@@ -82,7 +82,7 @@ func gather(ctx context.Context, in Input, opts Options) (result *Result, judged
 	if err != nil {
 		return nil, nil, err
 	}
-	opened, err := bundle.Open(input.Guard(in), policy.Limits, workerCount(opts.Workers), opts.Progress)
+	opened, err := bundle.Open(input.Guard(in), policy.Limits, readerCount(opts.Workers), opts.Progress)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -101,7 +101,7 @@ func gather(ctx context.Context, in Input, opts Options) (result *Result, judged
 	}
 	// A host that states a number may have room for no more open files, and make the next one wait.
 	if opts.Workers <= 0 {
-		reader.SharingCores = workerCount(opts.Workers)
+		reader.SharingCores = readerCount(opts.Workers)
 	}
 
 	examine := newExaminer(policy, signatures)

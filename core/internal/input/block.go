@@ -13,12 +13,41 @@ const blockSize = 1 << 20
 
 type block = [blockSize]byte
 
-var blocks = sync.Pool{New: func() any { return new(block) }}
+// MostReaders is the most workers that read by default. Each holds a block or two, so memory would otherwise grow with the cores.
+const MostReaders = 8
+
+// A blockPool keeps blocks for reuse. A sync.Pool would keep one on every core where a worker ever ran.
+type blockPool struct {
+	mu   sync.Mutex
+	free []*block
+}
+
+var blocks blockPool
+
+func (p *blockPool) get() *block {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if len(p.free) == 0 {
+		return new(block)
+	}
+	last := len(p.free) - 1
+	b := p.free[last]
+	p.free[last], p.free = nil, p.free[:last]
+	return b
+}
+
+func (p *blockPool) put(b *block) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if len(p.free) < 3*MostReaders {
+		p.free = append(p.free, b)
+	}
+}
 
 // Copy is io.Copy in large, reused blocks.
 func Copy(w io.Writer, r io.Reader) (int64, error) {
-	b := blocks.Get().(*block)
-	defer blocks.Put(b)
+	b := blocks.get()
+	defer blocks.put(b)
 	return io.CopyBuffer(struct{ io.Writer }{w}, struct{ io.Reader }{r}, b[:])
 }
 
@@ -43,11 +72,13 @@ var streams atomic.Int64
 func eachBlock(path string, r io.Reader, use func([]byte) error) (err error) {
 	defer streams.Add(-1)
 	// Without a core to spare, reading ahead only pushes the block out of the cache before its use.
-	if 2*streams.Add(1) <= int64(runtime.GOMAXPROCS(0)) {
+	// It also takes more blocks, so only a few files may do it at once.
+	const mostAhead = 2
+	if streams.Add(1) <= int64(min(runtime.GOMAXPROCS(0)/2, mostAhead)) {
 		return eachBlockAhead(path, r, use)
 	}
-	b := blocks.Get().(*block)
-	defer blocks.Put(b)
+	b := blocks.get()
+	defer blocks.put(b)
 	for atEnd := false; !atEnd && err == nil; {
 		var data []byte
 		if data, atEnd, err = fill(r, b[:]); err == nil {
@@ -62,8 +93,8 @@ func eachBlockAhead(path string, r io.Reader, use func([]byte) error) error {
 	const ahead = 3
 	free, full := make(chan []byte, ahead), make(chan []byte, ahead)
 	for range ahead {
-		b := blocks.Get().(*block)
-		defer blocks.Put(b)
+		b := blocks.get()
+		defer blocks.put(b)
 		free <- b[:]
 	}
 	var readErr error

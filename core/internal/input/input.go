@@ -40,7 +40,7 @@ func (r *Reader) First(ctx context.Context, plan func(Head) Examination) (*Conte
 	if r.SharingCores > 1 {
 		r.Bundle.StartWithLarge(largestBatched)
 	}
-	large := newScheduler(r.Kernel, r.SharingCores)
+	large := newScheduler(r.Kernel, r.SharingCores, r.Bundle.Archive() != nil)
 	defer large.close()
 	err := r.Bundle.Each(ctx, outsideGit, func() bundle.Visitor {
 		w := &worker{Reader: r, plan: plan, small: batch{kernel: r.Kernel}, large: large}

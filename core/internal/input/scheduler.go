@@ -9,8 +9,8 @@ import (
 	"github.com/assay-verify/assay/core/internal/input/lanes"
 )
 
-// mostStreams bounds the open files, and the memory of a zip's decoders, on a machine with many cores.
-const mostStreams = 64
+// These bound the open files. A zip may have fewer, since each of its members holds buffers and a decoder.
+const mostFileStreams, mostMemberStreams = 64, 32
 
 // largestPatient is the largest stream that waits for the lanes to fill. A larger one also gets a turn
 // after each small file, since it would otherwise be left to the end, with the other cores idle.
@@ -37,7 +37,11 @@ type scheduler struct {
 	visitors int
 }
 
-func newScheduler(kernel *lanes.Kernel, cores int) *scheduler {
+func newScheduler(kernel *lanes.Kernel, cores int, isArchive bool) *scheduler {
+	mostStreams := mostFileStreams
+	if isArchive {
+		mostStreams = mostMemberStreams
+	}
 	if kernel == nil || cores == 0 || cores*kernel.Fewest > mostStreams {
 		return nil
 	}

@@ -28,8 +28,8 @@ const pieceSize = 64 << 10
 
 // advance hashes the next piece of each stream. One that ends is closed, and its file has the digest.
 func advance(kernel *lanes.Kernel, held []*stream) error {
-	room := blocks.Get().(*block)
-	defer blocks.Put(room)
+	room := blocks.get()
+	defer blocks.put(room)
 	pieces := make([]lanes.Piece, len(held), lanes.Most)
 	size := pieceSize
 	if len(held) > lanes.Most/2 {

@@ -41,8 +41,8 @@ func (w *worker) visit(ctx context.Context, m bundle.Member) (file *File, isLitt
 		}
 	}()
 	var content io.Reader = cancellable{ctx, opened}
-	first := blocks.Get().(*block)
-	defer blocks.Put(first)
+	first := blocks.get()
+	defer blocks.put(first)
 
 	headSize, mayShare := blockSize, w.hashes(m) && w.large.takes(m)
 	if !w.hashes(m) || mayShare {

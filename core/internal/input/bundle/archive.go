@@ -57,9 +57,11 @@ func (a *archive) ReadAt(p []byte, offset int64) (int, error) {
 
 func (a *archive) stream() io.Reader { return io.NewSectionReader(a, 0, a.file.Size) }
 
+const largestBuffer = 256 << 10
+
 // buffered keeps a decoder's small reads from reaching the host.
 func buffered(r io.Reader, size int64) *bufio.Reader {
-	return bufio.NewReaderSize(r, int(min(size, 256<<10)))
+	return bufio.NewReaderSize(r, int(min(size, largestBuffer)))
 }
 
 func (a *archive) recoverInto(err *error) {

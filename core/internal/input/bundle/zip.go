@@ -131,7 +131,7 @@ func (z *zipArchive) list(_ func(Member) bool, yield func(Member) error) error {
 		}
 		m := e.member
 		m.Open, m.hidesFaults = func() (io.ReadCloser, error) { return z.open(e) }, m.kind != symbolicLink
-		m.MayStayOpen = e.method == zipStored || e.method == zipDeflated // the other decoders have large windows
+		m.MayStayOpen = e.mayStayOpen()
 		if err := yield(m); err != nil {
 			return err
 		}

@@ -8,7 +8,9 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"io/fs"
 	"math"
+	"sync"
 )
 
 const (
@@ -38,9 +40,18 @@ type zipReader struct {
 	err  error
 }
 
+// zipBuffers are those of large members. As garbage they would make memory grow with the number of members.
+var zipBuffers = sync.Pool{New: func() any { return buffered(nil, largestBuffer) }}
+
 func (z *zipArchive) open(e *zipEntry) (io.ReadCloser, error) {
 	size := int64(e.end - e.offset)
-	r := &zipReader{entry: e, left: e.size, source: buffered(io.NewSectionReader(z.archive, int64(e.offset), size), size)}
+	r, section := &zipReader{entry: e, left: e.size}, io.NewSectionReader(z.archive, int64(e.offset), size)
+	if size < largestBuffer {
+		r.source = buffered(section, size)
+	} else {
+		r.source = zipBuffers.Get().(*bufio.Reader)
+		r.source.Reset(section)
+	}
 	err := r.readLocalRecord()
 	if err == nil {
 		r.content, err = openZipData(e, r.source)
@@ -132,7 +143,22 @@ func (r *zipReader) Read(p []byte) (n int, err error) {
 	return 0, r.err
 }
 
-func (r *zipReader) Close() error { return r.content.Close() }
+func (r *zipReader) Close() error {
+	if r.source == nil {
+		return nil
+	}
+	err := r.content.Close()
+	// Another decoder might still be reading, in a goroutine of its own.
+	if r.entry.mayStayOpen() && r.source.Size() == largestBuffer {
+		r.source.Reset(nil)
+		zipBuffers.Put(r.source)
+	}
+	r.source, r.err = nil, fs.ErrClosed
+	return err
+}
+
+// mayStayOpen reports whether the entry's reader is small. The other decoders have large windows.
+func (e *zipEntry) mayStayOpen() bool { return e.method == zipStored || e.method == zipDeflated }
 
 func (r *zipReader) finish() error {
 	var more [1]byte
