@@ -10,7 +10,7 @@ import (
 )
 
 // These bound the open files. A zip may have fewer, since each of its members holds buffers and a decoder.
-const mostFileStreams, mostMemberStreams = 64, 32
+const mostFileStreams, mostMemberStreams = 64, 24
 
 // largestPatient is the largest stream that waits for the lanes to fill. A larger one also gets a turn
 // after each small file, since it would otherwise be left to the end, with the other cores idle.

@@ -36,14 +36,20 @@ func openZipData(e *zipEntry, source *bufio.Reader) (io.ReadCloser, error) {
 	case e.method == zipStored || e.packed == 0 && e.flags&zipHasDescriptor == 0:
 		return io.NopCloser(limited), nil
 	}
-	packed := bufio.NewReaderSize(limited, int(min(e.packed, 32<<10)))
+	packed := packedBuffers.get(e, limited, int64(e.packed))
 	content, err := zipDecoders[e.method](packed)
-	return compressedData{content, packed}, err
+	return compressedData{content, e, packed}, err
 }
 
 type compressedData struct {
 	io.ReadCloser
+	entry  *zipEntry
 	packed *bufio.Reader
+}
+
+func (d compressedData) Close() error {
+	defer packedBuffers.put(d.entry, d.packed)
+	return d.ReadCloser.Close()
 }
 
 func (d compressedData) Read(p []byte) (int, error) {

@@ -10,7 +10,6 @@ import (
 	"io"
 	"io/fs"
 	"math"
-	"sync"
 )
 
 const (
@@ -40,18 +39,9 @@ type zipReader struct {
 	err  error
 }
 
-// zipBuffers are those of large members. As garbage they would make memory grow with the number of members.
-var zipBuffers = sync.Pool{New: func() any { return buffered(nil, largestBuffer) }}
-
 func (z *zipArchive) open(e *zipEntry) (io.ReadCloser, error) {
 	size := int64(e.end - e.offset)
-	r, section := &zipReader{entry: e, left: e.size}, io.NewSectionReader(z.archive, int64(e.offset), size)
-	if size < largestBuffer {
-		r.source = buffered(section, size)
-	} else {
-		r.source = zipBuffers.Get().(*bufio.Reader)
-		r.source.Reset(section)
-	}
+	r := &zipReader{entry: e, left: e.size, source: recordBuffers.get(e, io.NewSectionReader(z.archive, int64(e.offset), size), size)}
 	err := r.readLocalRecord()
 	if err == nil {
 		r.content, err = openZipData(e, r.source)
@@ -148,11 +138,7 @@ func (r *zipReader) Close() error {
 		return nil
 	}
 	err := r.content.Close()
-	// Another decoder might still be reading, in a goroutine of its own.
-	if r.entry.mayStayOpen() && r.source.Size() == largestBuffer {
-		r.source.Reset(nil)
-		zipBuffers.Put(r.source)
-	}
+	recordBuffers.put(r.entry, r.source)
 	r.source, r.err = nil, fs.ErrClosed
 	return err
 }
