@@ -11,6 +11,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"github.com/assay-verify/assay/web/internal/shrink"
 )
 
 // Inlining adds a tenth to the download, so only the packages that touch every byte or allocation have it.
@@ -20,8 +22,18 @@ var inlined = []string{
 	"github.com/klauspost/compress/flate", "github.com/klauspost/compress/internal/...", "github.com/go-json-experiment/json/...",
 }
 
-// gzipLevel comes within 2% of the best level's size, in a fraction of its time.
-const gzipLevel = 7
+// effort is the work that goes into making a module small.
+type effort struct {
+	shrink    func(module []byte) ([]byte, error)
+	gzipLevel int
+}
+
+var (
+	// thorough is for what every visitor loads.
+	thorough = effort{shrink.Module, gzip.BestCompression}
+	// quick keeps the build short, and leaves other people's large libraries the names of their functions, which they may read.
+	quick = effort{shrink.Data, 7}
+)
 
 func goTool(args ...string) (string, error) {
 	cmd := exec.Command("go", args...)
@@ -35,7 +47,7 @@ func goTool(args ...string) (string, error) {
 
 // compile writes a module compressed, and the page unpacks it. No host then needs a setting, and
 // none can leave it out: CloudFront, for one, compresses nothing over 10 MB.
-func compile(output, pkg string, flags ...string) error {
+func compile(output, pkg string, e effort, flags ...string) error {
 	plain := strings.TrimSuffix(output, ".gz")
 	args := append([]string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid=", "-gcflags=all=-l"}, flags...)
 	for _, pattern := range inlined {
@@ -46,13 +58,13 @@ func compile(output, pkg string, flags ...string) error {
 	}
 	module, err := os.ReadFile(plain)
 	if err == nil {
-		module, err = joinSegments(module)
+		module, err = e.shrink(module)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", plain, err)
 	}
 	var compressed bytes.Buffer
-	writer, _ := gzip.NewWriterLevel(&compressed, gzipLevel) // only a level out of range is refused
+	writer, _ := gzip.NewWriterLevel(&compressed, e.gzipLevel) // only a level out of range is refused
 	_, writeErr := writer.Write(module)
 	return errors.Join(writeErr, writer.Close(), os.Remove(plain), write(output, compressed.Bytes()))
 }
@@ -67,11 +79,11 @@ func copyGoRuntime(site string) error {
 }
 
 func compileCore(site string) error {
-	return compile(filepath.Join(site, "worker/core.wasm.gz"), "./wasm")
+	return compile(filepath.Join(site, "worker/core.wasm.gz"), "./wasm", thorough)
 }
 
 func compileDetached(site string) error {
-	return compile(filepath.Join(site, detachedModule), "./wasm/detached", "-tags=detached")
+	return compile(filepath.Join(site, detachedModule), "./wasm/detached", quick, "-tags=detached")
 }
 
 // compileSigstore builds with a patched view of a module that sigstore-go imports, which calls
@@ -98,7 +110,7 @@ func compileSigstore(site string) error {
 	if _, err := goTool("mod", "edit", "-replace", module+"="+patched, scratch+"/build.mod"); err != nil {
 		return err
 	}
-	return compile(filepath.Join(site, sigstoreModule), "./wasm/sigstore", "-tags=sigstore,grpcnotrace", "-modfile="+scratch+"/build.mod", "-overlay="+scratch+"/overlay.json")
+	return compile(filepath.Join(site, sigstoreModule), "./wasm/sigstore", quick, "-tags=sigstore,grpcnotrace", "-modfile="+scratch+"/build.mod", "-overlay="+scratch+"/overlay.json")
 }
 
 // overlayOf puts each file of a module under another folder.
