@@ -1,9 +1,6 @@
 package shrink
 
-import (
-	"bytes"
-	"slices"
-)
+import "slices"
 
 const functionKind = 0
 
@@ -13,8 +10,6 @@ type function struct {
 	signature int64
 	locals    []byte
 	code      []instruction
-	// outline has the operations without their operands. Instances of one generic function have much the same.
-	outline []byte
 }
 
 // rewriteCode rewrites each function, and puts similar ones side by side, since gzip looks back only 32 KiB.
@@ -28,7 +23,7 @@ func rewriteCode(module sections) error {
 	if err != nil {
 		return err
 	}
-	slices.SortStableFunc(functions, func(a, b function) int { return bytes.Compare(a.outline, b.outline) })
+	functions = bySimilarity(functions)
 	moved := renumbering{}
 	for place, f := range functions {
 		moved[f.index] = imported + int64(place)
@@ -84,11 +79,6 @@ func readFunctions(module sections, firstIndex int64) ([]function, error) {
 			return nil, errUnknownLayout
 		}
 		f.rewrite()
-		for _, i := range f.code {
-			if i.op != block && i.op != i64Const {
-				f.outline = append(f.outline, i.op)
-			}
-		}
 		functions = append(functions, f)
 	}
 	return functions, bodies.err

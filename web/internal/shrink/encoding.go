@@ -41,7 +41,7 @@ func (r *reader) unsigned() int64 {
 		return 0
 	}
 	r.rest = r.rest[size:]
-	return int64(value) //nolint:gosec // it has 32 bits
+	return int64(value)
 }
 
 func (r *reader) signed() (value int64) {

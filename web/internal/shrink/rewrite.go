@@ -46,7 +46,9 @@ func (f *function) rewrite() {
 	f.code = replace(f.code, jumpDirectly(f.code))
 	f.code = replace(f.code, addressIn32Bits)
 	f.code = replace(f.code, skipConversions)
+	f.code = replace(f.code, skipDoubleNegation)
 	f.shareReturnBase()
+	f.code = replace(f.code, branchIf)
 }
 
 // A rule gives what replaces the first few instructions of code, and how many those are, or 0.
@@ -61,10 +63,12 @@ func replace(code []instruction, apply rule) []instruction {
 		if replaced == 0 {
 			with, replaced = code[:1], 1
 		}
-		if code[0].opens() {
-			depth++
-		} else if code[0].op == end {
-			depth--
+		for _, i := range code[:replaced] {
+			if i.opens() {
+				depth++
+			} else if i.op == end {
+				depth--
+			}
 		}
 		edited, code = append(edited, with...), code[replaced:]
 	}
@@ -149,8 +153,25 @@ func skipConversions(code []instruction, _ int64) ([]instruction, int) {
 		return nil, 1
 	case startsWith(code, i64Extend, i32Wrap):
 		return nil, 2
+	case startsWith(code, i64Const, i32Wrap) && code[0].n >= 0 && code[0].n < 1<<31:
+		return []instruction{{op: i32Const, n: code[0].n}}, 2
 	case startsWith(code, i64Extend, i64Eqz):
 		return []instruction{{op: i32Eqz}}, 2
+	}
+	return nil, 0
+}
+
+func skipDoubleNegation(code []instruction, _ int64) ([]instruction, int) {
+	if startsWith(code, i32Eqz, i32Eqz, ifThen) {
+		return nil, 2
+	}
+	return nil, 0
+}
+
+// branchIf shortens a conditional block that only branches out of itself.
+func branchIf(code []instruction, _ int64) ([]instruction, int) {
+	if startsWith(code, ifThen, br, end) && code[1].n > 0 {
+		return []instruction{{op: brIf, n: code[1].n - 1}}, 3
 	}
 	return nil, 0
 }

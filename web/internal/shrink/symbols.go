@@ -55,7 +55,7 @@ func dropSymbols(module sections) error {
 
 	clear(table[field(headerUnits):field(headerValues)])
 	unnamed, err := clearNames(names)
-	kept := valueTables{old: bytes.Clone(values), packed: []byte{0}, moved: map[uint32]uint32{0: 0}}
+	kept := valueTables{old: bytes.Clone(values), packed: []byte{0}, offsets: map[string]uint32{}}
 	for function := range field(headerFunctions) {
 		record := records[little.Uint32(records[8*function+4:]):]
 		if name := little.Uint32(record[recordName:]); !isNeeded(names[name:]) {
@@ -76,6 +76,9 @@ func dropSymbols(module sections) error {
 		for index := uint32(dataArgs); index <= dataWrapped && index < uint32(record[recordDataCount]); index++ {
 			little.PutUint32(record[recordSize+4*(pcCount+index):], noData)
 		}
+	}
+	if len(kept.packed) > len(values) {
+		return errUnknownLayout
 	}
 	clear(values[copy(values, kept.packed):])
 	return err
@@ -99,26 +102,32 @@ func clearNames(names []byte) (unnamed uint32, err error) {
 		return 0, errUnknownLayout
 	}
 	copy(names[room+1:], anonymous)
-	return uint32(room + 1), nil //nolint:gosec // memory has 32 bits
+	return uint32(room + 1), nil
 }
 
 // valueTables packs the tables that are kept. Each gives a value for every place in a function.
 type valueTables struct {
 	old, packed []byte
-	moved       map[uint32]uint32
+	offsets     map[string]uint32
 }
 
 // move keeps the table whose offset stands at the start of field, and writes its new offset there.
+// The last value is made to hold for all later places, so that functions of any length can share a table.
 func (v *valueTables) move(field []byte) {
 	offset := little.Uint32(field)
-	if _, ok := v.moved[offset]; !ok {
-		r := reader{rest: v.old[offset:]}
-		// Changes of value and of place alternate. No change of value ends the table, except at the function's entry.
-		for place := int64(0); (r.unsigned() != 0 || place == 0) && r.err == nil; {
-			place += r.unsigned()
-		}
-		v.moved[offset] = uint32(len(v.packed)) //nolint:gosec // memory has 32 bits
-		v.packed = append(v.packed, r.since(v.old[offset:])...)
+	if offset == 0 {
+		return
 	}
-	little.PutUint32(field, v.moved[offset])
+	r := reader{rest: v.old[offset:]}
+	var upToLastValue []byte
+	// Changes of value and of place alternate. No change of value ends the table, except at the function's entry.
+	for place := int64(0); (r.unsigned() != 0 || place == 0) && r.err == nil; place += r.unsigned() {
+		upToLastValue = r.since(v.old[offset:])
+	}
+	table := string(upToLastValue)
+	if v.offsets[table] == 0 {
+		v.offsets[table] = uint32(len(v.packed))
+		v.packed = append(appendUnsigned(append(v.packed, table...), 1<<partBits), 0)
+	}
+	little.PutUint32(field, v.offsets[table])
 }
