@@ -16,9 +16,13 @@ type File struct {
 	*input.File
 	// Files that say the same may share their Document.
 	*Document
-	// Index is the file's place in [Bundle.Files], so that a stage can keep its notes on files in a slice. [NewBundle] sets it.
-	Index int
+	// number counts from 1, and is set by [NewBundle].
+	number int
 }
+
+// Index returns the file's place in [Bundle.Files], so that a stage can keep its notes on files in a slice.
+// It is -1 for a file of no bundle, so that a stray copy is never taken for another file.
+func (f *File) Index() int { return f.number - 1 }
 
 // RelPath gives another file's path as short as a message about this one can have it.
 func (f *File) RelPath(other *File) string { return strings.TrimPrefix(other.Path, f.Folder()+"/") }
@@ -99,7 +103,7 @@ type Bundle struct {
 func NewBundle(files []*File, links []input.Link) *Bundle {
 	slices.SortFunc(files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
 	for i, f := range files {
-		f.Index = i
+		f.number = i + 1
 	}
 	return &Bundle{Files: files, Links: links}
 }

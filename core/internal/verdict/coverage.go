@@ -59,7 +59,7 @@ func (j *judge) shares() []share {
 		case strangers[f]:
 			byStrangers++
 		default:
-			unsigned[f.Index], byUnsigned = true, byUnsigned+1
+			unsigned[f.Index()], byUnsigned = true, byUnsigned+1
 		}
 	}
 	trusted := j.countSignatures(func(s report.Signature) bool { return s.Status == report.Trusted })
@@ -112,7 +112,7 @@ func (j *judge) unsignedVouchers(isAmong []bool) string {
 	var roots []string
 	hasSignature := false
 	for _, f := range j.Files {
-		if s := j.standingOf(f); s.vouches && !j.isCovered(f) && slices.ContainsFunc(s.covers, func(covered *evidence.File) bool { return isAmong[covered.Index] }) {
+		if s := j.standingOf(f); s.vouches && !j.isCovered(f) && slices.ContainsFunc(s.covers, func(covered *evidence.File) bool { return isAmong[covered.Index()] }) {
 			roots, hasSignature = append(roots, f.Path), hasSignature || len(f.Signatures) > 0 || j.countSignatures(func(s report.Signature) bool { return s.Target == f.Path }) > 0
 		}
 	}

@@ -23,7 +23,7 @@ type standing struct {
 	trouble report.FileStatus
 }
 
-func (j *judge) standingOf(f *evidence.File) *standing { return &j.standings[f.Index] }
+func (j *judge) standingOf(f *evidence.File) *standing { return &j.standings[f.Index()] }
 
 func (j *judge) isVouchedFor(f *evidence.File) bool {
 	return j.standingOf(f).supports > 0 || j.standingOf(f).isSigned || j.Trust.Vouches(f)

@@ -116,10 +116,10 @@ digest or signature is about. It may have been edited since the document was wri
 	Run: func(p *check.Pass) {
 		vouches := make([]bool, len(p.Files))
 		for _, c := range p.Claims {
-			vouches[c.Source.Index] = vouches[c.Source.Index] || c.Target != nil && c.Tie == claim.Listed
+			vouches[c.Source.Index()] = vouches[c.Source.Index()] || c.Target != nil && c.Tie == claim.Listed
 		}
 		reportReferences(p, "which nothing vouches for", "which nothing vouches for", func(target *evidence.File) bool {
-			return target != nil && !p.HasDigest(target) && !vouches[target.Index]
+			return target != nil && !p.HasDigest(target) && !vouches[target.Index()]
 		})
 	},
 }

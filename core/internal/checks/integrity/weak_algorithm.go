@@ -26,12 +26,12 @@ files that no stronger digest vouches for. A checksum that you expected is repor
 		for _, c := range p.Claims {
 			if c.Status == report.Match && c.Target != nil {
 				p.Examined()
-				strong[c.Target.Index] = strong[c.Target.Index] || !c.Algorithm.Weak()
+				strong[c.Target.Index()] = strong[c.Target.Index()] || !c.Algorithm.Weak()
 			}
 		}
 		weak := map[*evidence.File][]*evidence.Claim{}
 		for _, c := range p.Claims {
-			if c.Status == report.Match && c.Target != nil && !strong[c.Target.Index] {
+			if c.Status == report.Match && c.Target != nil && !strong[c.Target.Index()] {
 				weak[c.Source] = append(weak[c.Source], c)
 			}
 		}

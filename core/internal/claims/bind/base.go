@@ -116,8 +116,8 @@ func (b *Binder) tally(g *group, folder string) tally {
 	t := tally{folder: folder}
 	b.tallies++
 	for _, c := range g.claims {
-		if f := b.under(folder, c); f != nil && f != c.Source && b.countedIn[f.Index] != b.tallies {
-			b.countedIn[f.Index] = b.tallies
+		if f := b.under(folder, c); f != nil && f != c.Source && b.countedIn[f.Index()] != b.tallies {
+			b.countedIn[f.Index()] = b.tallies
 			if t.exist++; c.Holds(f) {
 				t.matches++
 			}

@@ -187,7 +187,7 @@ func share(s string, copies ...*string) {
 
 func (b *Binder) match(c *binding, f *evidence.File) {
 	c.Status, c.Target = report.Match, f
-	b.entries[f.Index].isCovered, b.edit(c.Source, f).vouches = true, true
+	b.entries[f.Index()].isCovered, b.edit(c.Source, f).vouches = true, true
 }
 
 // hasOwnEntry reports whether the claim's source lists the file under another name.

@@ -33,19 +33,19 @@ func newLedger(files []*evidence.File) *ledger {
 	return &ledger{entries: make([]entry, len(files)), further: map[[2]*evidence.File]*statement{}}
 }
 
-func (l *ledger) isCovered(f *evidence.File) bool { return l.entries[f.Index].isCovered }
+func (l *ledger) isCovered(f *evidence.File) bool { return l.entries[f.Index()].isCovered }
 
-func (l *ledger) owners(f *evidence.File) []*binding { return l.entries[f.Index].owners }
+func (l *ledger) owners(f *evidence.File) []*binding { return l.entries[f.Index()].owners }
 
 func (l *ledger) addOwner(f *evidence.File, c *binding) {
-	if e := &l.entries[f.Index]; len(e.owners) == 0 || e.owners[len(e.owners)-1].Source != c.Source {
+	if e := &l.entries[f.Index()]; len(e.owners) == 0 || e.owners[len(e.owners)-1].Source != c.Source {
 		e.owners = append(e.owners, c)
 	}
 }
 
 // said gives what a source says of a file.
 func (l *ledger) said(source, f *evidence.File) statement {
-	if e := &l.entries[f.Index]; e.firstSource == source {
+	if e := &l.entries[f.Index()]; e.firstSource == source {
 		return e.first
 	}
 	if s := l.further[[2]*evidence.File{source, f}]; s != nil {
@@ -56,7 +56,7 @@ func (l *ledger) said(source, f *evidence.File) statement {
 
 // edit gives the same statement, to be changed.
 func (l *ledger) edit(source, f *evidence.File) *statement {
-	if e := &l.entries[f.Index]; e.firstSource == nil || e.firstSource == source {
+	if e := &l.entries[f.Index()]; e.firstSource == nil || e.firstSource == source {
 		e.firstSource = source
 		return &e.first
 	}

@@ -6,7 +6,7 @@ import (
 	"io"
 )
 
-var errChanged = errors.New("its size changed while it was read")
+var errChanged = errors.New("its size changed while it was read; verify again once nothing writes to it")
 
 type folder struct {
 	files    []File

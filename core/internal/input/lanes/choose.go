@@ -25,7 +25,7 @@ func Choose(name string) (*Kernel, error) {
 	if name == Off {
 		return nil, nil
 	}
-	return nil, fmt.Errorf("%q names no hashing lanes of this processor; choose from: %s", name, strings.Join(Names(), ", "))
+	return nil, fmt.Errorf("this processor has no hashing lanes called %q; set ASSAY_LANES (in Go, Options.Lanes) to one of: %s", name, strings.Join(Names(), ", "))
 }
 
 // Names gives what can be chosen on this processor.
