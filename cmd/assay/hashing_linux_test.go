@@ -29,7 +29,7 @@ func BenchmarkHashingWithoutSHANI(b *testing.B) {
 	}
 	// With this tag sha256-simd leaves a single stream to the standard library, which obeys GODEBUG.
 	assay := filepath.Join(b.TempDir(), "assay")
-	output(b, ".", "go", "build", "-tags", "noasm", "-o", assay, ".")
+	output(b, ".", "go", "build", "-tags", "grpcnotrace,noasm", "-o", assay, ".")
 	b.Setenv("GODEBUG", "cpu.sha=off")
 	b.Setenv("OPENSSL_ia32cap", ":~0x20000000")
 	b.Setenv("ASSAY_LANES", "avx2")

@@ -36,7 +36,7 @@ func program(b *testing.B, folder string, args ...string) bench.Contender {
 
 func buildAssay(b *testing.B) string {
 	assay := filepath.Join(b.TempDir(), "assay")
-	output(b, ".", "go", "build", "-o", assay, ".")
+	output(b, ".", "go", "build", "-tags", "grpcnotrace", "-ldflags=-s -w", "-o", assay, ".") // as make build does
 	return assay
 }
 
