@@ -11,6 +11,8 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/hex"
+	"hash"
 	"io"
 	"slices"
 
@@ -77,6 +79,15 @@ type inquiry struct {
 	asked     map[string]bool
 	sizes     []int64
 	answers   Answers
+	// sum and sumInHex are reused by asksFor.
+	sum, sumInHex []byte
+}
+
+// asksFor reports whether a question has the hash's present digest. It makes no garbage, since most conversions explain nothing.
+func (q *inquiry) asksFor(h hash.Hash) bool {
+	q.sum = h.Sum(q.sum[:0])
+	q.sumInHex = hex.AppendEncode(q.sumInHex[:0], q.sum)
+	return q.asked[string(q.sumInHex)]
 }
 
 // offer records a conversion's digest. The first answer is the simplest, and stays.

@@ -91,8 +91,14 @@ func (t *textTrial) finish() {
 }
 
 func (t *textTrial) try(v textVariant, ending, aboutEnding string) {
-	h, _ := v.hash.(hash.Cloner).Clone() // every hash of package digest can be cloned
-	h.Write([]byte(ending))
+	h := v.hash
+	if ending != "" {
+		h, _ = h.(hash.Cloner).Clone() // every hash of package digest can be cloned
+		h.Write([]byte(ending))
+	}
+	if !t.asksFor(h) {
+		return
+	}
 
 	var cause report.Cause
 	var details []string
