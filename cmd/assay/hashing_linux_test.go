@@ -11,16 +11,30 @@ import (
 	"github.com/assay-verify/assay/internal/testkit/bench"
 )
 
-// hashingGoals are ratios to the faster of rhash and openssl, on a processor with SHA-NI and on one with only AVX2.
+// hashingGoals are ratios to the faster of rhash and openssl, by the best instructions that the processor has.
 var hashingGoals = []struct {
-	name        string
-	count       int
-	size        int64
-	shaNI, avx2 float64
-}{{"32x32MiB", 32, 32 * bench.MiB, 3, 4}, {"10000x4KiB", 10_000, 4 * bench.KiB, 1.2, 1.5}, {"1x1GiB", 1, bench.GiB, 1.2, 1}}
+	name  string
+	count int
+	size  int64
+	goals map[string]float64
+}{
+	{"32x32MiB", 32, 32 * bench.MiB, map[string]float64{"sha-ni": 3, "avx2": 4, "avx512": 8}},
+	{"10000x4KiB", 10_000, 4 * bench.KiB, map[string]float64{"sha-ni": 1.2, "avx2": 1.5, "avx512": 2}},
+	{"1x1GiB", 1, bench.GiB, map[string]float64{"sha-ni": 1.2, "avx2": 1, "avx512": 1}},
+}
+
+func hasAVX512() bool { return cpuid.CPU.Supports(cpuid.AVX512F, cpuid.AVX512BW) }
 
 // BenchmarkHashing also races a peer on all cores, which tells the gain of lanes from that of threads.
-func BenchmarkHashing(b *testing.B) { raceHashing(b, buildAssay(b), cpuid.CPU.Supports(cpuid.SHA)) }
+func BenchmarkHashing(b *testing.B) {
+	instructions := "avx2"
+	if cpuid.CPU.Supports(cpuid.SHA) {
+		instructions = "sha-ni"
+	} else if hasAVX512() {
+		instructions = "avx512"
+	}
+	raceHashing(b, buildAssay(b), instructions)
+}
 
 // BenchmarkHashingWithoutSHANI hides those instructions from assay and from its peers, which both use OpenSSL's library.
 func BenchmarkHashingWithoutSHANI(b *testing.B) {
@@ -32,18 +46,22 @@ func BenchmarkHashingWithoutSHANI(b *testing.B) {
 	output(b, ".", "go", "build", "-tags", "grpcnotrace,noasm", "-o", assay, ".")
 	b.Setenv("GODEBUG", "cpu.sha=off")
 	b.Setenv("OPENSSL_ia32cap", ":~0x20000000")
-	b.Setenv("ASSAY_LANES", "avx2")
-	raceHashing(b, assay, false)
+	for _, kernel := range []string{"avx2", "avx512"} {
+		b.Run(kernel, func(b *testing.B) {
+			if kernel == "avx512" && !hasAVX512() {
+				b.Skip("this processor has no AVX-512")
+			}
+			b.Setenv("ASSAY_LANES", kernel)
+			raceHashing(b, assay, kernel)
+		})
+	}
 }
 
-func raceHashing(b *testing.B, assay string, hasSHANI bool) {
+func raceHashing(b *testing.B, assay, instructions string) {
 	cores := runtime.GOMAXPROCS(0)
 	for _, c := range hashingGoals {
 		b.Run(c.name, func(b *testing.B) {
-			f, goal := bench.NewFolder(b, c.count, c.size), c.avx2
-			if hasSHANI {
-				goal = c.shaNI
-			}
+			f, goal := bench.NewFolder(b, c.count, c.size), c.goals[instructions]
 			b.Logf("%s, family %d, model %d, %d cores", cpuid.CPU.BrandName, cpuid.CPU.Family, cpuid.CPU.Model, cores)
 			verify := program(b, f.Path, assay, "verify", ".")
 			peer := func(args ...string) bench.Contender { return program(b, f.Path, append(args, f.Names...)...) }

@@ -122,7 +122,7 @@ func TestOffAndAnUnknownNameGiveNoKernel(t *testing.T) {
 	if k, err := Choose(Off); k != nil || err != nil {
 		t.Errorf("off: got %v, %v", k, err)
 	}
-	if k, err := Choose("wide"); k != nil || !strings.Contains(fmt.Sprint(err), "choose from: off") {
+	if k, err := Choose("wide"); k != nil || !strings.Contains(fmt.Sprint(err), "one of: off") {
 		t.Errorf("wide: got %v, %v", k, err)
 	}
 }
