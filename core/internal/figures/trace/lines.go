@@ -2,9 +2,9 @@ package trace
 
 import (
 	"cmp"
+	"hash/maphash"
 	"math"
 	mathbits "math/bits"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/assay-verify/assay/core/internal/figures/index"
@@ -146,7 +146,7 @@ func (p *poll) draw(figures []*figure, put func(*figure, *line, []ballot)) {
 }
 
 // scatter is chosen anew for each run, so that no data can be made to crowd the slots. No outcome depends on it.
-var scatter = rand.Uint64() | 1
+var scatter = maphash.String(maphash.MakeSeed(), "") | 1
 
 // slotOf gives the slot that has a group's vote, or else the free one that is to have it.
 func (l *line) slotOf(id uint64) *int32 {
