@@ -23,6 +23,10 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # These names are deprecated for other programs only.
+      - linters: [staticcheck]
+        text: "SA1019: .* It serves assay's own "
 
 issues:
   max-issues-per-linter: 0

@@ -7,7 +7,7 @@ import (
 
 	"github.com/assay-verify/assay/core/internal/evidence"
 	"github.com/assay-verify/assay/core/internal/input"
-	"github.com/assay-verify/assay/core/internal/input/bundle"
+	"github.com/assay-verify/assay/core/internal/input/unpack"
 	"github.com/assay-verify/assay/core/internal/verdict"
 )
 
@@ -54,7 +54,7 @@ func onlyVouchFor(archive *evidence.File, found *evidence.Bundle) bool {
 }
 
 // verifyMember verifies an archive that is a file of another bundle, and tells how much it unpacked.
-func verifyMember(ctx context.Context, reader *input.Reader, archive *evidence.File, opts Options) (inner *Report, used bundle.Usage, err error) {
+func verifyMember(ctx context.Context, reader *input.Reader, archive *evidence.File, opts Options) (inner *Report, used unpack.Usage, err error) {
 	if left := opts.Policy.Limits; left.Files <= 0 || left.UnpackBytes <= 0 {
 		return nil, used, &Refusal{IsPastLimit: true, Reason: "the bundle and its archives together are past a limit (--max-files, --max-unpack-ratio, --max-unpack-bytes)"}
 	}

@@ -1,39 +1,47 @@
 package core
 
 import (
+	"context"
+	"errors"
+	"io"
+	"slices"
 	"strings"
 
 	"github.com/assay-verify/assay/core/check"
-
 	"github.com/assay-verify/assay/core/internal/checks"
+	suite "github.com/assay-verify/assay/core/internal/checks/check"
+	"github.com/assay-verify/assay/core/internal/checks/own"
+	"github.com/assay-verify/assay/core/internal/evidence"
+	"github.com/assay-verify/assay/core/internal/input"
+	"github.com/assay-verify/assay/core/internal/input/unpack"
+	"github.com/assay-verify/assay/core/internal/verdict"
 )
 
-// Check describes a named rule that reports findings.
-type Check = check.Description
-
-// Checks lists every check, in the order in which a reader should hear of them.
-func Checks() []Check {
-	described := make([]Check, len(checks.All))
+// Checks lists the checks that assay has built in, in the order in which a report shows their findings.
+func Checks() []check.Description {
+	described := make([]check.Description, len(checks.All))
 	for i, c := range checks.All {
-		described[i] = Check{ID: c.ID, Severity: string(c.Severity), Integrity: c.Integrity, Title: c.Title,
+		described[i] = check.Description{ID: c.ID, Severity: string(c.Severity), Integrity: c.Integrity, Title: c.Title,
 			Doc: strings.Join(strings.Fields(c.Doc), " "), Remedy: c.Remedy}
 	}
 	return described
 }
 
-// Format describes a kind of typed document.
-type Format struct {
-	// Name is that of its schema, and the kind in a report's summaries.
-	Name, Title string
-	// Value points to the zero value of its struct, from which its schema is generated.
-	Value any
-}
-
-// Formats lists every typed format.
-func Formats() []Format {
-	formats := make([]Format, len(checks.Formats))
-	for i, f := range checks.Formats {
-		formats[i] = Format{f.Name, f.Title, f.New()}
+// judgeWithOwnChecks shows a caller's checks the result so far, and judges the case again with their findings.
+func judgeWithOwnChecks(ctx context.Context, ownChecks []check.Check, sofar *Result, judged verdict.Case) (*Report, error) {
+	findings, outcomes, err := own.Run(ctx, ownChecks, judged.Policy, own.Subject{
+		Report: sofar.Report, Figures: sofar.traced(), Files: sofar.files,
+		Read: func(files []*evidence.File, visit func(*evidence.File, io.Reader) error) error {
+			opened, err := unpack.Reopen(sofar.input, sofar.limits)
+			if err != nil {
+				return err
+			}
+			return errors.Join(visitAgain(ctx, &input.Reader{Bundle: opened}, files, visit), opened.Close())
+		},
+	})
+	if err != nil {
+		return nil, err
 	}
-	return formats
+	judged.Findings, judged.Checks = suite.InOrder(slices.Concat(judged.Findings, findings), slices.Concat(judged.Checks, outcomes))
+	return verdict.Judge(ctx, judged)
 }

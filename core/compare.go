@@ -12,16 +12,14 @@ import (
 
 	"github.com/assay-verify/assay/core/internal/evidence"
 	"github.com/assay-verify/assay/core/internal/input"
-	"github.com/assay-verify/assay/core/internal/input/bundle"
+	"github.com/assay-verify/assay/core/internal/input/unpack"
 	"github.com/assay-verify/assay/core/internal/phrase"
 	"github.com/assay-verify/assay/core/internal/syntax"
 	"github.com/assay-verify/assay/core/internal/syntax/text"
 	"github.com/assay-verify/assay/core/internal/syntax/tree"
 	"github.com/assay-verify/assay/core/internal/verdict/diff"
+	"github.com/assay-verify/assay/core/report"
 )
-
-// Difference is all that differs between two bundles.
-type Difference = diff.Difference
 
 // Load reads the input as a saved report if it is one, and otherwise verifies it.
 func Load(ctx context.Context, in Input, opts Options) (*Result, error) {
@@ -71,7 +69,7 @@ func Compare(ctx context.Context, before, after *Result) (Difference, error) {
 	if err := errors.Join(oldErr, nowErr); err != nil {
 		return Difference{}, err
 	}
-	var figures []diff.Change
+	var figures []report.Change
 	var passedOver []string
 	for _, path := range changed {
 		if old[path] != nil && now[path] != nil {
@@ -131,7 +129,7 @@ func (r *Result) documents(ctx context.Context, paths []string) (map[string]*syn
 	if len(wanted) == 0 {
 		return nil, nil
 	}
-	opened, err := bundle.Reopen(r.input, r.limits)
+	opened, err := unpack.Reopen(r.input, r.limits)
 	if err != nil {
 		return nil, err
 	}

@@ -1,61 +1,41 @@
-// Package core verifies evidence: files in, report out.
-//
-// It finds every digest that the files state, binds each to a file, and says
-// what holds, what does not and why, and what nothing vouches for. It also
-// traces the figures that write-ups state to their data. It has no
-// network, clock, environment or file system of its own, so the same files and
-// policy give the same report, byte for byte, on every host.
 package core
 
 import (
-	"fmt"
-	"io"
-	"maps"
-	"slices"
+	"io/fs"
 
-	"github.com/assay-verify/assay/core/internal/checks"
-	"github.com/assay-verify/assay/core/internal/input/bundle"
-	"github.com/assay-verify/assay/core/internal/phrase"
-	"github.com/assay-verify/assay/core/internal/render"
-	"github.com/assay-verify/assay/core/internal/trust/intoto"
+	"github.com/assay-verify/assay/core/bundle"
+	"github.com/assay-verify/assay/core/internal/input/unpack"
 	"github.com/assay-verify/assay/core/internal/verdict"
 	"github.com/assay-verify/assay/core/policy"
 	"github.com/assay-verify/assay/core/report"
 )
 
-// Version is that of this release.
+// Version is the version of this release of assay.
 const Version = "0.2.0"
 
-// Rules is the version of the rules, which every report names.
+// Rules is the version of the rules by which evidence is judged. Every report names it.
 const Rules = report.Rules
 
+// These are short names for the types that most programs use.
 type (
-	// Input is the files under test, as a host offers them.
+	// Input is the files under test. See [bundle.Input] for its fields.
 	Input = bundle.Input
-	// File is one file that a host offers.
+	// File is one file of an [Input]. See [bundle.File] for its fields.
 	File = bundle.File
-	// Content is an open file.
+	// Content is an open [File]. See [bundle.Content] for how it is read.
 	Content = bundle.Content
-	// Refusal is the error for a bundle that cannot be verified as it is.
+	// Refusal is the error for a bundle that is damaged or past a limit. See [bundle.Refusal] for its fields.
 	Refusal = bundle.Refusal
-	// Policy says whom the user trusts, and what they allow or require.
+	// Policy says whom the user trusts, and what they allow or require. See [policy.Policy] for its fields.
 	Policy = policy.Policy
-	// Limits bound the work that a bundle can cause.
+	// Limits bound the work that a bundle can cause. See [policy.Limits] for the fields.
 	Limits = policy.Limits
-	// Report is all that assay concluded about one bundle under one policy.
+	// Report is all that assay concluded about one bundle under one policy. See [report.Report] for its fields.
 	Report = report.Report
-	// Verdict is the conclusion about a bundle.
+	// Verdict is the conclusion about a bundle. See [report.Verdict] for what each one means.
 	Verdict = report.Verdict
-	// Review is a report arranged for a reader.
-	Review = render.Review
-	// Voucher is one node of the map of what vouches for what.
-	Voucher = render.Voucher
-	// Receipt is a service's word that it verified a bundle.
-	Receipt = intoto.Receipt
-	// Baseline is an earlier report, whose problems are put up with.
-	Baseline = verdict.Baseline
-	// Style shapes the forms of a report that are for people.
-	Style = render.Style
+	// Difference is all that differs between two bundles. See [report.Difference] for its fields.
+	Difference = report.Difference
 )
 
 // The verdicts, worst first.
@@ -66,64 +46,25 @@ const (
 	Pass      = report.Pass
 )
 
-// ParsePolicy reads a policy from JSON, and checks it.
+// FromFS offers all files of a file system as one folder. It lists them now, and they are read when the input is used.
+//
+// A symbolic link is followed only as far as it stays inside fsys, which must then implement [fs.ReadLinkFS].
+// To verify the content of one zip or tar, offer a file system that holds nothing but the archive and set
+// the input's Loose field, or offer the archive as a [File].
+func FromFS(fsys fs.FS) (Input, error) { return unpack.FromFS(fsys) }
+
+// NewFile offers a file that is in memory. The path is relative to the bundle's root, with forward slashes.
+func NewFile(path string, content []byte) File { return unpack.InMemory(path, content) }
+
+// ParsePolicy reads a policy from JSON, and refuses one that names a check which assay does not have.
+// For a policy that also names checks of your own, use [policy.Parse].
 func ParsePolicy(data []byte) (Policy, error) {
 	p, err := policy.Parse(data)
 	if err != nil {
 		return Policy{}, err
 	}
-	return canonical(p)
+	return Options{Policy: p}.canonicalPolicy()
 }
 
-func canonical(p Policy) (Policy, error) {
-	if err := checks.All.Validate(p); err != nil {
-		return Policy{}, err
-	}
-	return p.Canonical()
-}
-
-// Forms lists the forms that [Write] knows.
-func Forms() []string { return slices.Sorted(maps.Keys(writers)) }
-
-var writers = map[string]func(io.Writer, *Report, []Check, Style) error{
-	"text":     render.Text,
-	"markdown": render.Markdown,
-	"html":     render.HTML,
-	"sarif":    render.SARIF,
-	"json":     func(w io.Writer, r *Report, _ []Check, _ Style) error { return WriteJSON(w, r) },
-}
-
-// Write writes a report in one of the [Forms].
-func Write(w io.Writer, form string, r *Report, style Style) error {
-	if writers[form] == nil {
-		return fmt.Errorf("a report has no form %q", form)
-	}
-	return writers[form](w, r, Checks(), style)
-}
-
-// WriteJSON writes a report in its one JSON form.
-func WriteJSON(w io.Writer, r *Report) error { return render.JSON(w, r) }
-
-// ParseReport reads a report from its JSON form.
+// ParseReport reads a report that was saved as JSON.
 func ParseReport(data []byte) (*Report, error) { return verdict.ParseReport(data) }
-
-// ParseBaseline reads a report, or a report on figures, from its JSON form, to judge later ones by.
-func ParseBaseline(data []byte) (*Baseline, error) { return verdict.NewBaseline(data, Checks()) }
-
-// Reservations lists what a policy can allow.
-func Reservations() []string { return policy.Reservations() }
-
-// NewFile offers a file that is in memory.
-func NewFile(path string, content []byte) File { return bundle.InMemory(path, content) }
-
-// TarGlue gives the pieces that make a tar of some files, for sending them: one goes before each file, and one after the last.
-func TarGlue(files []File) ([][]byte, error) { return bundle.TarGlue(files) }
-
-// Vouchers gives the trees of what vouches for what.
-func Vouchers(r *Report) []*Voucher { return render.Map(r) }
-
-// NewReview arranges a report for a reader.
-func NewReview(r *Report) Review { return render.Arrange(r, Checks()) }
-
-// Visible escapes what would steer a terminal or reorder a line, for a message that may hold a file's name.
-func Visible(s string) string { return phrase.Visible(s) }

@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"runtime"
 
+	"github.com/assay-verify/assay/core/bundle"
 	"github.com/assay-verify/assay/core/internal/figures"
 	"github.com/assay-verify/assay/core/internal/history"
 	"github.com/assay-verify/assay/core/internal/input"
-	"github.com/assay-verify/assay/core/internal/input/bundle"
-	"github.com/assay-verify/assay/core/internal/render"
+	"github.com/assay-verify/assay/core/internal/input/unpack"
 	"github.com/assay-verify/assay/core/internal/verdict"
 	"github.com/assay-verify/assay/core/report"
 )
@@ -23,7 +22,7 @@ type FigureOptions struct {
 	// Progress is told how many of the offered bytes are done. Calls do not overlap.
 	Progress func(done, total int64)
 	// History, if it is set, is asked for earlier versions of the data. A figure that agreed with one, and does not with today's, differs.
-	History History
+	History bundle.History
 }
 
 // FigureResult is a report on figures, and what is said beside it.
@@ -43,7 +42,7 @@ type FigureResult struct {
 // It hashes nothing, and reads only the first bytes of any other file. Its errors are those of [Verify].
 func TraceFigures(ctx context.Context, in Input, opts FigureOptions) (result *FigureResult, err error) {
 	limits, workers := Limits{}.WithDefaults(), workerCount(opts.Workers)
-	opened, err := bundle.Open(input.Guard(in), limits, readerCount(opts.Workers), opts.Progress)
+	opened, err := unpack.Open(input.Guard(in), limits, readerCount(opts.Workers), opts.Progress)
 	if err != nil {
 		return nil, err
 	}
@@ -92,21 +91,4 @@ func trace(ctx context.Context, found figures.Evidence, workers int) (traced *re
 	found.Workers = workers
 	traced, err = figures.Trace(ctx, found)
 	return traced, cmp.Or(err, ctx.Err())
-}
-
-// WriteFigures writes a report on figures in one of the [Forms].
-func WriteFigures(w io.Writer, form string, r *FigureResult, style Style) error {
-	switch form {
-	case "text":
-		return render.FiguresText(w, r.Report, style)
-	case "markdown":
-		return render.FiguresMarkdown(w, r.Report, style)
-	case "html":
-		return render.FiguresHTML(w, r.Report, byPath(r.writeUps), style)
-	case "sarif":
-		return render.FiguresSARIF(w, r.Report, Checks(), style)
-	case "json":
-		return render.FiguresJSON(w, r.Report)
-	}
-	return fmt.Errorf("a report has no form %q", form)
 }

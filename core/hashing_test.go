@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/assay-verify/assay/core"
-	"github.com/assay-verify/assay/core/internal/input/bundle"
 	"github.com/assay-verify/assay/core/internal/input/lanes"
+	"github.com/assay-verify/assay/core/internal/input/unpack"
 )
 
 func TestLargeFilesNeedFewBuffersAndGiveOneReportWhateverTheCoresAndLanes(t *testing.T) {
@@ -23,7 +23,7 @@ func TestLargeFilesNeedFewBuffersAndGiveOneReportWhateverTheCoresAndLanes(t *tes
 	writer, zeros := zip.NewWriter(&zipped), make([]byte, 300<<10)
 	for i := range 150 {
 		name, data := fmt.Sprint(i, ".bin"), zeros[i:]
-		folder.Files = append(folder.Files, bundle.InMemory(name, data))
+		folder.Files = append(folder.Files, unpack.InMemory(name, data))
 		member, err := writer.CreateHeader(&zip.FileHeader{Name: name})
 		if err != nil {
 			t.Fatal(err)
@@ -33,7 +33,7 @@ func TestLargeFilesNeedFewBuffersAndGiveOneReportWhateverTheCoresAndLanes(t *tes
 	if err := writer.Close(); err != nil {
 		t.Fatal(err)
 	}
-	for _, in := range []core.Input{folder, {Files: []core.File{bundle.InMemory("a.zip", zipped.Bytes())}, Loose: true}} {
+	for _, in := range []core.Input{folder, {Files: []core.File{unpack.InMemory("a.zip", zipped.Bytes())}, Loose: true}} {
 		var first *core.Result
 		for _, name := range append(lanes.Names(), "") {
 			var before, after runtime.MemStats

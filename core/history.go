@@ -6,22 +6,16 @@ import (
 	"io"
 	"slices"
 
+	"github.com/assay-verify/assay/core/bundle"
 	"github.com/assay-verify/assay/core/internal/figures"
 	"github.com/assay-verify/assay/core/internal/history"
 	"github.com/assay-verify/assay/core/report"
 )
 
-type (
-	// History is a host's way of offering the earlier versions of a bundle's files.
-	History = history.Source
-	// EarlierVersion is one version that a [History] offers.
-	EarlierVersion = history.Version
-)
-
 // WithHistory gives a copy of the report in which each changed or absent claim names the earlier version
 // that has its digest, if there is one. No status and no verdict changes, and the members of an archive have no history.
 // The report is complete even with an error, which says why some history was not searched.
-func (r *Result) WithHistory(ctx context.Context, h History) (*Report, error) {
+func (r *Result) WithHistory(ctx context.Context, h bundle.History) (*Report, error) {
 	isOpen := func(c report.Claim) bool { return c.Status == report.Changed || c.Status == report.Absent }
 	if r.IsArchive || !slices.ContainsFunc(r.Report.Claims, isOpen) {
 		return r.Report, nil
@@ -53,7 +47,7 @@ func contentToCompare(f File) []byte {
 }
 
 // traceHistory amends a report on figures by earlier versions of the data. A panic in it must not end the host's process.
-func traceHistory(ctx context.Context, h History, found figures.Evidence, traced *report.Figures, workers int) (gap error) {
+func traceHistory(ctx context.Context, h bundle.History, found figures.Evidence, traced *report.Figures, workers int) (gap error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			gap = fmt.Errorf("the search of history ended with an internal error: %v", cause)

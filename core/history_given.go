@@ -11,7 +11,7 @@ import (
 
 	"github.com/assay-verify/assay/core/internal/history"
 	"github.com/assay-verify/assay/core/internal/input"
-	"github.com/assay-verify/assay/core/internal/input/bundle"
+	"github.com/assay-verify/assay/core/internal/input/unpack"
 	"github.com/assay-verify/assay/core/internal/phrase"
 	"github.com/assay-verify/assay/core/internal/verdict/diff"
 )
@@ -82,7 +82,7 @@ func (r *Result) contents(ctx context.Context, paths []string) (map[string][]byt
 	if len(wanted) == 0 {
 		return nil, nil
 	}
-	opened, err := bundle.Reopen(r.input, r.limits)
+	opened, err := unpack.Reopen(r.input, r.limits)
 	if err != nil {
 		return nil, err
 	}

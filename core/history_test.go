@@ -9,14 +9,16 @@ import (
 	"testing"
 
 	"github.com/assay-verify/assay/core"
+
+	"github.com/assay-verify/assay/core/bundle"
 )
 
 // versionsOf is a history of the file run.json, newest first.
 type versionsOf []string
 
-func (h versionsOf) Versions(_ context.Context, paths []string, visit func(core.EarlierVersion) bool) error {
+func (h versionsOf) Versions(_ context.Context, paths []string, visit func(bundle.Version) bool) error {
 	for i, content := range h {
-		v := core.EarlierVersion{File: "run.json", Path: "run.json", Commit: fmt.Sprint(i + 1), ChangedIn: fmt.Sprint(i), Content: []byte(content)}
+		v := bundle.Version{File: "run.json", Path: "run.json", Commit: fmt.Sprint(i + 1), ChangedIn: fmt.Sprint(i), Content: []byte(content)}
 		if !slices.Contains(paths, v.File) || !visit(v) {
 			break
 		}

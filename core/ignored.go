@@ -11,14 +11,14 @@ import (
 	"github.com/assay-verify/assay/core/internal/claims/bind"
 	"github.com/assay-verify/assay/core/internal/evidence"
 	"github.com/assay-verify/assay/core/internal/input"
-	"github.com/assay-verify/assay/core/internal/input/bundle"
+	"github.com/assay-verify/assay/core/internal/input/unpack"
 	"github.com/assay-verify/assay/core/internal/trust/signed"
 )
 
 // Unclaimed gives those of some paths of a folder that a host can leave out, since no claim in the other files names them.
 // A file that is named stays, and so do the files that it names. It hashes nothing, and does not read the files that it gives.
 func Unclaimed(ctx context.Context, in Input, paths []string, opts Options) ([]string, error) {
-	policy, err := canonical(opts.Policy)
+	policy, err := opts.canonicalPolicy()
 	if err != nil {
 		return nil, err
 	}
@@ -42,7 +42,7 @@ func Unclaimed(ctx context.Context, in Input, paths []string, opts Options) ([]s
 }
 
 func readDocuments(ctx context.Context, in Input, policy Policy, opts Options) (_ []*evidence.File, err error) {
-	opened, err := bundle.Open(input.Guard(in), policy.Limits, readerCount(opts.Workers), opts.Progress)
+	opened, err := unpack.Open(input.Guard(in), policy.Limits, readerCount(opts.Workers), opts.Progress)
 	if err != nil {
 		return nil, err
 	}

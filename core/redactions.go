@@ -13,15 +13,15 @@ import (
 	"github.com/assay-verify/assay/core/internal/checks/typed/redaction"
 	"github.com/assay-verify/assay/core/internal/evidence"
 	"github.com/assay-verify/assay/core/internal/input"
-	"github.com/assay-verify/assay/core/internal/input/bundle"
 	"github.com/assay-verify/assay/core/internal/input/digest"
+	"github.com/assay-verify/assay/core/internal/input/unpack"
 )
 
 // recordRedactions compares the published files with their originals, in each algorithm that a claim on them uses.
 func recordRedactions(ctx context.Context, published *evidence.Bundle, opts SealOptions) ([]byte, error) {
 	originals := Input{Files: slices.DeleteFunc(slices.Clone(opts.Originals.Files), func(f File) bool { return published.At(f.Path) == nil || f.Open == nil })}
 	limits := Limits{}.WithDefaults()
-	opened, err := bundle.Open(originals, limits, runtime.GOMAXPROCS(0), opts.Progress)
+	opened, err := unpack.Open(originals, limits, runtime.GOMAXPROCS(0), opts.Progress)
 	if err != nil {
 		return nil, err
 	}

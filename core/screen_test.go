@@ -15,6 +15,7 @@ import (
 
 	"github.com/assay-verify/assay/core"
 	"github.com/assay-verify/assay/core/internal/render"
+	"github.com/assay-verify/assay/core/internal/verdict"
 	"github.com/assay-verify/assay/core/report"
 )
 
@@ -189,7 +190,7 @@ func staleFigures() *report.Figures {
 
 func TestATableSaysOnceSinceWhenItDiffers(t *testing.T) {
 	r := staleFigures()
-	for _, style := range []core.Style{{}, {All: true}} {
+	for _, style := range []render.Style{{}, {All: true}} {
 		var text, markdown, page, sarif strings.Builder
 		for _, err := range []error{render.FiguresText(&text, r, style), render.FiguresMarkdown(&markdown, r, style),
 			render.FiguresHTML(&page, r, nil, style), render.FiguresSARIF(&sarif, r, core.Checks(), style)} {
@@ -220,7 +221,7 @@ func TestKnownDifferencesAreMarkedAndComeLast(t *testing.T) {
 		t.Fatal(err)
 	}
 	var text strings.Builder
-	if err := render.FiguresText(&text, staleFigures(), core.Style{Baseline: must(core.ParseBaseline(stored.Bytes()))}); err != nil {
+	if err := render.FiguresText(&text, staleFigures(), render.Style{Baseline: must(verdict.NewBaseline(stored.Bytes(), core.Checks()))}); err != nil {
 		t.Fatal(err)
 	}
 	holdsInOrder(t, text.String(), "the slight one [table-figure]\n", "the large one [table-figure] (known to the baseline)\n")

@@ -3,56 +3,29 @@ package core
 import (
 	"context"
 	"errors"
-	"hash"
-	"io"
 
 	sha256 "github.com/minio/sha256-simd"
 
-	"github.com/assay-verify/assay/core/detached"
 	"github.com/assay-verify/assay/core/internal/checks"
 	"github.com/assay-verify/assay/core/internal/checks/typed"
 	"github.com/assay-verify/assay/core/internal/claims/bind"
 	"github.com/assay-verify/assay/core/internal/evidence"
 	"github.com/assay-verify/assay/core/internal/input"
-	"github.com/assay-verify/assay/core/internal/input/bundle"
 	"github.com/assay-verify/assay/core/internal/input/digest"
 	"github.com/assay-verify/assay/core/internal/input/lanes"
+	"github.com/assay-verify/assay/core/internal/input/unpack"
 	"github.com/assay-verify/assay/core/internal/trust"
 	"github.com/assay-verify/assay/core/internal/trust/signed"
 	"github.com/assay-verify/assay/core/internal/verdict"
 	"github.com/assay-verify/assay/core/report"
-	"github.com/assay-verify/assay/core/sigstore"
 )
 
-// Options are the policy, what the host withheld, and its ways of working, which do not show in the report.
-type Options struct {
-	Policy Policy
-	// Withheld says, in sentences, which files the host does not offer. The report lists them under narrowed.
-	Withheld []string
-	// PublicRoot becomes the policy's trusted root if that has none and a signature needs one.
-	PublicRoot map[string]any
-	// Sigstore replaces [sigstore.Verify], for a host that loads that on demand.
-	Sigstore func(sigstore.Question) (sigstore.Answer, error)
-	// Detached replaces [detached.Verify] in the same way.
-	Detached func(detached.Question, io.Reader) ([]detached.Answer, error)
-	// Workers is the number of files that are read at once. The default is one for each core, up to eight, and, where Lanes are in use, for each lane.
-	Workers int
-	// Lanes chooses how one core takes the SHA-256 of several files at once: "sha-ni", "avx2" or "avx512" on an amd64 that has those, or "off".
-	// The default is the fastest in a quick trial, and "off" for a small bundle or where NewSHA256 is set.
-	Lanes string
-	// NewSHA256 replaces the hash for bytes that the core reads itself, such as an archive's members.
-	NewSHA256 func() hash.Hash
-	// Progress is told how many of the offered bytes are done. Calls do not overlap.
-	Progress func(done, total int64)
-
-	// used is set for an archive inside another bundle, and is told how much of the limits that took.
-	used *bundle.Usage
-}
-
-// Verify reads a bundle and judges it. An error is a [*Refusal] where the bundle is at fault;
-// otherwise it wraps the host's own error, or the context's.
+// Verify checks a bundle's digests, signatures and figures, and gives a report with a verdict.
 //
-// Where a checksum is expected of a lone archive that is refused, the archive is judged as a plain file.
+// Evidence that does not hold is no error: the report says so. The error is a [*Refusal] for a damaged archive or a bundle
+// past a limit. Otherwise it is about the options, or wraps the error of a file, of one of your checks or of the context.
+//
+// If the policy expects a digest and the input is one archive that would be refused, the archive is judged as a plain file.
 func Verify(ctx context.Context, in Input, opts Options) (*Result, error) {
 	result, err := verifyBundle(ctx, in, opts)
 	if refusal, isRefused := errors.AsType[*Refusal](err); isRefused && len(opts.Policy.Expect) > 0 && isOneLooseFile(in) {
@@ -66,7 +39,11 @@ func verifyBundle(ctx context.Context, in Input, opts Options) (*Result, error) 
 	if err != nil {
 		return nil, err
 	}
-	if result.Report, err = verdict.Judge(ctx, *found); err != nil {
+	result.Report, err = verdict.Judge(ctx, *found)
+	if err == nil && len(opts.Checks) > 0 {
+		result.Report, err = judgeWithOwnChecks(ctx, opts.Checks, result, *found)
+	}
+	if err != nil {
 		return nil, err
 	}
 	return result, nil
@@ -74,7 +51,7 @@ func verifyBundle(ctx context.Context, in Input, opts Options) (*Result, error) 
 
 // gather does all that needs the bundle open, so that what reading takes is freed before the report is made. The result lacks only that report.
 func gather(ctx context.Context, in Input, opts Options) (result *Result, judged *verdict.Case, err error) {
-	policy, err := canonical(opts.Policy)
+	policy, err := opts.canonicalPolicy()
 	if err != nil {
 		return nil, nil, err
 	}
@@ -82,7 +59,7 @@ func gather(ctx context.Context, in Input, opts Options) (result *Result, judged
 	if err != nil {
 		return nil, nil, err
 	}
-	opened, err := bundle.Open(input.Guard(in), policy.Limits, readerCount(opts.Workers), opts.Progress)
+	opened, err := unpack.Open(input.Guard(in), policy.Limits, readerCount(opts.Workers), opts.Progress)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -28,7 +28,7 @@ type answer struct {
 	Files     fileColumns     `json:"files"`
 	LeftOut   []string        `json:"leftOut"`
 	IsArchive bool            `json:"isArchive"`
-	WriteUps  []core.WriteUp  `json:"writeUps"`
+	WriteUps  any             `json:"writeUps"`
 	// Missing gives the SHA-256 that is stated for each of the review's missing files, or "".
 	Missing map[string]string `json:"missing"`
 }

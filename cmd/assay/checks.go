@@ -10,11 +10,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/assay-verify/assay/core"
+
+	"github.com/assay-verify/assay/core/check"
 )
 
 func checksCommand() *cobra.Command {
 	checks := core.Checks()
-	slices.SortFunc(checks, func(a, b core.Check) int { return strings.Compare(a.ID, b.ID) })
+	slices.SortFunc(checks, func(a, b check.Description) int { return strings.Compare(a.ID, b.ID) })
 	cmd := &cobra.Command{
 		Use:   "checks [ID]",
 		Short: "List the checks, or explain one",
@@ -23,7 +25,7 @@ func checksCommand() *cobra.Command {
 			if len(args) == 0 {
 				return listChecks(cmd.OutOrStdout(), checks)
 			}
-			i := slices.IndexFunc(checks, func(c core.Check) bool { return c.ID == args[0] })
+			i := slices.IndexFunc(checks, func(c check.Description) bool { return c.ID == args[0] })
 			if i < 0 {
 				return fmt.Errorf("there is no check %q; assay checks lists them", args[0])
 			}
@@ -36,7 +38,7 @@ func checksCommand() *cobra.Command {
 	return cmd
 }
 
-func listChecks(w io.Writer, checks []core.Check) error {
+func listChecks(w io.Writer, checks []check.Description) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	for _, c := range checks {
 		fmt.Fprintf(table, "%s\t%s\t%s\n", c.ID, c.Severity, c.Title)
@@ -44,7 +46,7 @@ func listChecks(w io.Writer, checks []core.Check) error {
 	return table.Flush()
 }
 
-func explainCheck(w io.Writer, c core.Check) error {
+func explainCheck(w io.Writer, c check.Description) error {
 	tuning := fmt.Sprintf(`A policy can change its severity, or switch it off: {"checks": {%q: "off"}}`, c.ID)
 	if c.Integrity {
 		tuning = "It is an integrity check: a policy can neither switch it off nor soften it."

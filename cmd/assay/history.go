@@ -11,6 +11,8 @@ import (
 	"github.com/assay-verify/assay/cmd/assay/internal/repo"
 	"github.com/assay-verify/assay/cmd/assay/internal/terminal"
 	"github.com/assay-verify/assay/core"
+
+	"github.com/assay-verify/assay/core/bundle"
 )
 
 // historyFlags say whether git's history is asked, and whether JSON holds its answers.
@@ -55,7 +57,7 @@ func (f *historyFlags) traceFigures(ctx context.Context, listing *disk.Listing, 
 	return result, err
 }
 
-func historyOf(listing *disk.Listing) core.History {
+func historyOf(listing *disk.Listing) bundle.History {
 	return repo.History{Folder: listing.Root(), Revision: listing.Revision}
 }
 

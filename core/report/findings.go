@@ -32,6 +32,10 @@ type Check struct {
 	ID string `json:"id"`
 	// Whether it held, found something, or was switched off by the policy.
 	Outcome Outcome `json:"outcome" jsonschema:"enum=held,enum=found,enum=off"`
+	// What its findings are, in a few words. Only a check that a program added has this.
+	Title string `json:"title,omitempty"`
+	// What to do about one of its findings. Only a check that a program added has this.
+	Remedy string `json:"remedy,omitempty"`
 }
 
 // Outcome is how a check ended.

@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/assay-verify/assay/core/bundle"
 	"github.com/assay-verify/assay/core/internal/input/digest"
 	"github.com/assay-verify/assay/core/internal/syntax/text"
 	"github.com/assay-verify/assay/core/report"
@@ -14,7 +15,7 @@ import (
 
 // Claims gives each changed or absent claim the version that has its digest. It asks the source only if there is such a claim.
 // current gives a file's content in the bundle, or nil if that is not at hand.
-func Claims(ctx context.Context, source Source, claims []report.Claim, current func(path string) []byte) error {
+func Claims(ctx context.Context, source bundle.History, claims []report.Claim, current func(path string) []byte) error {
 	open := map[string][]*report.Claim{}
 	for i := range claims {
 		for _, file := range filesMeantBy(&claims[i]) {
@@ -24,7 +25,7 @@ func Claims(ctx context.Context, source Source, claims []report.Claim, current f
 	if len(open) == 0 {
 		return nil
 	}
-	return source.Versions(ctx, slices.Sorted(maps.Keys(open)), func(v Version) bool {
+	return source.Versions(ctx, slices.Sorted(maps.Keys(open)), func(v bundle.Version) bool {
 		digests := map[string][]string{}
 		var changes []string
 		open[v.File] = slices.DeleteFunc(open[v.File], func(c *report.Claim) bool {
@@ -41,7 +42,7 @@ func Claims(ctx context.Context, source Source, claims []report.Claim, current f
 			if changes == nil {
 				changes = changesBetween(v.File, v.Content, current(v.File))
 			}
-			earlier := v.earlier()
+			earlier := earlierOf(v)
 			earlier.Converted, earlier.Changes, c.Earlier = form > 0, changes, &earlier
 			return true
 		})

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/assay-verify/assay/core/bundle"
 	"github.com/assay-verify/assay/core/internal/figures"
 	"github.com/assay-verify/assay/core/internal/figures/data"
 	"github.com/assay-verify/assay/core/report"
@@ -32,7 +33,7 @@ type rewind struct {
 
 // Figures finds the figures of a report that agreed with an earlier version of their data, and makes them differ.
 // It asks the source only if a figure differs or is untraced.
-func Figures(ctx context.Context, source Source, in figures.Evidence, r *report.Figures) error {
+func Figures(ctx context.Context, source bundle.History, in figures.Evidence, r *report.Figures) error {
 	w := &rewind{Past: figures.NewPast(in, r)}
 	if w.IsSettled() || len(in.Data) == 0 {
 		return nil
@@ -41,7 +42,7 @@ func Figures(ctx context.Context, source Source, in figures.Evidence, r *report.
 	for i, file := range in.Data {
 		paths[i] = file.Path
 	}
-	err := source.Versions(ctx, paths, func(v Version) bool {
+	err := source.Versions(ctx, paths, func(v bundle.Version) bool {
 		if v.ChangedIn != w.commit {
 			w.trace(ctx)
 		}
@@ -51,7 +52,7 @@ func Figures(ctx context.Context, source Source, in figures.Evidence, r *report.
 			return false
 		}
 		if file := data.Read(parse(v.File, v.Content)); file != nil {
-			isChanged, isPromising := w.PutBack(v.File, file, v.earlier())
+			isChanged, isPromising := w.PutBack(v.File, file, earlierOf(v))
 			w.isChanged, w.isPromising = w.isChanged || isChanged, w.isPromising || isPromising
 		}
 		return true

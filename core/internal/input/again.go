@@ -10,8 +10,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/assay-verify/assay/core/internal/input/bundle"
 	"github.com/assay-verify/assay/core/internal/input/digest"
+	"github.com/assay-verify/assay/core/internal/input/unpack"
 )
 
 // Again reads some files once more, several at a time.
@@ -20,8 +20,8 @@ func (r *Reader) Again(ctx context.Context, files []*File, visit func(*File, io.
 	for sharers := byContent(files); len(sharers) > 0; {
 		var mu sync.Mutex
 		wereHeld := map[int]bool{}
-		err := r.Bundle.Each(ctx, func(m bundle.Member) bool { return sharers[m.Index] != nil }, func() bundle.Visitor {
-			return bundle.Visitor{Visit: recovering(func(m bundle.Member) (err error) {
+		err := r.Bundle.Each(ctx, func(m unpack.Member) bool { return sharers[m.Index] != nil }, func() unpack.Visitor {
+			return unpack.Visitor{Visit: recovering(func(m unpack.Member) (err error) {
 				content, err := m.Open()
 				if err != nil {
 					return err

@@ -11,16 +11,17 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/assay-verify/assay/core/internal/input/bundle"
+	"github.com/assay-verify/assay/core/bundle"
 	"github.com/assay-verify/assay/core/internal/input/digest"
 	"github.com/assay-verify/assay/core/internal/input/lanes"
+	"github.com/assay-verify/assay/core/internal/input/unpack"
 	"github.com/assay-verify/assay/core/internal/syntax"
 	"github.com/assay-verify/assay/core/internal/syntax/text"
 )
 
 // Reader reads one bundle.
 type Reader struct {
-	Bundle *bundle.Bundle
+	Bundle *unpack.Bundle
 	// Nesting is the deepest that a document's tree may be.
 	Nesting int
 	// NewSHA256 is nil where no digests are wanted. The first read then stops at the start of a file that is not examined.
@@ -36,19 +37,19 @@ func (r *Reader) First(ctx context.Context, plan func(Head) Examination) (*Conte
 	var mu sync.Mutex
 	var found []*File // by content
 	litter := map[int]bool{}
-	outsideGit := func(m bundle.Member) bool { return !bundle.InGit(m.Path) }
+	outsideGit := func(m unpack.Member) bool { return !unpack.InGit(m.Path) }
 	if r.SharingCores > 1 {
 		r.Bundle.StartWithLarge(largestBatched)
 	}
 	large := newScheduler(r.Kernel, r.SharingCores, r.Bundle.Archive() != nil)
 	defer large.close()
-	err := r.Bundle.Each(ctx, outsideGit, func() bundle.Visitor {
+	err := r.Bundle.Each(ctx, outsideGit, func() unpack.Visitor {
 		w := &worker{Reader: r, plan: plan, small: batch{kernel: r.Kernel}, large: large}
 		if r.NewSHA256 != nil {
 			w.hash = r.NewSHA256()
 		}
 		large.join()
-		return bundle.Visitor{Finish: w.finish, Visit: recovering(func(m bundle.Member) error {
+		return unpack.Visitor{Finish: w.finish, Visit: recovering(func(m unpack.Member) error {
 			file, isLitter, err := w.visit(ctx, m)
 			mu.Lock()
 			defer mu.Unlock()
@@ -65,7 +66,7 @@ func (r *Reader) First(ctx context.Context, plan func(Head) Examination) (*Conte
 
 	entries := r.Bundle.Layout(func(index int) bool { return litter[index] })
 	contents, isTaken := &Contents{Files: make([]*File, 0, len(entries))}, make([]bool, len(found))
-	slices.SortFunc(entries, func(a, b bundle.Entry) int { return strings.Compare(a.Path, b.Path) })
+	slices.SortFunc(entries, func(a, b unpack.Entry) int { return strings.Compare(a.Path, b.Path) })
 	for i, entry := range entries {
 		if i > 0 && entry.Path == entries[i-1].Path {
 			return nil, &bundle.Refusal{Path: entry.Path, Reason: "the bundle has a file of that name already; rename the one that you added, or take it back"}

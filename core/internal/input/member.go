@@ -5,7 +5,8 @@ import (
 	"io"
 	"path"
 
-	"github.com/assay-verify/assay/core/internal/input/bundle"
+	"github.com/assay-verify/assay/core/bundle"
+	"github.com/assay-verify/assay/core/internal/input/unpack"
 	"github.com/assay-verify/assay/core/internal/phrase"
 )
 
@@ -22,7 +23,7 @@ func (r *Reader) Member(ctx context.Context, f *File, largestHeld int64) (member
 	}
 	err = r.Again(ctx, []*File{f}, func(_ *File, content io.Reader) error {
 		data, _, err := fill(content, make([]byte, f.Size))
-		member = bundle.InMemory(name, data)
+		member = unpack.InMemory(name, data)
 		return err
 	})
 	return member, err

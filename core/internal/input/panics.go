@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/assay-verify/assay/core/internal/input/bundle"
+	"github.com/assay-verify/assay/core/bundle"
+	"github.com/assay-verify/assay/core/internal/input/unpack"
 )
 
 // recoverInto is deferred. It turns a panic into an error that names the file, since a
@@ -23,8 +24,8 @@ func recoverHost(err *error) {
 }
 
 // recovering gives a visitor that does not panic.
-func recovering(visit func(bundle.Member) error) func(bundle.Member) error {
-	return func(m bundle.Member) (err error) {
+func recovering(visit func(unpack.Member) error) func(unpack.Member) error {
+	return func(m unpack.Member) (err error) {
 		defer recoverInto(&err, m.Path)
 		return visit(m)
 	}

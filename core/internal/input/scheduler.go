@@ -5,8 +5,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/assay-verify/assay/core/internal/input/bundle"
 	"github.com/assay-verify/assay/core/internal/input/lanes"
+	"github.com/assay-verify/assay/core/internal/input/unpack"
 )
 
 // These bound the open files. A zip may have fewer, since each of its members holds buffers and a decoder.
@@ -50,7 +50,7 @@ func newScheduler(kernel *lanes.Kernel, cores int, isArchive bool) *scheduler {
 	return s
 }
 
-func (s *scheduler) takes(m bundle.Member) bool {
+func (s *scheduler) takes(m unpack.Member) bool {
 	return s != nil && m.MayStayOpen && m.Size > largestBatched
 }
 

@@ -14,8 +14,9 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/assay-verify/assay/core/internal/input/bundle"
+	"github.com/assay-verify/assay/core/bundle"
 	"github.com/assay-verify/assay/core/internal/input/lanes"
+	"github.com/assay-verify/assay/core/internal/input/unpack"
 	"github.com/assay-verify/assay/core/internal/syntax"
 	"github.com/assay-verify/assay/core/internal/syntax/text"
 	"github.com/assay-verify/assay/core/policy"
@@ -36,7 +37,7 @@ func eachSetting(t *testing.T, test func(t *testing.T, kernel *lanes.Kernel, cor
 
 // readFirst examines the files whose names end in .txt.
 func readFirst(ctx context.Context, in bundle.Input, kernel *lanes.Kernel, cores, sharingCores int) (*Contents, error) {
-	opened, err := bundle.Open(in, policy.Limits{}.WithDefaults(), cores, nil)
+	opened, err := unpack.Open(in, policy.Limits{}.WithDefaults(), cores, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +70,7 @@ func TestFilesOfMixedSizesGetTheirOwnDigests(t *testing.T) {
 		if i%5 == 0 && size <= blockSize {
 			name = fmt.Sprint(i, ".txt")
 		}
-		folder.Files, want[name] = append(folder.Files, bundle.InMemory(name, data)), fmt.Sprintf("%x", sha256.Sum256(data))
+		folder.Files, want[name] = append(folder.Files, unpack.InMemory(name, data)), fmt.Sprintf("%x", sha256.Sum256(data))
 		if size > largestPatient {
 			continue
 		}
@@ -84,7 +85,7 @@ func TestFilesOfMixedSizesGetTheirOwnDigests(t *testing.T) {
 		t.Fatal(err)
 	}
 	loose := func(name string, data []byte) bundle.Input {
-		return bundle.Input{Files: []bundle.File{bundle.InMemory(name, data)}, Loose: true}
+		return bundle.Input{Files: []bundle.File{unpack.InMemory(name, data)}, Loose: true}
 	}
 	damaged := bytes.Clone(zipped.Bytes())
 	damaged[len(damaged)/2] ^= 1

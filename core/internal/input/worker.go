@@ -9,9 +9,9 @@ import (
 	"io"
 	"path"
 
-	"github.com/assay-verify/assay/core/internal/input/bundle"
 	"github.com/assay-verify/assay/core/internal/input/compression"
 	"github.com/assay-verify/assay/core/internal/input/digest"
+	"github.com/assay-verify/assay/core/internal/input/unpack"
 	"github.com/assay-verify/assay/core/internal/syntax"
 	"github.com/assay-verify/assay/core/internal/syntax/text"
 )
@@ -26,7 +26,7 @@ type worker struct {
 	large *scheduler
 }
 
-func (w *worker) visit(ctx context.Context, m bundle.Member) (file *File, isLitter bool, err error) {
+func (w *worker) visit(ctx context.Context, m unpack.Member) (file *File, isLitter bool, err error) {
 	opened, err := m.Open()
 	if err != nil {
 		return nil, false, err
@@ -52,8 +52,8 @@ func (w *worker) visit(ctx context.Context, m bundle.Member) (file *File, isLitt
 	if err != nil {
 		return nil, false, err
 	}
-	file = &File{Size: m.Size, IsText: text.Is(head), IsCompressed: compression.Of(head) != nil, Archive: bundle.KindOf(m.Path, head)}
-	isLitter = bundle.IsLitter(m.Path, head)
+	file = &File{Size: m.Size, IsText: text.Is(head), IsCompressed: compression.Of(head) != nil, Archive: unpack.KindOf(m.Path, head)}
+	isLitter = unpack.IsLitter(m.Path, head)
 	var examine examiner
 	if !isLitter {
 		examine = w.examinerFor(ctx, Head{m.Index, path.Base(m.Path), m.Size, file.IsText, head[:min(len(head), text.HeadSize)]})
@@ -117,9 +117,9 @@ func consume(path string, first []byte, atEnd bool, rest io.Reader, sum hash.Has
 }
 
 // hashes reports whether the worker itself has to hash a member's bytes.
-func (w *worker) hashes(m bundle.Member) bool { return w.hash != nil && m.SHA256 == nil }
+func (w *worker) hashes(m unpack.Member) bool { return w.hash != nil && m.SHA256 == nil }
 
-func (w *worker) digestOf(m bundle.Member) (string, error) {
+func (w *worker) digestOf(m unpack.Member) (string, error) {
 	if w.hash == nil {
 		return "", nil
 	}

@@ -16,6 +16,7 @@ import (
 
 // Arrange groups a report's problems, worst first. The checks give the titles of their findings.
 func Arrange(r *report.Report, checks []check.Description) Review {
+	checks = verdict.DescribeChecks(r, checks)
 	groups, all := []Group{}, verdict.Problems(r, checks)
 	claims := claimsBehind(r, all)
 	for problems := range byKind(all) {

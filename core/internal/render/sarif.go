@@ -68,7 +68,7 @@ const sarifSchema, homePage = "https://json.schemastore.org/sarif-2.1.0.json", "
 
 // SARIF writes a report for the code scanning of a forge. What the policy allows is left out, since GitHub ignores suppressions.
 func SARIF(w io.Writer, r *report.Report, checks []check.Description, style Style) error {
-	problems, run := verdict.Problems(r, checks), newSARIFRun(checks, style)
+	problems, run := verdict.Problems(r, checks), newSARIFRun(verdict.DescribeChecks(r, checks), style)
 	if style.Baseline != nil {
 		run.areNew = verdict.AreNew(style.Baseline, r, problems)
 	}

@@ -74,15 +74,35 @@ func Problems(r *report.Report, checks []check.Description) []Problem {
 	for _, id := range kinds {
 		rank[id] = len(rank) + 1
 	}
-	for _, c := range checks {
+	for _, c := range DescribeChecks(r, checks) {
 		rank[c.ID] = len(rank) + 1
 	}
-	// A stored report may have the findings of a check that this version does not know.
+	// A stored report may have a kind of reservation that this version does not know.
 	problems = slices.DeleteFunc(problems, func(p Problem) bool { return rank[p.ID] == 0 })
 	slices.SortStableFunc(problems, func(a, b Problem) int {
 		return cmp.Or(cmp.Compare(slices.Index(levels, a.Level), slices.Index(levels, b.Level)), cmp.Compare(rank[a.ID], rank[b.ID]))
 	})
 	return problems
+}
+
+// DescribeChecks adds to the built-in checks the others that have findings in a report: those that a
+// program added, and those of another version of assay.
+func DescribeChecks(r *report.Report, builtIn []check.Description) []check.Description {
+	described, isKnown := slices.Clip(builtIn), map[string]bool{}
+	for _, c := range builtIn {
+		isKnown[c.ID] = true
+	}
+	listed := map[string]report.Check{}
+	for _, c := range r.Checks {
+		listed[c.ID] = c
+	}
+	for _, f := range r.Findings {
+		if id := f.Check; !isKnown[id] {
+			isKnown[id] = true
+			described = append(described, check.Description{ID: id, Title: cmp.Or(listed[id].Title, id), Remedy: listed[id].Remedy})
+		}
+	}
+	return described
 }
 
 // FindingProblems gives a problem for each finding, in the same order.

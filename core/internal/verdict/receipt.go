@@ -14,10 +14,17 @@ import (
 	"github.com/assay-verify/assay/core/report"
 )
 
+// recorded is the part of a receipt that a report checks or repeats.
+type recorded struct {
+	ID, State, Verdict string
+	BundleDigest       string `json:"bundle_digest"`
+	Time               time.Time
+}
+
 // checkReceipt tells whether a service recorded this very bundle. It covers nothing.
 func (j *judge) checkReceipt(given policy.Receipt) report.Requirement {
 	key, _ := keys.Parse(given.Key) // the policy is canonical
-	receipt, err := intoto.OpenReceipt(given.Envelope, key)
+	receipt, err := intoto.OpenReceipt[recorded](given.Envelope, key)
 	// A receipt that is kept in the folder came after the bundle that it is for.
 	own := digest.Sum([]byte(given.Envelope))
 	before := slices.DeleteFunc(slices.Clone(j.Files), func(f *evidence.File) bool { return f.IsReceipt && f.SHA256 == own })

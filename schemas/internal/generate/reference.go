@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/assay-verify/assay/core"
+
+	"github.com/assay-verify/assay/core/check"
 )
 
 const referenceIntro = `# Formats and checks
@@ -38,7 +40,7 @@ func reference() []byte {
 	}
 	page.WriteString(checksIntro)
 	checks := core.Checks()
-	slices.SortFunc(checks, func(a, b core.Check) int { return strings.Compare(a.ID, b.ID) })
+	slices.SortFunc(checks, func(a, b check.Description) int { return strings.Compare(a.ID, b.ID) })
 	for _, c := range checks {
 		kind := c.Severity
 		if c.Integrity {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 
-	"github.com/assay-verify/assay/core"
+	"github.com/assay-verify/assay/core/bundle"
 )
 
 // History offers the earlier versions of the files in a folder. It opens the repository only when it is asked for some.
@@ -18,8 +18,8 @@ type History struct {
 	Revision string
 }
 
-// Versions implements [core.History]. Its error is [ErrNone] outside a repository.
-func (h History) Versions(ctx context.Context, paths []string, visit func(core.EarlierVersion) bool) (err error) {
+// Versions implements [bundle.History]. Its error is [ErrNone] outside a repository.
+func (h History) Versions(ctx context.Context, paths []string, visit func(bundle.Version) bool) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("history cannot be read: %v", cause)
@@ -40,7 +40,7 @@ func (h History) Versions(ctx context.Context, paths []string, visit func(core.E
 	return fmt.Errorf("history cannot be read: %w", err)
 }
 
-func (r *Repository) searchHistory(ctx context.Context, revision string, paths []string, visit func(core.EarlierVersion) bool) error {
+func (r *Repository) searchHistory(ctx context.Context, revision string, paths []string, visit func(bundle.Version) bool) error {
 	start := plumbing.NewHash(revision)
 	if revision == "" {
 		head, err := r.git.Head()

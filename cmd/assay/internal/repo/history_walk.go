@@ -10,7 +10,7 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 
-	"github.com/assay-verify/assay/core"
+	"github.com/assay-verify/assay/core/bundle"
 )
 
 const mostCommits = 100_000
@@ -23,7 +23,7 @@ var (
 // A historyWalk goes back through the commits, newest first, and offers each version that a commit ended.
 type historyWalk struct {
 	objects *objectStore
-	visit   func(core.EarlierVersion) bool
+	visit   func(bundle.Version) bool
 	// wanted holds the bundle's paths of which more versions are wanted.
 	wanted map[string]bool
 	// followed leads from a path in the repository to the bundle's paths that it is, or was moved to.
@@ -52,7 +52,7 @@ type endedVersion struct {
 	commit, child *pastCommit
 }
 
-func newHistoryWalk(objects *objectStore, prefix string, files []string, visit func(core.EarlierVersion) bool) *historyWalk {
+func newHistoryWalk(objects *objectStore, prefix string, files []string, visit func(bundle.Version) bool) *historyWalk {
 	w := &historyWalk{objects: objects, visit: visit, wanted: map[string]bool{}, followed: map[string][]string{}, folders: map[string]bool{}, offered: map[versionOf]bool{}}
 	for _, file := range files {
 		if at := path.Join(prefix, file); fs.ValidPath(at) {
@@ -207,7 +207,7 @@ func (w *historyWalk) offer(v endedVersion) {
 			w.gap = cmp.Or(w.gap, err)
 			continue
 		}
-		version := core.EarlierVersion{File: file, Commit: v.commit.id.String(), Path: v.path, Content: content}
+		version := bundle.Version{File: file, Commit: v.commit.id.String(), Path: v.path, Content: content}
 		if v.child != nil {
 			version.ChangedIn, version.Subject = v.child.id.String(), v.child.subject
 		}

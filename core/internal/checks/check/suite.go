@@ -133,11 +133,17 @@ func (s Suite) Run(ctx context.Context, bundle *evidence.Bundle, sources map[*ev
 			outcomes = append(outcomes, report.Check{ID: c.ID, Outcome: report.Held})
 		}
 	}
+	findings, outcomes = InOrder(findings, outcomes)
+	return findings, outcomes, ctx.Err()
+}
+
+// InOrder sorts findings and outcomes in place as a report lists them, and drops a finding that repeats another.
+func InOrder(findings []report.Finding, outcomes []report.Check) ([]report.Finding, []report.Check) {
 	slices.SortFunc(findings, func(a, b report.Finding) int {
 		return cmp.Or(cmp.Compare(slices.Index(severities, a.Severity), slices.Index(severities, b.Severity)),
 			strings.Compare(a.Check, b.Check), strings.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), strings.Compare(a.Message, b.Message),
 			strings.Compare(a.Identity, b.Identity))
 	})
 	slices.SortFunc(outcomes, func(a, b report.Check) int { return strings.Compare(a.ID, b.ID) })
-	return slices.Compact(findings), outcomes, ctx.Err()
+	return slices.Compact(findings), outcomes
 }

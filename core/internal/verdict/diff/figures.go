@@ -11,12 +11,13 @@ import (
 	"github.com/assay-verify/assay/core/internal/phrase/secret"
 	"github.com/assay-verify/assay/core/internal/syntax"
 	"github.com/assay-verify/assay/core/internal/syntax/tree"
+	"github.com/assay-verify/assay/core/report"
 )
 
 // Figures gives the numbers that differ between two versions of a document in JSON or JSON Lines.
-func Figures(file string, before, after *syntax.Source) []Change {
-	changes := compare(kindFigure, figuresIn(file, before), figuresIn(file, after))
-	return slices.DeleteFunc(changes, func(c Change) bool {
+func Figures(file string, before, after *syntax.Source) []report.Change {
+	changes := compare("figure", figuresIn(file, before), figuresIn(file, after))
+	return slices.DeleteFunc(changes, func(c report.Change) bool {
 		old, isOld := new(big.Rat).SetString(bounded(c.Old))
 		now, isNew := new(big.Rat).SetString(bounded(c.New))
 		return isOld && isNew && old.Cmp(now) == 0 // 1.50 and 1.5

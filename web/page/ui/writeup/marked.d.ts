@@ -2,7 +2,7 @@ import type { Place } from "../../protocol.js";
 
 export type FigureStatus = "differs" | "traced" | "consistent" | "untraced" | "exempt";
 
-/** Mirrors core.WriteUp. */
+/** Mirrors render.WriteUp in the core. */
 export type WriteUp = {
   path: string;
   stated: number;
@@ -10,7 +10,7 @@ export type WriteUp = {
   legend: { status: FigureStatus; meaning: string; figures: number }[];
 };
 
-/** Mirrors core.MarkedWriteUp. */
+/** Mirrors render.MarkedWriteUp in the core. */
 export type MarkedWriteUp = { path: string; tally: string; blocks: Block[] };
 
 export type Block = {

@@ -1,0 +1,176 @@
+package unpack
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// An entryName is what is kept of an entry, to compare it with the others.
+type entryName struct {
+	// key is the path and a slash. Sorted by it, an entry is followed at once by all that lie below it.
+	key    string
+	folded string
+	kind   kind
+	target string
+	order  int
+}
+
+func (n entryName) path() string { return n.key[:len(n.key)-1] }
+
+// mayBeLeftOut is true where an entry could be added without anything having to vouch for it.
+func (n entryName) mayBeLeftOut() bool {
+	return n.kind == directory || isLeftOutByName(n.path())
+}
+
+// checkTogether refuses entries that would be unpacked over or through one another.
+func (g *gate) checkTogether() error {
+	slices.SortFunc(g.names, func(a, b entryName) int {
+		return cmp.Or(strings.Compare(a.key, b.key), cmp.Compare(a.order, b.order))
+	})
+	if err := cmp.Or(g.checkExactNames(), g.checkHardLinks()); err != nil {
+		return err
+	}
+	for i := range g.names {
+		g.names[i].folded = fold(g.names[i].key)
+	}
+	slices.SortFunc(g.names, func(a, b entryName) int {
+		return cmp.Or(strings.Compare(a.folded, b.folded), cmp.Compare(a.order, b.order))
+	})
+	return g.checkFoldedNames()
+}
+
+func (g *gate) checkExactNames() error {
+	for i := 1; i < len(g.names); i++ {
+		switch a, b := g.names[i-1], g.names[i]; {
+		case a.key == b.key && (a.kind == directory) != (b.kind == directory):
+			return g.archive.ambiguous("the archive has a file and a folder named %s", a.path())
+		case a.kind == directory:
+		case a.key == b.key:
+			return g.archive.ambiguous("the archive has two entries named %s", a.path())
+		case strings.HasPrefix(b.key, a.key):
+			return g.below(a, b)
+		}
+	}
+	return nil
+}
+
+func (g *gate) below(above, entry entryName) error {
+	what := "file"
+	if above.kind == symbolicLink {
+		what = "link"
+	}
+	return g.archive.ambiguous("the entry %s lies below the %s %s", entry.path(), what, above.path())
+}
+
+func (g *gate) checkHardLinks() error {
+	for _, link := range g.names {
+		if link.kind != hardLink {
+			continue
+		}
+		i, found := slices.BinarySearchFunc(g.names, link.target+"/", func(n entryName, key string) int { return strings.Compare(n.key, key) })
+		if !found || g.names[i].kind != regular || g.names[i].order > link.order {
+			return g.archive.refuse("the hard link %s leads to %s, which is no earlier file of the archive; pack it anew, with tar --hard-dereference", link.path(), link.target)
+		}
+		// Between two left-out places, a link brings nothing into the bundle.
+		magic := litterMagic(link.target)
+		if !InGit(link.path()) && (InGit(link.target) || magic != "" && magic != litterMagic(link.path())) {
+			return g.archive.refuse("the hard link %s leads to %s, which is left out of the bundle; pack it anew, with tar --hard-dereference", link.path(), link.target)
+		}
+	}
+	return nil
+}
+
+// checkFoldedNames looks at the names that macOS or Windows takes for one. Evidence from Linux may
+// well have such names, so they are refused only around a link, or where one of them is not judged.
+func (g *gate) checkFoldedNames() error {
+	judged := 0 // the first entry after the group that is sure to be judged
+	for start, end := 0, 0; start < len(g.names); start = end {
+		folded := g.names[start].folded
+		for end < len(g.names) && g.names[end].folded == folded {
+			end++
+		}
+		for judged < len(g.names) && (judged < end || g.names[judged].mayBeLeftOut()) {
+			judged++
+		}
+		isBelow := func(i int) bool { return i < len(g.names) && strings.HasPrefix(g.names[i].folded, folded) }
+		var below *entryName
+		if isBelow(end) {
+			below = &g.names[end]
+		}
+		if err := g.checkAlike(g.names[start:end], below, isBelow(judged)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkAlike checks entries whose names fold alike, given one of the entries below that name, if there are any.
+func (g *gate) checkAlike(alike []entryName, below *entryName, judgedBelow bool) error {
+	const clash = "the entries %s and %s have one name on macOS or Windows"
+	var folder, file *entryName
+	for i := range alike {
+		switch n := &alike[i]; {
+		case n.kind == directory:
+			folder = n
+		case file == nil:
+			file = n
+		case (n.mayBeLeftOut() || file.mayBeLeftOut()) && (!n.isFileOfGit() || !file.isFileOfGit()):
+			return g.archive.ambiguous(clash, file.path(), n.path())
+		}
+	}
+	for _, n := range alike {
+		switch {
+		case n.kind == directory || n.isFileOfGit():
+		case below != nil && (n.kind == symbolicLink || !judgedBelow):
+			return g.below(n, *below)
+		case folder != nil && !judgedBelow:
+			return g.archive.ambiguous(clash, n.path(), folder.path())
+		}
+	}
+	return nil
+}
+
+func (n entryName) isFileOfGit() bool { return n.kind == regular && InGit(n.path()) }
+
+// fold gives one key to the keys that some system or tool takes for the same.
+func fold(key string) string {
+	folded := strings.Map(significant, key)
+	if !isASCII(folded) {
+		// Going by way of upper case joins the letters that have two lower cases. macOS also takes ligatures apart.
+		folded = strings.ReplaceAll(strings.ToLower(strings.ToUpper(norm.NFKD.String(folded))), "ß", "ss")
+	}
+	folded = strings.ToLower(folded)
+	if folded == key && !strings.Contains(key, "./") && !strings.Contains(key, " /") && !strings.Contains(key, ";") {
+		return key
+	}
+	parts := strings.Split(folded, "/")
+	for i, part := range parts {
+		// Windows drops dots and spaces at the end of a name, and unzip drops a VMS version such as ";1".
+		if stem, hasVersion := strings.CutSuffix(strings.TrimRight(part, "0123456789"), ";"); hasVersion {
+			part = stem
+		}
+		parts[i] = cmp.Or(strings.TrimRight(part, ". "), parts[i])
+	}
+	return path.Clean(strings.Join(parts, "/")) + "/"
+}
+
+// significant drops the characters that unzip or macOS ignores in a name, and reads a backslash as Windows does.
+func significant(r rune) rune {
+	switch {
+	case r == '\\':
+		return '/'
+	case r < ' ' || r == 0x7f || r >= utf8.RuneSelf && unicode.Is(unicode.Cf, r):
+		return -1
+	}
+	return r
+}
+
+func isASCII(s string) bool { return !strings.ContainsFunc(s, isNotASCII) }
+
+func isNotASCII(r rune) bool { return r >= utf8.RuneSelf }
