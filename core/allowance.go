@@ -10,6 +10,8 @@ import (
 
 // MatchesSomething reports whether an entry of a policy's allow list matches a file or a link of a report, or a name in one of its claims.
 // One that does not is most likely misspelt.
+//
+// Deprecated: It serves assay's own command and page, and is of little use elsewhere.
 func MatchesSomething(allowance string, r *Report) bool {
 	reservation, _, _ := strings.Cut(allowance, "=")
 	one := Policy{Allow: []string{allowance}}

@@ -42,6 +42,6 @@ func judgeWithOwnChecks(ctx context.Context, ownChecks []check.Check, sofar *Res
 	if err != nil {
 		return nil, err
 	}
-	judged.Findings, judged.Checks = suite.InOrder(slices.Concat(judged.Findings, findings), slices.Concat(judged.Checks, outcomes))
+	judged.Findings, judged.Checks = suite.InOrder(append(slices.Clone(judged.Findings), findings...), append(slices.Clone(judged.Checks), outcomes...))
 	return verdict.Judge(ctx, judged)
 }

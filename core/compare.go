@@ -21,7 +21,7 @@ import (
 	"github.com/assay-verify/assay/core/report"
 )
 
-// Load reads the input as a saved report if it is one, and otherwise verifies it.
+// Load gives a result for [Compare]. If the input is one loose file that holds a saved report, it reads that report. Otherwise it calls [Verify].
 func Load(ctx context.Context, in Input, opts Options) (*Result, error) {
 	if !in.Loose || len(in.Files) != 1 {
 		return Verify(ctx, in, opts)
@@ -52,8 +52,8 @@ func readIfReport(file File) (saved *Report, err error) {
 	return ParseReport(data)
 }
 
-// Compare tells what differs between two results. For the figures it reads the changed documents again.
-// Two files of one type that were given by themselves are versions of one, whatever they are called.
+// Compare tells what differs between two results. It reads the changed JSON documents again, to say which numbers moved.
+// If each input is one loose file and both have the same extension, they are compared as two versions of one file, whatever they are called.
 func Compare(ctx context.Context, before, after *Result) (Difference, error) {
 	if areVersionsOfOneFile(before, after) {
 		after = after.withOnlyFileNamed(before.Report.Files[0].Path)

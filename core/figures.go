@@ -15,22 +15,23 @@ import (
 	"github.com/assay-verify/assay/core/report"
 )
 
-// FigureOptions are a host's ways of working. Only History shows in the report on figures.
+// FigureOptions say how figures are traced. The zero value suits most programs, and only History changes the report.
 type FigureOptions struct {
 	// Workers is the number of files that are read or traced at once. The default is one for each core, of which at most eight read.
 	Workers int
-	// Progress is told how many of the offered bytes are done. Calls do not overlap.
+	// Progress is told how many of the input's bytes have been read. Calls do not overlap.
 	Progress func(done, total int64)
 	// History, if it is set, is asked for earlier versions of the data. A figure that agreed with one, and does not with today's, differs.
 	History bundle.History
 }
 
-// FigureResult is a report on figures, and what is said beside it.
+// FigureResult is what [TraceFigures] gives.
 type FigureResult struct {
+	// Report holds every figure, and a finding for each difference.
 	Report *report.Figures
-	// LeftOut names what is no part of the bundle, such as .git and .DS_Store.
+	// LeftOut names what was in the input but is no part of the bundle, such as .git and .DS_Store.
 	LeftOut []string
-	// IsArchive says that the one file that was given was opened.
+	// IsArchive says that the input was one archive, whose content is the bundle.
 	IsArchive bool
 	// HistoryGap says why some history was not searched, or is nil.
 	HistoryGap error
@@ -81,7 +82,7 @@ func readerCount(wanted int) int {
 	return cmp.Or(max(wanted, 0), min(runtime.GOMAXPROCS(0), input.MostReaders))
 }
 
-// trace runs the tracer. A panic in it must not end the host's process.
+// trace runs the tracer. A panic in it must not end the caller's process.
 func trace(ctx context.Context, found figures.Evidence, workers int) (traced *report.Figures, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {

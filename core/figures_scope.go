@@ -10,8 +10,8 @@ import (
 	"github.com/assay-verify/assay/core/report"
 )
 
-// Narrow keeps only the figures of the write-ups and summaries that match a glob, as [Policy].Only has them.
-// It refuses a glob that matches none.
+// Narrow keeps only the figures of the write-ups and summaries that match one of some globs, which are
+// written as in a policy's Only field. A glob that matches none is an error.
 func (r *FigureResult) Narrow(only []string) error {
 	scope, err := Policy{Only: only}.Canonical()
 	if err != nil || len(only) == 0 {

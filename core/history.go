@@ -46,7 +46,7 @@ func contentToCompare(f File) []byte {
 	return whole
 }
 
-// traceHistory amends a report on figures by earlier versions of the data. A panic in it must not end the host's process.
+// traceHistory amends a report on figures by earlier versions of the data. A panic in it must not end the caller's process.
 func traceHistory(ctx context.Context, h bundle.History, found figures.Evidence, traced *report.Figures, workers int) (gap error) {
 	defer func() {
 		if cause := recover(); cause != nil {

@@ -17,7 +17,9 @@ import (
 )
 
 // ExplainBy says, in sentences, which of a result's claims and figures hold for an earlier version
-// of the bundle and no longer do. It is for a host that has no repository. A saved report explains nothing.
+// of the bundle and no longer do. It needs no repository. A saved report explains nothing.
+//
+// Deprecated: It serves assay's own page, and is of little use elsewhere. Use [Result.WithHistory].
 func (r *Result) ExplainBy(ctx context.Context, earlier *Result) ([]string, error) {
 	var changed []string
 	for _, c := range diff.Files(earlier.Report, r.Report) {

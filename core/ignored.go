@@ -15,8 +15,10 @@ import (
 	"github.com/assay-verify/assay/core/internal/trust/signed"
 )
 
-// Unclaimed gives those of some paths of a folder that a host can leave out, since no claim in the other files names them.
-// A file that is named stays, and so do the files that it names. It hashes nothing, and does not read the files that it gives.
+// Unclaimed takes the paths that a caller would like to leave out of a folder, and returns those that no claim in the remaining
+// files names. A file that is named remains, and so do the files that it names in turn. It hashes nothing, and does not read the files that it returns.
+//
+// Deprecated: It serves assay's own command, and is of little use elsewhere.
 func Unclaimed(ctx context.Context, in Input, paths []string, opts Options) ([]string, error) {
 	policy, err := opts.canonicalPolicy()
 	if err != nil {

@@ -19,7 +19,7 @@ import (
 	"github.com/assay-verify/assay/core/internal/trust/keys"
 )
 
-// The files that [Seal] writes.
+// The names of the files that [Seal] makes.
 const (
 	SealList      = "SHA256SUMS"
 	SealSignature = "SHA256SUMS.intoto.jsonl"
@@ -31,22 +31,25 @@ const (
 type SealOptions struct {
 	// Key, if set, signs the list.
 	Key crypto.Signer
-	// Originals, if set, holds the files as they were before they were scrubbed, under the same paths.
+	// Originals, if set, holds the files as they were before private data was removed from them, under the same paths.
+	// The seal then records the digest of each original beside that of its edited copy.
 	Originals *Input
 	// Progress is as in [Options].
 	Progress func(done, total int64)
 }
 
-// Sealed is the files that seal a folder, and what a reviewer will find once they are in it.
+// Sealed is what [Seal] gives.
 type Sealed struct {
+	// Files holds the content of each file to write into the folder's root, by its name.
 	Files map[string][]byte
 	// Changes says, in a line for each file and link, what differs from the seal that this one replaces.
 	Changes []string
+	// Result is what a reviewer who trusts the key will get, once those files are in the folder.
 	Result
 }
 
-// Seal makes a checksum list of a folder, a record of its links if it has any, and a signature and a redaction
-// record as asked. Files of those names that the folder has already count as replaced. It writes nothing.
+// Seal makes the files with which others can verify a folder: a checksum list, a record of its symbolic links if it has any, and,
+// as the options ask, a signature and a redaction record. They replace any earlier files of those names. Seal itself writes nothing.
 func Seal(ctx context.Context, in Input, opts SealOptions) (*Sealed, error) {
 	earlier, err := readEarlierSeal(in)
 	if err != nil {

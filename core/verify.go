@@ -49,7 +49,7 @@ func verifyBundle(ctx context.Context, in Input, opts Options) (*Result, error) 
 	return result, nil
 }
 
-// gather does all that needs the bundle open, so that what reading takes is freed before the report is made. The result lacks only that report.
+// gather runs every stage that reads the bundle, so that the memory for reading is freed before the report is made. Its result has no report yet.
 func gather(ctx context.Context, in Input, opts Options) (result *Result, judged *verdict.Case, err error) {
 	policy, err := opts.canonicalPolicy()
 	if err != nil {
@@ -76,7 +76,7 @@ func gather(ctx context.Context, in Input, opts Options) (result *Result, judged
 	if reader.NewSHA256 == nil {
 		reader.NewSHA256 = sha256.New
 	}
-	// A host that states a number may have room for no more open files, and make the next one wait.
+	// A caller that states a number may have room for no more open files, and make the next one wait.
 	if opts.Workers <= 0 {
 		reader.SharingCores = readerCount(opts.Workers)
 	}

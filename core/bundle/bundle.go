@@ -7,17 +7,16 @@ package bundle
 
 import "io"
 
-// Input is the files under test, as a host offers them.
+// Input is the files under test.
 type Input struct {
-	// Files may stand in any order. They are opened roughly in this one, so a
-	// host can read ahead.
+	// Files may stand in any order. They are opened roughly in this order, so slow storage can read ahead.
 	Files []File
-	// Loose says that the files were given one by one, not as a folder. A lone
-	// loose file that is an archive is opened.
+	// Loose says that the files were given one by one, not as a folder. If there is
+	// only one, and it is a zip or a tar, its content is the bundle.
 	Loose bool
 }
 
-// File is one file that a host offers.
+// File is one file of an [Input]. Most need only Path, Size and Open.
 type File struct {
 	// Path is relative to the bundle's root, with forward slashes.
 	Path string
@@ -27,22 +26,22 @@ type File struct {
 	// files of an archive, and an expected digest of the bundle need not include it.
 	Added bool
 	// Link is the target of a symbolic link, as it is written. Such a file has
-	// Open and Size only if it leads to a regular file that the host offers.
+	// Open and Size only if it leads to a regular file of the same input.
 	Link string
 	// Special marks a device, FIFO or socket, which has no content.
 	Special bool
-	// Open gives the bytes. It is called once for most files, and again where a
-	// mismatch needs explaining.
+	// Open gives the bytes. It is called once for most files, and again where a mismatch
+	// needs explaining or a check reads the file. Several files are opened at the same time.
 	Open func() (Content, error)
-	// SHA256, if set, gives the file's digest by the host's own fastest means.
-	// Of a file that is no document, only the first bytes are then read.
+	// SHA256, if set, gives the file's digest by a faster way that you have, and assay trusts it.
+	// Only the first bytes of a binary file are then read.
 	SHA256 func() ([32]byte, error)
 	// Digest, if set, gives the file's digest of any algorithm, by its name in a report, so that the file
 	// is not read again for it. The digests that are needed together are all asked for, even after an error.
 	Digest func(algorithm string) ([]byte, error)
 }
 
-// Content is an open file. It is read from front to back in pieces of up to
+// Content is an open file, such as an *os.File. It is read from front to back in pieces of up to
 // 1 MiB, except that a zip archive is read from its end first, and then by
 // several workers at once. A worker may have several files open, unless the
 // number of workers is set. Close may report that the file changed meanwhile.
@@ -62,6 +61,7 @@ type Refusal struct {
 	IsPastLimit bool
 }
 
+// Error gives the path and the reason.
 func (r *Refusal) Error() string {
 	if r.Path == "" {
 		return r.Reason

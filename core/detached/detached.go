@@ -1,8 +1,8 @@
 // Package detached checks signatures that stand apart from what they sign: those of OpenPGP,
 // SSH, minisign, signify and cosign. It reads the signed bytes once, as a stream, and has no clock.
 //
-// It stands apart from package core because of the size of its libraries. A build for js/wasm has them
-// only with the tag "detached"; without that, the host answers each [Question] from a module that it loads on demand.
+// core.Verify calls it, so most programs never do. It stands apart from package core because of the size of its libraries. A build for js/wasm has them
+// only with the tag "detached"; without that, the page answers each [Question] from a module that it loads on demand.
 package detached
 
 import "github.com/assay-verify/assay/core/report"

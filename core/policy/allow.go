@@ -8,16 +8,23 @@ import (
 	"github.com/assay-verify/assay/core/report"
 )
 
-// The reservations that are not named after a claim's status or cause.
+// These are reservations that a policy can allow. The others are named after a claim's [report.Status] or [report.Cause].
 const (
-	Uncovered     = "uncovered"
-	Unread        = "unread"
+	// Uncovered is a file that no checksum or signature vouches for.
+	Uncovered = "uncovered"
+	// Unread is a document, a line of a checksum list or a signature that could not be examined.
+	Unread = "unread"
+	// UnknownSigner is a valid signature by somebody whom the policy does not trust.
 	UnknownSigner = "unknown-signer"
-	Unsigned      = "unsigned"
-	Unpinned      = "unpinned"
-	Link          = "link"
-	Inside        = "inside"
-	// Unproven is a verdict, and can be allowed as a reservation is.
+	// Unsigned is a file that no trusted signature vouches for, where one is required.
+	Unsigned = "unsigned"
+	// Unpinned is a file that an expected checksum list does not lead to.
+	Unpinned = "unpinned"
+	// Link is a symbolic link whose target nothing vouches for, in a bundle that is signed or has an expected digest.
+	Link = "link"
+	// Inside is an archive in the bundle whose content fails or cannot be verified.
+	Inside = "inside"
+	// Unproven is the verdict on a bundle in which nothing vouches for any file. It can be allowed like a reservation.
 	Unproven = "unproven"
 )
 

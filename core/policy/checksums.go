@@ -8,6 +8,8 @@ import (
 )
 
 // IsChecksum reports whether a text is meant as a checksum to expect, be it well formed or not, and not as a document.
+//
+// Deprecated: It serves assay's own page, and is of little use elsewhere.
 func IsChecksum(text string) bool { return digest.IsChecksum(text) }
 
 func canonicalChecksums(texts []string) ([]string, error) {

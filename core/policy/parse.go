@@ -14,11 +14,13 @@ import (
 
 // What a policy can require.
 const (
-	Signed     = "signed"
+	// Signed requires a signature by a key or an identity that the policy trusts.
+	Signed = "signed"
+	// NoWarnings requires that no check has a finding of the severity warning.
 	NoWarnings = "no-warnings"
 )
 
-// Parse reads a policy strictly: a misspelt or repeated field must not weaken it unnoticed.
+// Parse reads a policy from JSON. It refuses an unknown or repeated field, since that could weaken the policy unnoticed.
 func Parse(data []byte) (Policy, error) {
 	source := text.Decode(data)
 	const deepest = 32
@@ -44,7 +46,8 @@ func Parse(data []byte) (Policy, error) {
 	return p.Canonical()
 }
 
-// Canonical checks a policy, and gives the one form that all policies of its meaning share.
+// Canonical checks a policy, sorts its lists and fills in its defaults, so that policies which mean the same are equal.
+// Verifying does this by itself.
 func (p Policy) Canonical() (Policy, error) {
 	if p.Schema != "" && p.Schema != Schema {
 		return Policy{}, fmt.Errorf("the policy's schema is %q, and this version of assay reads %q", p.Schema, Schema)
@@ -85,7 +88,7 @@ func (p Policy) Canonical() (Policy, error) {
 	return p.canonicalTrust()
 }
 
-// Digest identifies a canonical policy.
+// Digest gives the SHA-256 of a canonical policy, which a report repeats as its PolicyDigest.
 func (p Policy) Digest() string {
 	encoded, _ := json.Marshal(p) // strings and integers always encode
 	return digest.Sum(encoded)

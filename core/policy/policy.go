@@ -1,5 +1,10 @@
-// Package policy holds what the user allows, requires and expects, and the
-// limits. The comments on its types are the descriptions in the JSON Schema.
+// Package policy says whom a user trusts, and what they allow, require and expect of a bundle.
+//
+// Write a [Policy] as a struct, or read one from JSON with [Parse], and put it into core.Options. The zero policy trusts
+// nobody and allows nothing. Keys and Identities only say whom to trust: to make a bundle fail without their signature,
+// also require [Signed], or use [Policy.WithSigner] or [Policy.WithIdentity], which do both.
+//
+// The comments on these types are also the descriptions in the JSON Schema.
 package policy
 
 // Schema names the stored format of a policy.
@@ -9,13 +14,13 @@ const Schema = "assay.policy/v1"
 type Policy struct {
 	// The format of this document and its version.
 	Schema string `json:"schema,omitempty" jsonschema:"enum=assay.policy/v1"`
-	// Reservations that do not withhold a pass, each as NAME or NAME=GLOB.
+	// The reservations to accept, so that they do not withhold a pass. Each is a name, such as absent, or a name and a glob, such as uncovered=*.md.
 	Allow []string `json:"allow,omitempty"`
-	// Globs for the files that must be accounted for. The others serve to resolve claims. Without any, every file must be.
+	// Globs for the files that must be accounted for. The other files are still read, since they may state or have a digest. Without any glob, every file must be accounted for.
 	Only []string `json:"only,omitempty"`
-	// What the bundle must meet, or fail.
+	// What the bundle fails without: signed for a trusted signature, and no-warnings for having no finding of that severity.
 	Require []string `json:"require,omitempty" jsonschema:"enum=signed,enum=no-warnings"`
-	// Digests, in hex, that must each be that of a file, of the archive or of the bundle.
+	// Digests that you got by another way. Each must be that of a file, of the archive or of the bundle, or the bundle fails.
 	Expect []string `json:"expect,omitempty"`
 	// The public keys whose signatures are trusted: PEM, armoured OpenPGP, SSH (a key or lines of allowed_signers), minisign or signify. A key inside a bundle is never trusted for being there.
 	Keys []string `json:"keys,omitempty"`
@@ -57,7 +62,7 @@ type Receipt struct {
 	Key string `json:"key"`
 }
 
-// Setting is error, warning, note or off.
+// Setting is what a policy makes of a check: the severity "error", "warning" or "note", or [Off].
 type Setting string
 
 // Off is the Setting of a check that does not run.

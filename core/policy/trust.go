@@ -47,12 +47,18 @@ func (p Policy) canonicalTrust() (Policy, error) {
 }
 
 // PublicKeys gives those keys of a canonical policy that are in PEM.
+//
+// Deprecated: It serves assay's own signature checks, and is of little use elsewhere. Read the Keys field.
 func (p Policy) PublicKeys() []crypto.PublicKey { return keys.InPEM(p.Keys) }
 
 // HasUnusableKey reports whether a canonical policy trusts a key that no signature can fit.
+//
+// Deprecated: It serves assay's own signature checks, and is of little use elsewhere. Read the Keys field.
 func (p Policy) HasUnusableKey() bool { return slices.ContainsFunc(p.PublicKeys(), keys.IsUnusable) }
 
 // Trusts reports whether a canonical policy trusts a key.
+//
+// Deprecated: It serves assay's own signature checks, and is of little use elsewhere. Read the Keys field.
 func (p Policy) Trusts(key crypto.PublicKey) bool { return slices.Contains(p.Keys, keys.Encode(key)) }
 
 // RequiresSignature reports whether a bundle fails without a trusted signature.

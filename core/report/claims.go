@@ -12,13 +12,13 @@ type Claim struct {
 	Digest string `json:"digest" jsonschema:"pattern=^[0-9a-f]+$"`
 	// What the source calls the file; empty where it gives no name.
 	Name string `json:"name"`
-	// The file of the bundle that the claim was bound to; empty where there is none.
+	// The file of the bundle that the claim was matched to; empty where there is none.
 	Target string `json:"target"`
 	// What became of the claim.
 	Status Status `json:"status" jsonschema:"enum=match,enum=explained,enum=redacted,enum=changed,enum=absent,enum=opaque"`
 	// What explains an explained claim, or namesake-differs for an absent one; else empty.
 	Cause Cause `json:"cause" jsonschema:"enum=,enum=line-endings,enum=final-newline,enum=bom,enum=json-formatting,enum=compressed,enum=renamed,enum=appended,enum=lfs-pointer,enum=namesake-differs"`
-	// The name of the rule that bound it.
+	// The name of the rule by which the target was found, or found to be missing.
 	Rule string `json:"rule,omitempty"`
 	// For an absent claim, the path in the bundle at which the file is expected.
 	Wanted string `json:"wanted,omitempty"`
@@ -50,12 +50,18 @@ type Status string
 
 // The statuses of a claim.
 const (
-	Match     Status = "match"
+	// Match means that the target has exactly the stated digest.
+	Match Status = "match"
+	// Explained means that the bytes differ, but assay reproduced the digest. The claim's Cause says how.
 	Explained Status = "explained"
-	Redacted  Status = "redacted"
-	Changed   Status = "changed"
-	Absent    Status = "absent"
-	Opaque    Status = "opaque"
+	// Redacted means that the digest is of a private original, and the publisher declares the target to be its edited copy.
+	Redacted Status = "redacted"
+	// Changed means that the source names a file that is here and has other bytes. It fails the bundle.
+	Changed Status = "changed"
+	// Absent means that the claim is about a file that is not in the bundle.
+	Absent Status = "absent"
+	// Opaque means that the digest could not be matched to a file here. It may be of an image or a prompt, and raises no reservation.
+	Opaque Status = "opaque"
 )
 
 // Cause refines the status of a claim.
@@ -63,13 +69,22 @@ type Cause string
 
 // The causes of an explained claim, and the one of an absent claim.
 const (
-	LineEndings     Cause = "line-endings"
-	FinalNewline    Cause = "final-newline"
-	BOM             Cause = "bom"
-	JSONFormatting  Cause = "json-formatting"
-	Compressed      Cause = "compressed"
-	Renamed         Cause = "renamed"
-	Appended        Cause = "appended"
-	LFSPointer      Cause = "lfs-pointer"
+	// LineEndings means that the file has the digest once LF and CRLF are exchanged.
+	LineEndings Cause = "line-endings"
+	// FinalNewline means that it has the digest once a last line break is added or removed.
+	FinalNewline Cause = "final-newline"
+	// BOM means that it has the digest once a byte order mark is added or removed.
+	BOM Cause = "bom"
+	// JSONFormatting means that it has the digest once its JSON is laid out differently.
+	JSONFormatting Cause = "json-formatting"
+	// Compressed means that the file was compressed or decompressed after it was hashed.
+	Compressed Cause = "compressed"
+	// Renamed means that the named file is gone, and a file of another name has the digest.
+	Renamed Cause = "renamed"
+	// Appended means that the start of the file has the digest, and more was written after it.
+	Appended Cause = "appended"
+	// LFSPointer means that the file is a Git LFS pointer to content with the digest.
+	LFSPointer Cause = "lfs-pointer"
+	// NamesakeDiffers means that the named file is absent, and one of the same name in another folder has other bytes.
 	NamesakeDiffers Cause = "namesake-differs"
 )

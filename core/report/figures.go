@@ -100,8 +100,11 @@ type FigureStatus string
 
 // The statuses of a figure.
 const (
-	Traced   FigureStatus = "traced"
-	Differs  FigureStatus = "differs"
+	// Traced means that the data, or arithmetic on the write-up's other figures, gives this value.
+	Traced FigureStatus = "traced"
+	// Differs means that assay found what the figure refers to, and it has another value.
+	Differs FigureStatus = "differs"
+	// Untraced means that assay found nothing to compare it with. That does not make it wrong.
 	Untraced FigureStatus = "untraced"
 )
 
@@ -110,7 +113,10 @@ type Method string
 
 // The methods.
 const (
-	ByValue      Method = "value"
-	ByAggregate  Method = "aggregate"
+	// ByValue compares the figure with one value in a data file.
+	ByValue Method = "value"
+	// ByAggregate compares it with a mean, a count or the like over several values.
+	ByAggregate Method = "aggregate"
+	// ByArithmetic compares it with what other figures give, such as their ratio.
 	ByArithmetic Method = "arithmetic"
 )

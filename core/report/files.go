@@ -10,15 +10,15 @@ type File struct {
 	SHA256 string `json:"sha256" jsonschema:"pattern=^[0-9a-f]{64}$"`
 	// Whether a claim in another file, an expected digest or a signature vouches for it. A file that has changed is never covered.
 	Covered bool `json:"covered"`
-	// The worst that is known of the file. A root is not covered but vouches for others.
+	// The worst that is known of the file. A root vouches for others, while nothing vouches for it.
 	Status FileStatus `json:"status" jsonschema:"enum=changed,enum=redacted,enum=explained,enum=uncovered,enum=root,enum=covered"`
-	// The file before it on the chain from a trusted signature, or its own path where it carries that signature.
+	// Where a trusted signature vouches for it: the signed file that states its digest, or its own path if it carries the signature itself.
 	TrustedBy string `json:"trusted_by,omitempty"`
 	// Whether a signature is required, none vouches for it, and the policy does not allow that.
 	Unsigned bool `json:"unsigned,omitempty"`
-	// The file before it on the chain from an expected digest, or its own path where that digest covers it directly.
+	// Where an expected digest vouches for it: the file that states its digest, or its own path if the expected digest covers it directly.
 	PinnedBy string `json:"pinned_by,omitempty"`
-	// Whether an expected digest is that of a list or manifest, no chain ties the file to an anchor, and the policy does not allow that.
+	// Whether an expected digest is that of a list or manifest, neither that list nor a trusted signature leads to this file, and the policy does not allow that.
 	Unpinned bool `json:"unpinned,omitempty"`
 	// Whether the policy allows that nothing vouches for it.
 	Allowed bool `json:"allowed,omitempty"`
@@ -31,12 +31,18 @@ type FileStatus string
 
 // The statuses of a file, worst first.
 const (
-	FileChanged   FileStatus = "changed"
-	FileRedacted  FileStatus = "redacted"
+	// FileChanged means that the file does not have a digest that is stated for it.
+	FileChanged FileStatus = "changed"
+	// FileRedacted means that it is declared to be an edited copy of the file that was hashed.
+	FileRedacted FileStatus = "redacted"
+	// FileExplained means that it differs from what was hashed in a way that assay reproduced.
 	FileExplained FileStatus = "explained"
+	// FileUncovered means that no checksum or signature vouches for it.
 	FileUncovered FileStatus = "uncovered"
-	FileRoot      FileStatus = "root"
-	FileCovered   FileStatus = "covered"
+	// FileRoot means that nothing vouches for it, but it vouches for others, as a checksum list does.
+	FileRoot FileStatus = "root"
+	// FileCovered means that a checksum, an expected digest or a signature vouches for it.
+	FileCovered FileStatus = "covered"
 )
 
 // Unread is a document, or a line of one, that could not be examined.

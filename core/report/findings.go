@@ -21,9 +21,12 @@ type Severity string
 
 // The severities, worst first.
 const (
-	Error   Severity = "error"
+	// Error fails the bundle.
+	Error Severity = "error"
+	// Warning leaves the verdict alone, unless the policy requires no-warnings.
 	Warning Severity = "warning"
-	Note    Severity = "note"
+	// Note only informs a reviewer.
+	Note Severity = "note"
 )
 
 // Check tells how one check ended.
@@ -43,7 +46,10 @@ type Outcome string
 
 // The outcomes of a check.
 const (
-	Held  Outcome = "held"
+	// Held means that the check found nothing wrong.
+	Held Outcome = "held"
+	// Found means that the check has findings.
 	Found Outcome = "found"
-	Off   Outcome = "off"
+	// Off means that the policy switched the check off.
+	Off Outcome = "off"
 )

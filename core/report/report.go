@@ -1,9 +1,18 @@
-// Package report defines all that assay concludes about one bundle under one
-// policy.
+// Package report holds the types of what assay concludes: a [Report] on a bundle, [Figures] on the numbers in its
+// write-ups, and the [Difference] between two bundles. Package core makes them.
 //
-// A report holds no clock, host, timing or wrapping, its lists are sorted and
-// never null, and it has no floats, so that two verifiers can compare reports by
-// digest. The comments on these types are the descriptions in the JSON Schema.
+// Start with the report's Verdict and Headline. To learn why a bundle did not pass, look at:
+//
+//   - Claims, for a checksum that is [Changed], or whose file is [Absent];
+//   - Signatures, for one that is [Invalid] or by an [UnknownSigner];
+//   - Findings, for what the checks found, such as a figure that differs from the data;
+//   - Requirements, for what the policy demands and the bundle does not meet;
+//   - Reservations, for the lesser reasons that withhold a pass, such as files that nothing vouches for.
+//
+// A report holds no time, no machine's name and no floating-point number, and it is the same for a folder and its archive.
+// Its lists are sorted. Two verifiers can therefore compare their reports by digest.
+//
+// The comments on these types are also the descriptions in the JSON Schemas.
 package report
 
 // Schema names the stored format of a report.
@@ -25,7 +34,7 @@ type Report struct {
 	Headline string `json:"headline"`
 	// What even a pass does not show.
 	Caveat string `json:"caveat"`
-	// What narrows the guarantee: a scope, files that were left out and, under a trusted signature or an expected digest, allowances and weak digests.
+	// Sentences on what the verdict does not cover: files outside the scope or left out and, where a signature or an expected digest vouches for the bundle, what the policy allows and which digests are weak.
 	Narrowed []string `json:"narrowed,omitempty"`
 	// The files under test, in sum.
 	Bundle Bundle `json:"bundle"`
@@ -37,13 +46,13 @@ type Report struct {
 	PolicyDigest string `json:"policy_digest" jsonschema:"pattern=^[0-9a-f]{64}$"`
 	// What the policy requires or expects, and whether the bundle meets it.
 	Requirements []Requirement `json:"requirements"`
-	// What stands, or would stand unless allowed, between the bundle and pass.
+	// The reasons short of failure that withhold a pass, including those that the policy allows.
 	Reservations []Reservation `json:"reservations"`
-	// What each typed document shows, sorted by file.
+	// What each document of a known format shows, sorted by file.
 	Summaries []Summary `json:"summaries"`
 	// Every file of the bundle, sorted by path.
 	Files []File `json:"files"`
-	// The symbolic links and devices that an anchor or a seal's record has a say on, sorted by path.
+	// The symbolic links and devices, where a trusted signature, an expected digest or a seal applies to them, sorted by path.
 	Links []Link `json:"links,omitempty"`
 	// The files that are archives, sorted by path.
 	Archives []Archive `json:"archives,omitempty"`
@@ -62,10 +71,14 @@ type Verdict string
 
 // The verdicts, worst first.
 const (
-	Fail      Verdict = "fail"
-	Unproven  Verdict = "unproven"
+	// Fail means that a file has changed, a signature is invalid, a check found an error, or a requirement is not met.
+	Fail Verdict = "fail"
+	// Unproven means that nothing fails, but nothing vouches for any file either.
+	Unproven Verdict = "unproven"
+	// Qualified means that nothing fails, but a reservation remains that the policy does not allow.
 	Qualified Verdict = "qualified"
-	Pass      Verdict = "pass"
+	// Pass means that every file is accounted for. It does not show that a measurement was honest.
+	Pass Verdict = "pass"
 )
 
 // Bundle sums up the files under test.
@@ -78,7 +91,7 @@ type Bundle struct {
 	Bytes int64 `json:"bytes"`
 	// The number of files that something vouches for.
 	Covered int `json:"covered"`
-	// The number of files that nothing covers but that vouch for others.
+	// The number of files that vouch for others while nothing vouches for them, such as a checksum list.
 	Roots int `json:"roots"`
 }
 
@@ -112,12 +125,12 @@ type Requirement struct {
 	Message string `json:"message"`
 }
 
-// Reservation counts the occasions of one reason to withhold a pass.
+// Reservation is one reason to withhold a pass, such as a file that nothing vouches for, and how often it occurs.
 type Reservation struct {
 	// The name by which a policy allows it.
 	Name string `json:"name"`
-	// The occasions that the policy does not allow.
+	// How many of the cases the policy does not allow.
 	Open int `json:"open"`
-	// The occasions that the policy allows.
+	// How many of the cases the policy allows.
 	Allowed int `json:"allowed"`
 }

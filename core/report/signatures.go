@@ -35,8 +35,12 @@ type SignatureStatus string
 
 // The statuses of a signature.
 const (
-	Trusted       SignatureStatus = "trusted"
+	// Trusted means that the signature is valid, and the policy trusts its signer.
+	Trusted SignatureStatus = "trusted"
+	// UnknownSigner means that the policy does not trust its signer.
 	UnknownSigner SignatureStatus = "unknown-signer"
-	Invalid       SignatureStatus = "invalid"
-	Unsupported   SignatureStatus = "unsupported"
+	// Invalid means that the signature, or what it signs, has changed. It fails the bundle.
+	Invalid SignatureStatus = "invalid"
+	// Unsupported means that assay cannot check a signature of this kind.
+	Unsupported SignatureStatus = "unsupported"
 )

@@ -1,6 +1,6 @@
 package report
 
-// Summary says what one typed document shows.
+// Summary says what one document of a known format shows.
 type Summary struct {
 	// The document.
 	File string `json:"file"`

@@ -2,9 +2,9 @@
 // through sigstore-go: the certificate chain, the log's proofs, the timestamps
 // and the signature, all as of the time of signing.
 //
-// It stands apart from package core because the library is twice the size of all
+// core.Verify calls it, so most programs never do. It stands apart from package core because the library is twice the size of all
 // the rest. A build for js/wasm has it only with the tag "sigstore"; without
-// that, the host answers each [Question] from a module that it loads on demand.
+// that, the page answers each [Question] from a module that it loads on demand.
 package sigstore
 
 // Question is one bundle, and what to check it by.
