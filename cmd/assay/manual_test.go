@@ -21,7 +21,7 @@ import (
 var updateManual = flag.Bool("update", false, "rewrite the output that the manual's console blocks show")
 
 // otherPrograms are those that an example may use, and that a machine may lack.
-var otherPrograms = regexp.MustCompile(`(?m)(?:^|[|;&(] *)(git|gpg|jq|minisign|openssl|sha256sum|ssh-keygen|unzip|zip) `)
+var otherPrograms = regexp.MustCompile(`(?m)(?:^|[|;&(] *)(git|gpg|jq|minisign|openssl|perl|sha256sum|ssh-keygen|unzip|zip) `)
 
 // After a message has changed, `go test ./cmd/assay -run Manual -update` rewrites the pages.
 // `-run Manual/docs/trust.md` takes one page.
