@@ -40,6 +40,10 @@ func elideLike(shown, printed []string) []string {
 		for above = first; shown[len(shown)-1-below] != elision; {
 			below++
 		}
+		// Lines between two elisions were picked to show something. They stay, and fail until someone picks others.
+		if slices.ContainsFunc(shown[above:len(shown)-below], func(line string) bool { return line != elision }) {
+			return shown
+		}
 		if above+below < len(printed) {
 			return slices.Concat(
 				elideEachLike(shown[:above], printed[:above]),
@@ -59,9 +63,9 @@ func elideEachLike(shown, printed []string) []string {
 	return lines
 }
 
-// mostAlike returns the indexes of the first pair of lines that are most alike, if any two share half of their words.
+// mostAlike returns the indexes of the first pair of lines that are most alike, if any two share a third of their words.
 func mostAlike(shown, printed []string) (s, p int, ok bool) {
-	best := 0.49
+	best := 0.3
 	for i, before := range shown {
 		for j, after := range printed {
 			if score := likeness(before, after); score > best {

@@ -68,3 +68,10 @@ func TestOutputIsComparedAndRewritten(t *testing.T) {
 		})
 	}
 }
+
+func TestALineThatIsNoLongerPrintedIsNotElidedAway(t *testing.T) {
+	page := "```console\n$ run\n…\nrun.log has changed\n…\n```\n"
+	if rewritten := transcript.Rewrite(page, parse(t, page), []string{"all is well\nno more\n"}); rewritten != page {
+		t.Errorf("rewritten as\n%s", rewritten)
+	}
+}
