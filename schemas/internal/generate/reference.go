@@ -2,32 +2,24 @@ package main
 
 import (
 	"bytes"
+	_ "embed"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/assay-verify/assay/core"
-
 	"github.com/assay-verify/assay/core/check"
 )
 
-const referenceIntro = `# Formats and checks
-
-<!-- Generated from the code by go generate ./schemas. -->
-
-A JSON document of a known format is recognised by its content, validated, and summed up in the report. Unknown fields are
-tolerated. Any other document is only searched for [claims](claims.md).
-
-| format | schema |
-|---|---|
-`
+// referenceIntro ends with the header of the table of formats.
+//
+//go:embed reference_intro.md
+var referenceIntro string
 
 const checksIntro = `
 ## Checks
 
-An *error* fails the bundle: it means that the evidence contradicts itself. A *warning* or a *note* leaves the verdict
-alone, unless ` + "`--require no-warnings`" + ` is given. A [policy](verdicts.md#the-policy) can give a check another severity or
-switch it off, except for the integrity checks. ` + "`assay checks ID`" + ` prints each paragraph below.
+The checks are listed by ID. Each entry gives the check's default severity, what it looks for, and what to do about a finding.
 `
 
 var escapeMarkdown = strings.NewReplacer("<", `\<`, "*", `\*`, "_", `\_`)
