@@ -118,12 +118,12 @@ func TestTheHeadlineCountsEachVoucherApart(t *testing.T) {
 	opts := trusting(public)
 	opts.Policy.Expect = []string{sum("b")}
 	want := "b matches the expected SHA-256: expected " + sum("b") + ", found " + sum("b") + ". " +
-		"4 of 5 files are vouched for: 2 by a signature that you trust; 1 by the digest that you expected; and 1 by SUMS, which is not signed."
+		"4 of 5 files are vouched for: 2 by a signature that you trust; 1 by the checksum that you gave; and 1 by SUMS, which is not signed."
 	if got := verify(t, signed.input(), opts).Headline; got != want {
 		t.Errorf("got %q", got)
 	}
 	oneByOne := files{"s": attest(key, "a", "a"), "a": "a", "t": attest(key, "b", "b"), "b": "b"}
-	if got := verify(t, oneByOne.input(), trusting(public)).Headline; !strings.Contains(got, "nothing pins which files there are") {
+	if got := verify(t, oneByOne.input(), trusting(public)).Headline; !strings.Contains(got, "files could have been added, removed or moved") {
 		t.Errorf("got %q", got)
 	}
 }
@@ -133,7 +133,7 @@ func TestTheReportSaysWhatNarrowsTheGuarantee(t *testing.T) {
 	opts := expecting(list)
 	opts.Policy.Allow = []string{"uncovered", "unpinned"}
 	r := verify(t, files{"MD5SUMS": list, "a.log": "a", "b": "b"}.input(), opts)
-	if got := strings.Join(r.Narrowed, " "); r.Verdict != core.Pass || !strings.Contains(got, "allows unpinned in 1 place") || !strings.Contains(got, "MD5SUMS vouches by MD5") {
+	if got := strings.Join(r.Narrowed, " "); r.Verdict != core.Pass || !strings.Contains(got, "(unpinned in 1 place)") || !strings.Contains(got, "MD5SUMS uses MD5, which is weak") {
 		t.Errorf("%s, narrowed by %q", r.Verdict, got)
 	}
 }

@@ -127,7 +127,7 @@ func TestAListThatIsExpectedBySHA512StartsAChainUnderAnyName(t *testing.T) {
 		list := hexDigest(algorithm, "a") + "  a.txt\n" + hexDigest(algorithm, "b") + "  b.txt\n"
 		opts := expectingAll(hexDigest(digest.SHA512, list), hexDigest(digest.SHA384, list))
 		r := verify(t, files{honest: list, "a.txt": "a", "b.txt": "b"}.input(), opts)
-		if top := core.Vouchers(r)[0]; r.Verdict != core.Pass || r.Files[1].PinnedBy != honest || top.Vouchers[0].Title != honest || len(top.Leaves) > 0 || strings.Contains(r.Headline, "nothing pins") {
+		if top := core.Vouchers(r)[0]; r.Verdict != core.Pass || r.Files[1].PinnedBy != honest || top.Vouchers[0].Title != honest || len(top.Leaves) > 0 || strings.Contains(r.Headline, "could have been added") {
 			t.Errorf("%s: %s %+v", honest, r.Headline, top)
 		}
 		for _, name := range []string{honest, "SUMS", "B3SUMS", "B2SUMS", "SHA3SUMS", "SHA3-224SUMS", "BLAKE2SSUMS", "a.blake2", "a.md", "a.json", "a.log"} {

@@ -98,7 +98,7 @@ func TestHistoryStaysTextInEveryForm(t *testing.T) {
 func TestMarkdownNamesEveryChangedFileOnce(t *testing.T) {
 	text := firstScreen(t, "markdown", verify(t, editedBundle(30).input(), core.Options{}))
 	holdsInOrder(t, text, "30 files have changed", "r00.log", "r29.log")
-	if n := strings.Count(text, "(2 claims)\n"); n != 30 {
+	if n := strings.Count(text, "(stated 2 times)\n"); n != 30 {
 		t.Errorf("%d rows in:\n%s", n, text)
 	}
 }
@@ -111,8 +111,8 @@ func TestUncoveredFilesAreGroupedByFolderWithDataFirst(t *testing.T) {
 		bundle[fmt.Sprintf("z%02d/a.c", i)], bundle[fmt.Sprintf("z%02d/b.c", i)] = "", ""
 	}
 	r := verify(t, bundle.input(), core.Options{})
-	holdsInOrder(t, firstScreen(t, "text", r), "64 files have nothing", "work/runs/: 4 data files", "app/: 20 files", "… and 20 more.")
-	holdsInOrder(t, firstScreen(t, "markdown", r), "64 files have nothing", "`work/runs/` 4 data files", "`app/` 20 files", "… and 24 more")
+	holdsInOrder(t, firstScreen(t, "text", r), "64 files are not covered", "work/runs/: 4 data files", "app/: 20 files", "… and 20 more.")
+	holdsInOrder(t, firstScreen(t, "markdown", r), "64 files are not covered", "`work/runs/` 4 data files", "`app/` 20 files", "… and 24 more")
 	holdsInOrder(t, written(t, "text", r), "work/runs/3.csv", "app/f0.go", "z19/b.c")
 }
 

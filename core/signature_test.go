@@ -174,7 +174,7 @@ func TestAReceiptIsForOneBundleAndRaisesNothing(t *testing.T) {
 		{files{"a.txt": "x"}, receipt, public, "fail: the receipt is for the bundle"},
 		{bundle, receipt, otherKey, "fail: the receipt has changed"},
 		{bundle, receipt[:40], public, "fail: the receipt is damaged"},
-		{bundle, attest(key, "a.txt", "a"), public, "fail: what was given as the receipt is another kind"},
+		{bundle, attest(key, "a.txt", "a"), public, "fail: the file given as the receipt is a signed statement of another kind"},
 	} {
 		r := verify(t, c.bundle.input(), core.Options{Policy: must(core.Policy{}.WithReceipt(c.receipt, c.key))})
 		if got := string(r.Verdict) + ": " + r.Requirements[0].Message; !strings.HasPrefix(got, c.want) {

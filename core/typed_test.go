@@ -22,7 +22,7 @@ func TestRealSeedsDoNotFailAndTheirLimitsAreHeard(t *testing.T) {
 		"incident-correlation.json":      {{"incident-limits", "not proven"}, {"incident-limits", "control names"}},
 		"sampling-fix-identity.json":     {{"fix-limits", "not_run"}, {"fix-limits", "1 GPU, where 2"}, {"fix-limits", "synthetic"}},
 		"context-hardware-sampling.json": {{"reserve-policy", "6 of 6"}, {"sampling-source", "not here"}},
-		"envelope.json":                  {{"placeholder-provenance", "unknown00"}, {"placeholder-provenance", "hash of nothing"}, {"placeholder-provenance", "git_commit"}},
+		"envelope.json":                  {{"placeholder-provenance", "unknown00"}, {"placeholder-provenance", "checksum of empty input"}, {"placeholder-provenance", "git_commit"}},
 		"pull-request.txt":               {{"later-correction", "performance evidence only"}},
 	} {
 		r := verify(t, alone(name, seeds[name]), core.Options{})

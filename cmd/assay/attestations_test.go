@@ -52,7 +52,7 @@ func TestRepositoriesPairWithIdentities(t *testing.T) {
 		{"a b", "o/y o/x", "a:o/y b:o/x"},
 		{"a", "o/x o/y", "a:o/x a:o/y"},
 		{"a b c", "o/x o/y", "one for each --identity"},
-		{"", "o/x", "narrows an --identity"},
+		{"", "o/x", "needs --identity"},
 		{"a", "x", "OWNER/NAME"},
 	} {
 		flags := policyFlags{identities: strings.Fields(c.identities), issuers: strings.Fields(c.identities), repositories: strings.Fields(c.repositories)}

@@ -17,11 +17,11 @@ import (
 func backupCommand() *cobra.Command {
 	return withBackupFile(&cobra.Command{
 		Use:   "backup FILE",
-		Short: "Back up the folder of assay serve, which may be running",
-		Long: `Back up the folder of assay serve, which may be running, to a new .tar.gz file.
+		Short: "Back up the data folder of assay serve",
+		Long: `Back up the data folder of assay serve to a new .tar.gz file. The service may keep running.
 
-It holds the results, reports, receipts, tokens, publications, watched bundles and uploads that
-are not yet verified. It also holds the private key, so only you can read it.`,
+The backup holds the results, reports, receipts, tokens, publications, watched bundles and uploads that
+are not yet verified. It also holds the private key, so the file is made readable only by you.`,
 	}, func(ctx context.Context, file, data string) (lambda.BackupManifest, string, error) {
 		manifest, err := lambda.Backup(ctx, data, file)
 		return manifest, "Wrote " + file + ". It holds the private key, so keep it secret.", err
@@ -31,18 +31,18 @@ are not yet verified. It also holds the private key, so only you can read it.`,
 func restoreCommand() *cobra.Command {
 	return withBackupFile(&cobra.Command{
 		Use:   "restore FILE",
-		Short: "Make a folder for assay serve from a backup",
-		Long:  "Make a folder for assay serve from a backup. The folder must be new or empty.",
+		Short: "Restore the data folder of assay serve from a backup",
+		Long:  "Restore the data folder of assay serve from a backup. The folder must be new or empty.",
 	}, func(ctx context.Context, file, data string) (lambda.BackupManifest, string, error) {
 		manifest, err := lambda.Restore(ctx, file, data)
 		return manifest, "The folder " + data + " now holds the backup of " + manifest.Created.Format(time.RFC3339) +
-			".\nTokens that were revoked and addresses that were withdrawn since then work again.", err
+			".\nAny token revoked since then is valid again, and any public address withdrawn since then is public again.", err
 	})
 }
 
 func withBackupFile(cmd *cobra.Command, run func(ctx context.Context, file, data string) (_ lambda.BackupManifest, summary string, _ error)) *cobra.Command {
-	data := cmd.Flags().String("data", defaultData(), "the `DIR` of assay serve")
-	cmd.Args = takes(1, "which file the backup is")
+	data := cmd.Flags().String("data", defaultData(), "the data folder `DIR` of assay serve")
+	cmd.Args = takes(1, "the backup file")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 		defer stop()

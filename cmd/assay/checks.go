@@ -20,7 +20,10 @@ func checksCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "checks [ID]",
 		Short: "List the checks, or explain one",
-		Args:  cobra.MaximumNArgs(1),
+		Long: `List the checks that assay verify runs besides comparing checksums, or explain the one with this ID.
+A report shows the ID in brackets. An error fails the verification; a warning or a note does not.`,
+		Example: "  assay checks table-figure",
+		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return listChecks(cmd.OutOrStdout(), checks)
@@ -47,9 +50,9 @@ func listChecks(w io.Writer, checks []check.Description) error {
 }
 
 func explainCheck(w io.Writer, c check.Description) error {
-	tuning := fmt.Sprintf(`A policy can change its severity, or switch it off: {"checks": {%q: "off"}}`, c.ID)
+	tuning := fmt.Sprintf(`A policy file (--policy) can change its severity, or switch it off: {"checks": {%q: "off"}}`, c.ID)
 	if c.Integrity {
-		tuning = "It is an integrity check: a policy can neither switch it off nor soften it."
+		tuning = "This is an integrity check, so a policy cannot switch it off or lower its severity."
 	}
 	_, err := fmt.Fprintf(w, "%s (%s): %s\n\n%s\n\n%s\n\n%s\n", c.ID, c.Severity, c.Title, wrap(c.Doc), wrap(c.Remedy), tuning)
 	return err

@@ -20,18 +20,19 @@ func diffCommand() *cobra.Command {
 	var all bool
 	cmd := &cobra.Command{
 		Use:   "diff OLD NEW",
-		Short: "Tell what differs between two bundles or saved reports",
-		Long: `Tell which files were added, removed or changed, which figures moved in JSON documents,
-and which claims, signatures and findings have another status.
+		Short: "Show what differs between two folders, archives or saved reports",
+		Long: `Show which files were added, removed or changed, which numbers changed in JSON files,
+and which checksums (claims), signatures and findings have a different status.
 
 Each side is a folder, an archive, a file, or a report saved with --format json.
-Where no such path exists, REVISION:PATH is that path as git's revision has it, and REVISION is the working folder.
-The exit code is 0 if nothing differs, 1 if something does, and 2 on trouble.`,
+A side that is not an existing path is read from git: REVISION:PATH is that path at that revision,
+and REVISION alone is the current folder at that revision.
+The exit code is 0 if nothing differs, 1 if something does, and 2 on an error.`,
 		Example: "  assay diff results-v1/ results-v2.zip\n  assay diff HEAD~1:results results",
-		Args:    takes(2, "what to compare: the old version and the new"),
+		Args:    takes(2, "two things to compare: the old version and the new"),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if format != "text" && format != "json" {
-				return fmt.Errorf("--format %s: the formats of a difference are text and json", format)
+				return fmt.Errorf("--format %s: the formats of assay diff are text and json", format)
 			}
 			difference, err := compare(cmd.Context(), paths, &policy)
 			if err == nil {

@@ -19,12 +19,12 @@ func fetchRootCommand() *cobra.Command {
 	var mirror, anchor string
 	cmd := &cobra.Command{
 		Use:   "fetch-root",
-		Short: "Fetch Sigstore's public trusted root, for verifying offline afterwards",
-		Long: `Fetch the trusted root of Sigstore's public instance through TUF, and keep it in the
-user's cache folder. verify uses it for Sigstore signatures where no other root is given,
-and never goes online itself. Run this again when Sigstore changes its keys.
+		Short: "Download Sigstore's public keys, so that its signatures can be checked offline",
+		Long: `Download the keys and certificates of Sigstore's public instance (its trusted root) through TUF,
+and keep them in your cache folder. assay verify never goes online. It uses this copy for Sigstore
+signatures unless you give --trusted-root. Run this again when Sigstore changes its keys.
 
-The path of the file is printed: the page and the service can be given it too.`,
+The path of the file is printed, so that you can also give it to the page or the service.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			path, err := fetchRoot(mirror, anchor)

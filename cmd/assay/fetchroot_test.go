@@ -74,5 +74,5 @@ func TestVerifyUsesTheRootThatWasFetched(t *testing.T) {
 	repository["targets/trusted_root.json"].Data = instance.Root
 	run(0, "trusted_root.json", fetch...)
 	mirror.Close()
-	run(0, "Trust: "+sigstoretest.Author, verify...)
+	run(0, "Chain of trust: "+sigstoretest.Author, verify...)
 }

@@ -19,20 +19,21 @@ func figuresCommand() *cobra.Command {
 	var scope scopeFlags
 	cmd := &cobra.Command{
 		Use:   "figures PATH...",
-		Short: "Trace the figures in a write-up to its data",
-		Long: `Find the numbers that write-ups and summaries state as results, and compare each with the data.
-It takes a folder, a zip or tar archive, or several files given together.
+		Short: "Compare the numbers in a write-up with its data",
+		Long: `Find the numbers that are reported as results (figures), and compare each with the data files.
+They are looked for in write-ups (Markdown, LaTeX or plain text), and in data files that summarise samples.
+PATH is a folder, a zip or tar archive, or several files.
 
 The exit code:
-  0  at least one figure is traced to data, and none differs
-  1  a figure differs
-  3  no figure could be compared with data
-  2  a wrong call, or a bundle that cannot be read`,
+  0  traced    at least one number agrees with the data, and none differs
+  1  differs   a number differs from the data
+  3  untraced  no number could be compared with data
+  2            the command line is wrong, or the files cannot be read`,
 		Example: `  assay figures .
   assay figures README.md results/
   assay figures . --output html=figures.html
   assay figures . --baseline known.json`,
-		Args: somePaths("where the write-up and its data are"),
+		Args: somePaths("the write-up and its data"),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if _, err := (core.Policy{Only: scope.only}).Canonical(); err != nil {
 				return err
@@ -59,7 +60,7 @@ The exit code:
 		},
 	}
 	output.register(cmd.Flags())
-	scope.register(cmd.Flags(), "take only the write-ups that match a `GLOB`; data is looked for everywhere")
+	scope.register(cmd.Flags(), "check only the write-ups that match `GLOB`; data is still looked for everywhere")
 	history.registerFigures(cmd.Flags())
 	cmd.Flags().SortFlags = false
 	return cmd

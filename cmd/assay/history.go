@@ -19,7 +19,7 @@ import (
 type historyFlags struct{ isOn, isOff bool }
 
 func (f *historyFlags) register(flags *pflag.FlagSet) {
-	flags.BoolVar(&f.isOn, "history", false, "put what git's history says about changed files into JSON too")
+	flags.BoolVar(&f.isOn, "history", false, "include earlier versions from git's history in the JSON report too")
 	f.registerFigures(flags)
 }
 

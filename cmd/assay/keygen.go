@@ -21,9 +21,9 @@ import (
 func keygenCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "keygen [NAME]",
-		Short: "Make a key pair for sealing",
-		Long: `Make an Ed25519 key pair in PEM: NAME.key, to keep secret, and NAME.pub, to give to
-reviewers by another way than the evidence. NAME is assay unless you give one.`,
+		Short: "Make a key pair for signing with assay seal",
+		Long: `Make an Ed25519 key pair in PEM: NAME.key and NAME.pub. NAME is assay unless you give one.
+Keep NAME.key secret. Give NAME.pub to reviewers separately from the files that you sign.`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			name := cmp.Or(strings.TrimSuffix(strings.Join(args, ""), ".key"), "assay")
@@ -82,5 +82,5 @@ func parsePrivateKey(data []byte) (crypto.Signer, error) {
 	if signer, ok := key.(crypto.Signer); ok {
 		return signer, nil
 	}
-	return nil, errors.New("it is no Ed25519, ECDSA or RSA private key in PEM; assay keygen makes one")
+	return nil, errors.New("it is not an Ed25519, ECDSA or RSA private key in PEM; assay keygen makes one")
 }

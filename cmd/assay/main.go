@@ -1,5 +1,5 @@
-// Command assay verifies evidence: it finds every digest that a bundle's files
-// state, and says what holds, what does not, and what nothing vouches for.
+// Command assay checks published results. It verifies the checksums and signatures
+// in a folder or an archive, and compares the numbers in a write-up with the data.
 package main
 
 import (
@@ -22,7 +22,7 @@ const (
 	exitLater        = 4
 )
 
-// An exitCode ends the command with nothing more to say.
+// An exitCode is an error that ends the command with that code, and prints no message.
 type exitCode int
 
 func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) }
@@ -54,9 +54,12 @@ func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "assay",
 		Short: "Verify benchmark results and incident records as they were published",
-		Long: "assay takes a folder of evidence as it is, finds every digest in it, and says\n" +
-			"what holds, what does not and why, and what nothing vouches for.",
-		Example: "  assay verify results/",
+		Long: `assay checks published results. It finds the checksums and signatures in a folder or an archive,
+and tells you which files have changed, which are missing, and which have no checksum at all.
+It also compares the numbers in a write-up, such as a README, with the data files beside it.`,
+		Example: `  assay verify results/     check the files against their checksums and signatures
+  assay figures results/    compare the reported numbers with the data
+  assay seal results/       write checksums for your own results before you publish them`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 0 {
 				return fmt.Errorf("unknown command %q; to check evidence, run assay verify PATH", args[0])
@@ -78,7 +81,7 @@ func rootCommand() *cobra.Command {
 func takes(count int, what string) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		if len(args) != count {
-			return errors.New("say " + what + "; see " + cmd.CommandPath() + " --help")
+			return errors.New("name " + what + "; see " + cmd.CommandPath() + " --help")
 		}
 		return nil
 	}

@@ -28,9 +28,9 @@ func formatNames() string { return strings.Join(core.Forms(), ", ") }
 
 func (f *outputFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.format, "format", "text", "print the report in this `FORMAT`: "+formatNames())
-	flags.StringArrayVar(&f.files, "output", nil, "also write the report, as `FORMAT=FILE`")
-	flags.BoolVar(&f.style.All, "all", false, "list everything in text and Markdown, instead of folding repeats")
-	flags.StringVar(&f.baseline, "baseline", "", "let only the problems that a saved `REPORT` does not have decide the exit code")
+	flags.StringArrayVar(&f.files, "output", nil, "also write the report to a file, given as `FORMAT=FILE`")
+	flags.BoolVar(&f.style.All, "all", false, "list every entry in text and Markdown, not only the first few")
+	flags.StringVar(&f.baseline, "baseline", "", "for the exit code, ignore the problems that an earlier JSON `REPORT` already has")
 }
 
 func (f *outputFlags) check(inputs []string) error {
@@ -44,7 +44,7 @@ func (f *outputFlags) check(inputs []string) error {
 			return fmt.Errorf("--output %s: write FORMAT=FILE, such as json=report.json; the formats are %s", output, formatNames())
 		}
 		if isSameFile(path, f.baseline) {
-			return fmt.Errorf("--output %s: that is the baseline, and the next run would put up with all that is new; renew it without --baseline", output)
+			return fmt.Errorf("--output %s: that is the baseline, and overwriting it would hide the new problems from the next run; to renew it, run without --baseline", output)
 		}
 		isSame := func(other string) bool { return isSameFile(path, other) }
 		if slices.ContainsFunc(inputs, isSame) {
@@ -78,7 +78,7 @@ func (f *outputFlags) list(paths []string, inputs ...string) (*disk.Listing, err
 	}
 	for _, output := range f.files {
 		if _, path, _ := strings.Cut(output, "="); listing.Holds(path) {
-			return nil, errors.New(path + " is a file of the bundle, and would be overwritten; write the report somewhere else")
+			return nil, errors.New(path + " is one of the files being checked, and would be overwritten; write the report somewhere else")
 		}
 	}
 	return listing, nil

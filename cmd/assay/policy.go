@@ -15,7 +15,7 @@ import (
 	"github.com/assay-verify/assay/core"
 )
 
-const expectUsage = "fail unless a file, the archive or the bundle has this `CHECKSUM`, as a website or sha256sum prints it"
+const expectUsage = "fail unless a file, the archive or the whole bundle has this `CHECKSUM`; paste it as it was published"
 
 // policyFlags add to the policy file, and override its limits.
 type policyFlags struct {
@@ -30,21 +30,21 @@ type policyFlags struct {
 
 func (f *policyFlags) register(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.expect, "expect", nil, expectUsage)
-	flags.StringArrayVar(&f.keys, "key", nil, "trust the public key in a `FILE` (OpenPGP, SSH, minisign, signify or PEM), and require a trusted signature")
+	flags.StringArrayVar(&f.keys, "key", nil, "trust the public key in `FILE` (OpenPGP, SSH, minisign, signify or PEM), and require a trusted signature")
 	flags.StringVar(&f.sshNamespace, "ssh-namespace", "", "accept SSH signatures that were made for the namespace `NAME` (default file)")
 	flags.StringArrayVar(&f.identities, "identity", nil, "trust the Sigstore signer `ID`, an email address or a workflow's URL, and require a trusted signature")
-	flags.StringArrayVar(&f.issuers, "issuer", nil, "the `URL` of the provider that vouches for that identity")
-	flags.StringArrayVar(&f.repositories, "repository", nil, "trust that identity only for what was built from the repository `OWNER/NAME`")
-	flags.StringVar(&f.trustedRoot, "trusted-root", "", "check Sigstore signatures against the roots in this JSON `FILE`, not that of fetch-root")
-	flags.StringArrayVar(&f.allow, "allow", nil, "pass in spite of a `RESERVATION[=GLOB]`, such as absent or uncovered=*.md")
-	flags.StringSliceVar(&f.require, "require", nil, "fail unless the bundle is `signed,no-warnings` (either or both)")
+	flags.StringArrayVar(&f.issuers, "issuer", nil, "the `URL` of the OIDC provider that issued that --identity")
+	flags.StringArrayVar(&f.repositories, "repository", nil, "trust that --identity only for what was built from the repository `OWNER/NAME`")
+	flags.StringVar(&f.trustedRoot, "trusted-root", "", "check Sigstore signatures with the trusted root in this JSON `FILE`, instead of the one from fetch-root")
+	flags.StringArrayVar(&f.allow, "allow", nil, "accept a `RESERVATION[=GLOB]`, by the name that the report shows in brackets: absent, or uncovered=*.md")
+	flags.StringSliceVar(&f.require, "require", nil, "fail unless `CONDITION` is met: signed (by someone you trust), no-warnings, or both with a comma")
 	flags.BoolVar(&f.openArchives, "open-archives", false, "also verify the content of every zip and tar among the files")
-	flags.StringVar(&f.file, "policy", "", "read the policy from a JSON `FILE`; flags add to it")
+	flags.StringVar(&f.file, "policy", "", "read whom to trust, and what to allow or require, from a JSON `FILE`; flags add to it")
 	flags.IntVar(&f.limits.Files, "max-files", 0, "refuse a bundle of more than `N` files (default 1000000)")
-	flags.IntVar(&f.limits.Claims, "max-claims", 0, "refuse a bundle of more than `N` claims (default 2000000)")
+	flags.IntVar(&f.limits.Claims, "max-claims", 0, "refuse a bundle that states more than `N` checksums (default 2000000)")
 	flags.Int64Var(&f.limits.UnpackRatio, "max-unpack-ratio", 0, "refuse an archive that unpacks to over `N` times its size (default 1000)")
-	flags.Int64Var(&f.limits.UnpackBytes, "max-unpack-bytes", 0, "but always unpack up to `N` bytes (default 1 GiB)")
-	flags.Int64Var(&f.limits.DocumentBytes, "max-document-bytes", 0, "only hash a document of over `N` bytes (default 256 MiB)")
+	flags.Int64Var(&f.limits.UnpackBytes, "max-unpack-bytes", 0, "unpack up to `N` bytes whatever --max-unpack-ratio says (default 1 GiB)")
+	flags.Int64Var(&f.limits.DocumentBytes, "max-document-bytes", 0, "do not search a file of over `N` bytes for checksums; it is still hashed (default 256 MiB)")
 	flags.IntVar(&f.limits.Nesting, "max-nesting", 0, "read JSON down to `N` levels (default 1000)")
 }
 
@@ -98,7 +98,7 @@ func (f *policyFlags) addIdentities(policy core.Policy) (_ core.Policy, err erro
 	case identities != len(f.issuers):
 		return policy, errors.New("give each --identity its --issuer, since any provider can issue any name")
 	case identities == 0 && repositories > 0:
-		return policy, errors.New("--repository narrows an --identity, so give that and its --issuer too; verify without these flags to see who signed")
+		return policy, errors.New("--repository needs --identity and --issuer too; to see who signed, verify without these flags")
 	case slices.Contains(f.repositories, ""):
 		return policy, errors.New("--repository is empty; write it as OWNER/NAME")
 	case identities > 1 && repositories > 1 && identities != repositories:
@@ -154,7 +154,7 @@ func (f *policyFlags) checkAllowances(listing *disk.Listing, r *core.Report) err
 				return f.Link != "" && core.Policy{Allow: []string{allowance}}.Allows(name, f.Path)
 			}
 			if hasGlob && !core.MatchesSomething(allowance, r) && !slices.ContainsFunc(listing.Input.Files, isLink) {
-				return fmt.Errorf("cannot allow %q: %s matches no file that is here or that a claim names", allowance, glob)
+				return fmt.Errorf("cannot allow %q: %s matches no file that is here or that has a checksum here", allowance, glob)
 			}
 		}
 	}

@@ -12,8 +12,8 @@ import (
 type receiptFlags struct{ file, key string }
 
 func (f *receiptFlags) register(flags *pflag.FlagSet) {
-	flags.StringVar(&f.file, "receipt", "", "fail unless a service's receipt in `FILE` is for this very bundle")
-	flags.StringVar(&f.key, "receipt-key", "", "the service's public key, a PEM `FILE` from its /v1/key")
+	flags.StringVar(&f.file, "receipt", "", "fail unless the receipt in `FILE` shows that an assay service recorded exactly these files")
+	flags.StringVar(&f.key, "receipt-key", "", "check --receipt with the service's public key: a PEM `FILE` from its /v1/key")
 }
 
 func (f *receiptFlags) addTo(policy core.Policy) (core.Policy, error) {
@@ -21,7 +21,7 @@ func (f *receiptFlags) addTo(policy core.Policy) (core.Policy, error) {
 		return policy, nil
 	}
 	if f.file == "" || f.key == "" {
-		return policy, errors.New("--receipt and --receipt-key go together")
+		return policy, errors.New("give both --receipt and --receipt-key, or neither")
 	}
 	receipt, err := load("receipt", f.file, asIs)
 	if err != nil {

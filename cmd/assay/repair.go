@@ -14,7 +14,7 @@ func repairCommand() *cobra.Command {
 	var newKey bool
 	cmd := &cobra.Command{
 		Use:   "repair",
-		Short: "Save what can be read of a damaged folder of assay serve",
+		Short: "Recover a damaged data folder of assay serve",
 		Long: `Save every record that can still be read in a damaged results.db, and rebuild the others from
 their receipts. The damaged file is kept. Stop the service first.`,
 		Args: cobra.NoArgs,
@@ -27,8 +27,8 @@ their receipts. The damaged file is kept. Stop the service first.`,
 			return err
 		},
 	}
-	cmd.Flags().StringVar(&data, "data", defaultData(), "the `DIR` of assay serve")
-	cmd.Flags().BoolVar(&newKey, "new-key", false, "go on with another key where receipt-key.pem was lost or replaced")
+	cmd.Flags().StringVar(&data, "data", defaultData(), "the data folder `DIR` of assay serve")
+	cmd.Flags().BoolVar(&newKey, "new-key", false, "continue with a new key if receipt-key.pem was lost or replaced")
 	return cmd
 }
 
@@ -39,7 +39,7 @@ func tellOfKey(out io.Writer, done lambda.Repaired, wasAsked bool) {
 	case done.HasNewKey:
 		fmt.Fprintln(out, "The service has a new key. The old public key is not known; if you have a copy, put it in the folder's retired-keys/.")
 	case wasAsked:
-		fmt.Fprintln(out, "The key is sound, and is left as it is.")
+		fmt.Fprintln(out, "The key is undamaged, and is left as it is.")
 	}
 }
 
@@ -50,11 +50,11 @@ func tellOfRecords(out io.Writer, done lambda.Repaired) {
 	case done.IsRewritten:
 		fmt.Fprintln(out, "Wrote a new results.db.")
 	default:
-		fmt.Fprintln(out, "results.db is sound, and is left as it is.")
+		fmt.Fprintln(out, "results.db is undamaged, and is left as it is.")
 	}
 	fmt.Fprintf(out, "Results that could be read: %d\nResults rebuilt from their receipts: %d\n", done.Saved, done.Rebuilt)
 	if done.Rebuilt > 0 {
-		fmt.Fprintln(out, "A record that only its receipt gave back lacks its token's name, and may lack its source. If it was of a watched bundle, that is verified again. A backup has both.")
+		fmt.Fprintln(out, "A rebuilt result lacks the name of its token, and may lack its source; a backup has both. If it was for a watched bundle, that bundle is verified again.")
 	}
 	if done.Incomplete > 0 {
 		fmt.Fprintf(out, "Results whose report or receipt is missing or changed: %d\n", done.Incomplete)

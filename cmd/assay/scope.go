@@ -16,7 +16,7 @@ import (
 	"github.com/assay-verify/assay/core"
 )
 
-const gitignoreUsage = "leave out the files that git ignores, unless a claim names them"
+const gitignoreUsage = "leave out the files that git ignores, unless a checksum is stated for them"
 
 // scopeFlags say which files are read, and from where.
 type scopeFlags struct {
@@ -33,7 +33,7 @@ func (f *scopeFlags) register(flags *pflag.FlagSet, onlyUsage string) {
 	f.flags = flags
 	flags.StringArrayVar(&f.only, "only", nil, onlyUsage)
 	flags.BoolVar(&f.gitignore, "gitignore", false, gitignoreUsage)
-	flags.StringVar(&f.revision, "rev", "", "read the files as git's `REVISION` has them, without a checkout")
+	flags.StringVar(&f.revision, "rev", "", "read the files from this git `REVISION`, without a checkout")
 }
 
 // list finds the bundle in the working copy or in the revision. The inputs are the other files that the run reads.
@@ -59,7 +59,7 @@ func (f *scopeFlags) list(ctx context.Context, output *outputFlags, paths []stri
 // narrowed says, for the report, what was kept from the core.
 func (f *scopeFlags) narrowed() (sentences []string) {
 	if f.gitignore {
-		sentences = append(sentences, "The files that git ignores were left out (--gitignore), unless a claim names them.")
+		sentences = append(sentences, "The files that git ignores were left out (--gitignore), unless a checksum is stated for them.")
 	}
 	if f.snapshot != nil && len(f.snapshot.Submodules) > 0 {
 		sentences = append(sentences, "Submodules were left out, since the revision does not hold their files: "+firstNames(f.snapshot.Submodules)+".")

@@ -57,7 +57,7 @@ func (f *scopeFlags) sayElsewhere(listing *disk.Listing, result *core.Result) {
 		}
 	}
 	if found = slices.Compact(slices.Sorted(slices.Values(found))); len(found) > 0 {
-		terminal.Say(os.Stderr, fmt.Sprintf("what is absent here may lie elsewhere in the repository, as %s; to check that, verify the repository's top folder with --only './%s/'",
+		terminal.Say(os.Stderr, fmt.Sprintf("the missing files may be elsewhere in the repository, such as %s; to check that, verify the repository's top folder with --only './%s/'",
 			firstNames(found), r.Prefix))
 	}
 }
@@ -82,6 +82,6 @@ func sayIgnored(listing *disk.Listing, sealed *core.Report) {
 	}
 	// The warning is no reason to refuse a seal where the repository cannot be read.
 	if ignored, _ := repo.Ignored(listing.Root(), names); len(ignored) > 0 {
-		terminal.Say(os.Stderr, "the seal has files that git ignores, so a clone will lack them: "+firstNames(ignored)+"; --gitignore leaves out those that no claim names")
+		terminal.Say(os.Stderr, "the seal has files that git ignores, so a clone will lack them: "+firstNames(ignored)+"; --gitignore leaves them out, unless another file states their checksum")
 	}
 }

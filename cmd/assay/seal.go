@@ -29,22 +29,22 @@ func sealCommand() *cobra.Command {
 	var s sealing
 	cmd := &cobra.Command{
 		Use:   "seal DIR",
-		Short: "Write a checksum list of a folder, and sign it",
-		Long: `Write ` + core.SealList + ` for every file of a folder and, with a key, sign it in ` + core.SealSignature + `.
-Where the folder has symbolic links, ` + core.SealLinks + ` records where each leads.
+		Short: "Write a checksum list for a folder, and optionally sign it",
+		Long: `Write the checksum of every file in a folder to ` + core.SealList + `. With --key, also sign that list in
+` + core.SealSignature + `. If the folder has symbolic links, ` + core.SealLinks + ` records where each leads.
 
-What a reviewer would still find goes to standard error. The digest of the sealed
-bundle goes to standard output: publish it apart from the folder, for verify --expect.`,
+Any problems that a reviewer would see are printed to standard error. One checksum for the whole folder
+is printed to standard output. Publish it separately, so that reviewers can give it to verify --expect.`,
 		Example: `  assay seal results/ --key assay.key
   assay seal public/ --originals private/`,
-		Args: takes(1, "which one folder to seal"),
+		Args: takes(1, "one folder to seal"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			s.folder = args[0]
 			return s.run(cmd.Context(), cmd.OutOrStdout())
 		},
 	}
-	cmd.Flags().StringVar(&s.key, "key", "", "sign with the private key in a PEM `FILE`")
-	cmd.Flags().StringVar(&s.originals, "originals", "", "record in "+core.SealRecord+" which files differ from their unscrubbed originals in `DIR`")
+	cmd.Flags().StringVar(&s.key, "key", "", "sign with the private key in this PEM `FILE`, such as one from assay keygen")
+	cmd.Flags().StringVar(&s.originals, "originals", "", "if you removed private details, record in "+core.SealRecord+" which files differ from the originals in `DIR`")
 	cmd.Flags().BoolVar(&s.gitignore, "gitignore", false, gitignoreUsage)
 	cmd.Flags().BoolVar(&s.force, "force", false, "replace an earlier seal, and say what differs from it")
 	return cmd
@@ -76,7 +76,7 @@ func (s *sealing) run(ctx context.Context, out io.Writer) error {
 	sayIgnored(listing, sealed.Report)
 	sayChanges(sealed.Changes)
 	if len(core.NewReview(sealed.Report).Groups) > 0 {
-		terminal.Say(os.Stderr, "a reviewer of the sealed folder will read this:")
+		terminal.Say(os.Stderr, "a reviewer who verifies the sealed folder will see this:")
 		if err := core.Write(os.Stderr, "text", sealed.Report, core.Style{Colour: terminal.HasColour(os.Stderr)}); err != nil {
 			return err
 		}
@@ -87,7 +87,7 @@ func (s *sealing) run(ctx context.Context, out io.Writer) error {
 			return err
 		}
 	}
-	terminal.Say(os.Stderr, "wrote "+strings.Join(names, ", ")+"; the bundle's digest is")
+	terminal.Say(os.Stderr, "wrote "+strings.Join(names, ", ")+"; the checksum of the whole folder, for verify --expect, is")
 	_, err = fmt.Fprintln(out, sealed.Report.Bundle.Digest)
 	return err
 }
@@ -118,7 +118,7 @@ func (s *sealing) options(folder *disk.Listing) (opts core.SealOptions, err erro
 	if s.key != "" {
 		opts.Key, err = load("key", s.key, func(key []byte) (crypto.Signer, error) {
 			if name := folder.FileWith(key); name != "" && bytes.Contains(key, []byte("PRIVATE")) {
-				return nil, errors.New("it lies in the folder as " + name + ", and would be published with it; move it out")
+				return nil, errors.New("it is inside the folder, as " + name + ", and would be published with it; move it out")
 			}
 			return parsePrivateKey(key)
 		})
@@ -132,7 +132,7 @@ func (s *sealing) options(folder *disk.Listing) (opts core.SealOptions, err erro
 			return opts, err
 		}
 		if folder.Contains(originals) {
-			return opts, errors.New("the originals in " + s.originals + " lie in the folder, and would be published with it; move them out")
+			return opts, errors.New("the originals in " + s.originals + " are inside the folder, and would be published with it; move them out")
 		}
 		opts.Originals = &originals.Input
 	}

@@ -31,11 +31,12 @@ func serveCommand() *cobra.Command {
 	var jobMemory memorySize
 	cmd := &cobra.Command{
 		Use:   "serve",
-		Short: "Serve the page, and the service that records verifications",
-		Long: `Serve the page, and the service that records verifications, with no AWS account.
+		Short: "Serve the web page, and the service that records verifications",
+		Long: `Serve the web page, and the service that records verifications, on this machine. No AWS account is needed.
 
 Files that are dropped on the page stay in the browser unless you send them. The service
-takes the token in ASSAY_TOKEN, or makes one and prints it, and those of assay token.`,
+accepts the access token in ASSAY_TOKEN; if that is not set, it makes one and prints it.
+It also accepts the tokens that assay token adds.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			spareAddressSpace()
@@ -71,7 +72,7 @@ takes the token in ASSAY_TOKEN, or makes one and prints it, and those of assay t
 		},
 	}
 	cmd.Flags().StringVar(&addr, "addr", "127.0.0.1:8080", "listen on `HOST:PORT`; port 0 takes a free one")
-	cmd.Flags().StringVar(&publicURL, "public-url", "", "also answer to the `URL` of a proxy in front, and start public links with it")
+	cmd.Flags().StringVar(&publicURL, "public-url", "", "the `URL` of a reverse proxy: accept requests for it, and start public links with it")
 	cmd.Flags().StringVar(&data, "data", defaultData(), "keep uploads, results and tokens in `DIR`")
 	cmd.Flags().Var(&keep, "keep-uploads", "delete an upload's bytes this `DURATION` after its result is final, such as 30d or 12h; without it they stay")
 	cmd.Flags().Var(&jobMemory, "job-memory", "let one verification use `SIZE` of memory, such as 2GiB (default: a quarter of the memory)")

@@ -16,10 +16,10 @@ func tokenCommand() *cobra.Command {
 	var data, table string
 	cmd := &cobra.Command{
 		Use:   "token",
-		Short: "Add, list and revoke the service's tokens",
-		Long:  "Add, list and revoke the tokens of assay serve or, with --table, of a deployment on AWS.\nA change holds at once.",
+		Short: "Add, list and revoke the service's access tokens",
+		Long:  "Add, list and revoke the tokens of assay serve or, with --table, of a deployment on AWS.\nA change takes effect at once.",
 	}
-	cmd.PersistentFlags().StringVar(&data, "data", defaultData(), "the `DIR` of assay serve")
+	cmd.PersistentFlags().StringVar(&data, "data", defaultData(), "the data folder `DIR` of assay serve")
 	cmd.PersistentFlags().StringVar(&table, "table", "", "the `NAME` of a deployment's DynamoDB table, reached with your AWS credentials")
 	cmd.MarkFlagsMutuallyExclusive("data", "table")
 
@@ -41,7 +41,7 @@ func tokenCommand() *cobra.Command {
 		}
 		return err
 	})
-	add("revoke NAME", "End a token", 1, func(ctx context.Context, tokens lambda.Tokens, name string, _ io.Writer) error {
+	add("revoke NAME", "Revoke a token", 1, func(ctx context.Context, tokens lambda.Tokens, name string, _ io.Writer) error {
 		return tokens.Revoke(ctx, name)
 	})
 	add("list", "List the tokens' names", 0, func(ctx context.Context, tokens lambda.Tokens, _ string, out io.Writer) error {

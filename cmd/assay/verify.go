@@ -22,14 +22,17 @@ func verifyCommand() *cobra.Command {
 	var scope scopeFlags
 	cmd := &cobra.Command{
 		Use:   "verify PATH...",
-		Short: "Verify a folder, an archive or some files",
-		Long: `Verify a folder, a zip or tar archive, or several files given together.
+		Short: "Check files against the checksums and signatures that come with them",
+		Long: `Check a folder, a zip or tar archive, or several files (the bundle) against the checksums and
+signatures in it. Checksums are found in lists such as SHA256SUMS, and in JSON, Markdown and other text.
+Reported numbers are compared with the data too, as assay figures does; a difference is a warning.
 
 The exit code is the verdict:
-  0  pass: every file in scope is accounted for, or allowed by the policy
-  1  fail: a file has changed, or a requirement is not met
-  3  qualified or unproven: nothing is shown to be altered, but not all is vouched for
-  2  no verdict: a wrong call, or a bundle that cannot be read`,
+  0  pass       every file is unchanged, holds the checksums of others, or is an exception that you allowed
+  1  fail       a file has changed, a signature is invalid, a check found an error, or a requirement is not met
+  3  qualified  nothing was found to be altered, but something could not be confirmed (a reservation)
+  3  unproven   no checksum or signature confirms any file
+  2             no verdict: the command line is wrong, or the bundle cannot be read`,
 		Example: `  assay verify results/
   assay verify results.zip --allow line-endings,uncovered=README.md
   assay verify result.json --expect 9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08
@@ -63,7 +66,7 @@ The exit code is the verdict:
 		},
 	}
 	output.register(cmd.Flags())
-	scope.register(cmd.Flags(), "require only the files that match a `GLOB` to be accounted for; the rest serves to resolve claims")
+	scope.register(cmd.Flags(), "verify only the files that match `GLOB`; the others are still searched for checksums")
 	history.register(cmd.Flags())
 	receipt.register(cmd.Flags())
 	policy.register(cmd.Flags())
@@ -74,7 +77,7 @@ The exit code is the verdict:
 func somePaths(what string) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, paths []string) error {
 		if len(paths) == 0 {
-			return errors.New("say " + what + ": a folder, an archive or some files; see " + cmd.CommandPath() + " --help")
+			return errors.New("name " + what + ": a folder, an archive or some files; see " + cmd.CommandPath() + " --help")
 		}
 		return nil
 	}

@@ -93,7 +93,7 @@ func (d *Document) Add(c claim.Claim) {
 		c.Exact = strings.Clone(c.Exact)
 	}
 	if !c.Algorithm.Computed() {
-		c.Demotion = cmp.Or(c.Demotion, "an algorithm that assay does not compute")
+		c.Demotion = cmp.Or(c.Demotion, "something hashed with an algorithm that assay does not compute")
 	}
 	d.Claims = append(d.Claims, c)
 }

@@ -19,7 +19,7 @@ const (
 	alwaysTraced = 2
 )
 
-var errSpent = errors.New("the search of history for figures stopped at its budget: 5,000 versions or 64 MiB of data, and 24 earlier states or 8,000,000 values traced")
+var errSpent = errors.New("the search for earlier versions of the data stopped at a limit: it reads at most 5,000 versions or 64 MiB, and compares at most 24 earlier states or 8,000,000 values")
 
 // A rewind takes the data back one commit at a time.
 type rewind struct {

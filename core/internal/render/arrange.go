@@ -23,7 +23,7 @@ func Arrange(r *report.Report, checks []check.Description) Review {
 		groups, claims = append(groups, groupOf(problems, claims, checks)), claims[len(problems):]
 	}
 	review := Review{Verdict: r.Verdict, Meaning: meaningOf(r), Headline: r.Headline, Caveat: r.Caveat,
-		Tally: tally(r), Coverage: coverage(r), Groups: groups, Chains: chains(r), Notes: append(notes(r), sources(r)...), Missing: missing(r)}
+		Tally: claimTally(r), Coverage: coverage(r), Groups: groups, Chains: chains(r), Notes: append(notes(r), sources(r)...), Missing: missing(r)}
 	if verdict.LeadsWithFigures(r) {
 		review.leadWithFigures()
 	} else if r.Figures != nil {
@@ -34,9 +34,6 @@ func Arrange(r *report.Report, checks []check.Description) Review {
 
 // leadWithFigures is for a bundle in which nothing vouches for any file. A list of them all would say no more than that.
 func (r *Review) leadWithFigures() {
-	if r.Verdict == report.Unproven {
-		r.Meaning = "No file can be shown to be unchanged"
-	}
 	leads := func(g Group) bool {
 		return g.Level == verdict.LevelFailure || g.Level == verdict.LevelWarning && verdict.IsFigureCheck(g.ID)
 	}
@@ -115,32 +112,47 @@ func notes(r *report.Report) []string {
 	}
 	for _, a := range r.Archives {
 		if a.Headline != "" && a.Verdict != report.Fail {
-			notes = append(notes, "By itself, "+a.Path+" would get the verdict "+string(a.Verdict)+": "+a.Headline)
+			notes = append(notes, "The content of "+a.Path+", verified by itself, gets the verdict "+string(a.Verdict)+": "+a.Headline)
 		}
 	}
 	const most = 6
 	if len(notes) > most {
-		notes = append(notes[:most-1], "… and "+phrase.Number(len(notes)-most+1)+" more such notes, which the JSON report has.")
+		notes = append(notes[:most-1], "… and "+phrase.Number(len(notes)-most+1)+" more notes, which are in the JSON report.")
 	}
 	return notes
 }
 
-func tally(r *report.Report) string {
+// claimOutcomes says in plain words what each status of a claim means. The words follow a count of checksums.
+var claimOutcomes = []struct {
+	status    report.Status
+	one, many string
+}{
+	{report.Match, "matches", "match"},
+	{report.Changed, "does not match", "do not match"},
+	{report.Explained, "differs for a known reason", "differ for a known reason"},
+	{report.Redacted, "is of a private original", "are of private originals"},
+	{report.Absent, "is for a file that was not found", "are for files that were not found"},
+	{report.Opaque, "could not be matched to a file here", "could not be matched to a file here"},
+}
+
+// claimTally counts the claims by status.
+func claimTally(r *report.Report) string {
 	if len(r.Claims) == 0 {
-		return "No digest is stated anywhere."
+		return "No checksums were found in the files."
 	}
 	counts := map[report.Status]int{}
 	for _, c := range r.Claims {
 		counts[c.Status]++
 	}
-	parts := []string{}
-	for _, status := range []report.Status{report.Match, report.Changed, report.Explained, report.Redacted, report.Absent, report.Opaque} {
-		if n := counts[status]; n > 0 {
-			parts = append(parts, phrase.Number(n)+" "+string(status))
+	var parts []string
+	for _, outcome := range claimOutcomes {
+		if n := counts[outcome.status]; n > 0 {
+			part := phrase.Count(n, outcome.one, outcome.many)
+			if outcome.status != report.Match {
+				part += " (" + string(outcome.status) + ")"
+			}
+			parts = append(parts, part)
 		}
 	}
-	if counts[report.Opaque] > 0 {
-		parts[len(parts)-1] += " (about no file here)"
-	}
-	return phrase.Count(len(r.Claims), "claim", "claims") + ": " + strings.Join(parts, ", ") + "."
+	return phrase.Count(len(r.Claims), "checksum", "checksums") + " found: " + strings.Join(parts, ", ") + "."
 }

@@ -20,7 +20,7 @@ func chains(r *report.Report) []string {
 	lists := map[string]string{}
 	for _, f := range r.Files {
 		if f.PinnedBy != f.Path {
-			lists[f.PinnedBy] = "the expected digest"
+			lists[f.PinnedBy] = "the checksum that you gave"
 		}
 	}
 	pinnedBy := func(f report.File) string {

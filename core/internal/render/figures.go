@@ -31,11 +31,11 @@ type standing struct {
 }
 
 var standings = []standing{
-	{"differs", "the data has another value", func(c report.FigureCounts) int { return c.Differs }},
-	{"traced", "the data gives it", func(c report.FigureCounts) int { return c.Traced }},
-	{"consistent", "it follows only from other figures", func(c report.FigureCounts) int { return c.Consistent }},
+	{"differs", "the data has a different value", func(c report.FigureCounts) int { return c.Differs }},
+	{"traced", "it agrees with the data", func(c report.FigureCounts) int { return c.Traced }},
+	{"consistent", "it agrees only with other reported numbers", func(c report.FigureCounts) int { return c.Consistent }},
 	{"untraced", "it could not be compared", func(c report.FigureCounts) int { return c.Untraced }},
-	{"exempt", "a comment exempts it", func(c report.FigureCounts) int { return c.Exempt }},
+	{"exempt", "a comment in the write-up says to skip it", func(c report.FigureCounts) int { return c.Exempt }},
 }
 
 func standingOf(f *report.Figure) string {
@@ -56,22 +56,22 @@ func standingsIn(c report.FigureCounts) []standing {
 // figureTally says how many figures were stated, traced and found to differ, or that none could be compared.
 func figureTally(c report.FigureCounts) string {
 	if c.Stated == 0 {
-		return "No figure is stated, so none could be compared with data."
+		return "No reported numbers were found, so none was compared with data."
 	}
-	parts := []string{phrase.Number(c.Traced) + " traced to data", phrase.Count(c.Differs, "differs", "differ")}
+	parts := []string{phrase.Count(c.Traced, "agrees", "agree") + " with the data (traced)", phrase.Count(c.Differs, "differs", "differ")}
 	if c.Traced+c.Differs == 0 {
 		parts = []string{"none could be compared with data"}
 	}
 	if c.Consistent > 0 {
-		parts = append(parts, phrase.Number(c.Consistent)+" only consistent with other figures")
+		parts = append(parts, phrase.Count(c.Consistent, "agrees", "agree")+" only with other reported numbers (consistent)")
 	}
 	if c.Untraced > 0 && c.Traced+c.Differs > 0 {
-		parts = append(parts, phrase.Number(c.Untraced)+" untraced")
+		parts = append(parts, phrase.Number(c.Untraced)+" could not be compared (untraced)")
 	}
 	if c.Exempt > 0 {
-		parts = append(parts, phrase.Number(c.Exempt)+" exempt")
+		parts = append(parts, phrase.Count(c.Exempt, "is", "are")+" skipped on request (exempt)")
 	}
-	return phrase.Count(c.Stated, "figure", "figures") + " stated: " + strings.Join(parts, ", ") + "."
+	return phrase.Count(c.Stated, "reported number", "reported numbers") + " found: " + strings.Join(parts, ", ") + "."
 }
 
 // A difference is a finding, and the figures that it tells of.

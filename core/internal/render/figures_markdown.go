@@ -75,7 +75,7 @@ func (out markdownWriter) untraced(lines [][]*report.Figure) {
 	if len(lines) == 0 {
 		return
 	}
-	fmt.Fprint(out, "\n### Untraced, so to be checked by hand\n\n")
+	fmt.Fprint(out, "\n### Could not be compared with data (untraced), so check these yourself\n\n")
 	shown := head(lines, mostMarkdownItems, out.all)
 	for _, figures := range shown {
 		fmt.Fprintf(out, "- %s %s", codeSpan(phrase.Place(figures[0].Source, figures[0].Line)), escapeMarkdown(statedList(figures)))

@@ -107,7 +107,7 @@ func (out textWriter) writeUps(r *report.Figures) {
 		return text
 	}
 	out.line()
-	out.line(out.paint(bold, row(func(s standing) string { return s.name })+"in"))
+	out.line(out.paint(bold, row(func(s standing) string { return s.name })+"file"))
 	shown := head(rankedWriteUps(r), writeUpLines, out.All)
 	for _, w := range shown {
 		out.line(row(func(s standing) string { return phrase.Number(s.count(w.Counts)) }), phrase.Visible(w.Path))
@@ -121,7 +121,7 @@ func (out textWriter) untraced(r *report.Figures) {
 		return
 	}
 	out.line()
-	out.line(out.paint(bold, "Untraced, so to be checked by hand:"))
+	out.line(out.paint(bold, "These could not be compared with data (untraced), so check them yourself:"))
 	left := r.Counts.Untraced
 	for _, figures := range head(lines, untracedFigureLines, out.All) {
 		const leastQuoted = 30

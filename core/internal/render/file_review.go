@@ -54,7 +54,7 @@ func ReviewFile(r *report.Report, i int) FileReview {
 	}
 	for _, c := range r.Claims {
 		if c.Target == f.Path || c.Namesake == f.Path {
-			review.Claims = append(review.Claims, Item{File: c.Source, Line: c.Line, Status: c.Status, Message: cmp.Or(c.Message, "states this digest")})
+			review.Claims = append(review.Claims, Item{File: c.Source, Line: c.Line, Status: c.Status, Message: cmp.Or(c.Message, "states this checksum")})
 		}
 	}
 	slices.SortStableFunc(review.Claims, func(a, b Item) int {
@@ -161,9 +161,9 @@ func backerOf(s report.Signature, chain []string) Backer {
 	case report.Trusted:
 		sentence = "Signed by " + signer + ", whom you trust."
 	case report.UnknownSigner:
-		sentence = "Signed by " + signer + ", and not trusted" + reason + "."
+		sentence = "Signed by " + signer + ", whom you have not said that you trust" + reason + "."
 	case report.Invalid:
-		sentence = "A signature does not hold" + reason + "."
+		sentence = "A signature is invalid" + reason + "."
 	default:
 		sentence = "A signature could not be checked" + reason + "."
 	}

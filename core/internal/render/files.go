@@ -22,17 +22,17 @@ type Share struct {
 
 // shares stand in the order of a coverage bar. Each file is in exactly one.
 var shares = []Share{
-	{Status: report.FileCovered, Covered: true, Label: "unchanged", Meaning: "A digest or a signature shows that this file is unchanged."},
-	{Status: report.FileExplained, Covered: true, Label: "vouched for, and converted since another digest",
-		Meaning: "One digest vouches for this file. Another is of the file before it was converted."},
-	{Status: report.FileRedacted, Covered: true, Label: "vouched for as redacted copies",
-		Meaning: "A digest vouches for this file, which the publisher declares to be a sanitized copy of a private one."},
-	{Status: report.FileRoot, Label: "vouching for others", Meaning: "This file vouches for others, and nothing vouches for it."},
+	{Status: report.FileCovered, Covered: true, Label: "unchanged", Meaning: "A checksum or a signature shows that this file is unchanged."},
+	{Status: report.FileExplained, Covered: true, Label: "match one checksum, but converted since another",
+		Meaning: "This file matches one checksum. Another was computed before the file was converted."},
+	{Status: report.FileRedacted, Covered: true, Label: "unchanged since they were redacted",
+		Meaning: "This file matches a checksum. The publisher says that it is a sanitized copy of a private file."},
+	{Status: report.FileRoot, Label: "vouching for others", Meaning: "This file vouches for others, but no checksum or signature covers the file itself."},
 	{Status: report.FileExplained, Label: "converted", Meaning: "This is not exactly the file that was hashed, and assay found out why."},
-	{Status: report.FileRedacted, Label: "redacted", Meaning: "The publisher declares this to be a sanitized copy of a private file."},
-	{Status: report.FileUncovered, Label: "not vouched for", Meaning: "Nothing vouches for this file, so anyone could have edited it."},
+	{Status: report.FileRedacted, Label: "redacted", Meaning: "The publisher says that this is a sanitized copy of a private file."},
+	{Status: report.FileUncovered, Label: "not vouched for", Meaning: "No checksum or signature covers this file, so anyone could have edited it."},
 	{Status: report.FileChanged, Label: "changed", Meaning: "This file has changed since it was hashed or signed."},
-	{Status: report.FileUncovered, IsOutside: true, Label: "outside the scope", Meaning: "This file is outside the policy's scope, and nothing is shown to vouch for it."},
+	{Status: report.FileUncovered, IsOutside: true, Label: "outside the scope", Meaning: "You did not ask for this file to be checked, and no checksum was found to cover it."},
 }
 
 // shareAmong gives a file's place among some shares, or -1. It goes by the status alone where a stored report has a pair that no share has.

@@ -27,7 +27,7 @@ func Markdown(w io.Writer, r *report.Report, checks []check.Description, style S
 		fmt.Fprintf(out, "\n%s\n", review.Figures)
 	}
 	for _, chain := range folded(review.Chains, style.All) {
-		fmt.Fprintf(out, "\nTrust: %s\n", codeSpan(chain))
+		fmt.Fprintf(out, "\nChain of trust: %s\n", codeSpan(chain))
 	}
 	for _, note := range review.Notes {
 		fmt.Fprintf(out, "\n%s\n", escapeMarkdown(note))
@@ -37,7 +37,7 @@ func Markdown(w io.Writer, r *report.Report, checks []check.Description, style S
 	}
 	for i, s := range r.Summaries {
 		if i == mostSummaries && !style.All {
-			fmt.Fprintf(out, "\n… and %s.\n", phrase.Count(len(r.Summaries)-i, "more typed document", "more typed documents"))
+			fmt.Fprintf(out, "\n… and %s.\n", phrase.Count(len(r.Summaries)-i, "more document in a known format", "more documents in known formats"))
 			break
 		}
 		out.summary(s)

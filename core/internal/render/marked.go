@@ -121,18 +121,18 @@ func sentenceOn(f *report.Figure) string {
 	says := "Line " + strconv.Itoa(f.Line) + " says " + stated(f)
 	switch standingOf(f) {
 	case "untraced":
-		return says + ". Nothing in these files could be compared with that, so it may well be right."
+		return says + ". No data here could be compared with it. It may well be right."
 	case "exempt":
 		return says + ". A comment in the write-up exempts it, so it was not compared."
 	case "consistent":
-		return says + ", and " + origin(f) + ". That follows from other figures, which rest on no data here."
+		return says + ", and " + origin(f) + ". It agrees with other reported numbers, but no data here confirms those."
 	case "differs":
 		says += ", but " + origin(f) + "."
 	default:
 		says += ", and " + origin(f) + "."
 	}
 	if f.How == report.ByAggregate && f.Target != "" {
-		says += " The values start there."
+		says += " That is where those values start."
 	}
 	return says
 }

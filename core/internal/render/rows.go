@@ -37,7 +37,7 @@ func rowsOf(g Group, all bool) []row {
 	}
 	for i, r := range rows {
 		if n := len(r.members); n > 1 && r.Subject != "" {
-			rows[i].Message += " (" + phrase.Number(n) + " claims)"
+			rows[i].Message += " (stated " + phrase.Number(n) + " times)"
 		} else if n > 1 {
 			rows[i].Message += " (and " + phrase.Number(n-1) + " more in this file)"
 		}

@@ -35,7 +35,7 @@ func sources(r *report.Report) []string {
 		files[from] = append(files[from], s.Source)
 	}
 	slices.SortStableFunc(order, func(a, b source) int { return cmp.Compare(a.rank, b.rank) })
-	standings := [...]string{"checked", "checked, but you have not trusted its signer for it", "only stated, and not checked"}
+	standings := [...]string{"checked", "checked, but you have not said that you trust this signer for it", "only stated, and not checked"}
 	lines := make([]string, len(order))
 	for i, from := range order {
 		where := files[from][0]

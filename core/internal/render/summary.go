@@ -21,7 +21,7 @@ func summaryLines(r *report.Report, all bool) []string {
 		for _, title := range slices.Sorted(maps.Keys(counts)) {
 			kinds = append(kinds, title+" ("+phrase.Number(counts[title])+")")
 		}
-		return []string{"Typed documents: " + strings.Join(kinds, ", ") + "; --all sums up each."}
+		return []string{"Documents in known formats: " + strings.Join(kinds, ", ") + "; --all summarises each."}
 	}
 	var lines []string
 	for _, s := range r.Summaries {

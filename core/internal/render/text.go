@@ -18,9 +18,9 @@ import (
 type Style struct {
 	// Colour adds terminal colours. They never carry a meaning alone.
 	Colour bool
-	// All lists every occasion, where otherwise repeats are folded to fit a screen.
+	// All lists every item. Otherwise repeats are folded, so that the text fits a screen.
 	All bool
-	// Root is the way from the working folder to the bundle, with which SARIF's paths start.
+	// Root is the path from the working folder to the bundle. The paths in SARIF start with it.
 	// InArchive says that it leads to an archive.
 	Root      string
 	InArchive bool
@@ -47,10 +47,16 @@ type textWriter struct {
 func Text(w io.Writer, r *report.Report, checks []check.Description, opts Style) error {
 	out, review := textWriter{bufio.NewWriter(w), opts}, Arrange(r, checks)
 	out.line(out.paint(verdictColours[r.Verdict], strings.ToUpper(string(r.Verdict))), "  ", out.paint(bold, review.Headline))
-	out.line(review.Meaning, ". ", review.Tally)
-	summaries, used := summaryLines(r, opts.All), height(review.Headline)
+	out.line(review.Meaning, ".")
+	out.line(review.Tally)
+	summaries, used := summaryLines(r, opts.All), height(review.Headline)+height(review.Tally)
 	if review.Figures != "" {
 		out.line(review.Figures)
+		used += height(review.Figures)
+	}
+	// With a worse verdict, to accept a reservation would change nothing.
+	explainsReservations := r.Verdict == report.Qualified
+	if explainsReservations {
 		used++
 	}
 	if len(summaries) > 0 {
@@ -81,21 +87,24 @@ func Text(w io.Writer, r *report.Report, checks []check.Description, opts Style)
 	}
 
 	out.line()
+	if explainsReservations {
+		out.line(out.paint(faint, "A reservation is something that could not be confirmed. To accept one, give its [name] to --allow."))
+	}
 	if slices.ContainsFunc(sections, section.hidesItems) {
-		out.line(out.paint(faint, "Repeats are folded: --all lists everything."))
+		out.line(out.paint(faint, "Some entries are not shown: --all lists everything."))
 	}
 	if r.Figures != nil && (r.Figures.Differs > 0 || verdict.LeadsWithFigures(r)) {
-		out.line(out.paint(faint, "assay figures shows each figure beside its source."))
+		out.line(out.paint(faint, "Run assay figures to see each reported number beside its data."))
 	}
 	for _, chain := range folded(review.Chains, opts.All) {
-		out.line("Trust: ", phrase.Visible(chain))
+		out.line("Chain of trust: ", phrase.Visible(chain))
 	}
 	for _, note := range review.Notes {
 		out.line(phrase.Visible(note))
 	}
 	for _, q := range r.Requirements {
 		if q.Met && !strings.Contains(review.Headline, q.Message) {
-			out.line("Met: ", phrase.Visible(q.Message), ".")
+			out.line("Requirement met: ", phrase.Visible(q.Message), ".")
 		}
 	}
 	out.line(out.paint(faint, review.Caveat))
@@ -128,7 +137,7 @@ func (out textWriter) roots(r *report.Report) {
 		return
 	}
 	out.line()
-	out.line(out.paint(bold, phrase.Count(r.Bundle.Roots, "root vouches for others, and nothing vouches for it", "roots vouch for others, and nothing vouches for them")))
+	out.line(out.paint(bold, phrase.Count(r.Bundle.Roots, "file vouches for others, but is not covered itself (root)", "files vouch for others, but are not covered themselves (roots)")))
 	for _, f := range r.Files {
 		if f.Status == report.FileRoot {
 			out.line("  ", phrase.Visible(f.Path))

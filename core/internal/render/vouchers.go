@@ -77,7 +77,7 @@ func Map(r *report.Report) []*Voucher {
 		}
 	}
 	if len(nothing) > 0 {
-		unsigned = append(unsigned, m.fill(&Voucher{Kind: "nothing", Title: "Nothing", Standing: "no digest, no signature"}, nothing, 0))
+		unsigned = append(unsigned, m.fill(&Voucher{Kind: "nothing", Title: "Nothing", Standing: "no checksum, no signature"}, nothing, 0))
 	}
 	return append(trees, unsigned...)
 }
@@ -122,7 +122,7 @@ func newMapper(r *report.Report) *mapper {
 var signerTitles = map[report.SignatureStatus][2]string{
 	report.Trusted:       {"A signer whom you trust", "covered"},
 	report.UnknownSigner: {"A signer whom you do not know", "covered"},
-	report.Invalid:       {"A signature that does not hold", "changed"},
+	report.Invalid:       {"An invalid signature", "changed"},
 }
 
 func signerOf(s report.Signature) string {
@@ -153,7 +153,7 @@ func (m *mapper) signers(r *report.Report) []*Voucher {
 		isOfAll := q.Digest != "" && !slices.ContainsFunc(r.Files, has)
 		for _, f := range r.Files {
 			if q.Met && f.Covered && (isOfAll || has(f)) {
-				add(signer{"digest", "The digest that you expected", phrase.Short(q.Digest)}, f.Path, string(report.FileCovered))
+				add(signer{"digest", "The checksum that you gave", phrase.Short(q.Digest)}, f.Path, string(report.FileCovered))
 			}
 		}
 	}

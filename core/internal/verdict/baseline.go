@@ -11,6 +11,7 @@ import (
 	"github.com/assay-verify/assay/core/check"
 
 	"github.com/assay-verify/assay/core/internal/input/digest"
+	"github.com/assay-verify/assay/core/internal/verdict/reworded"
 	"github.com/assay-verify/assay/core/policy"
 	"github.com/assay-verify/assay/core/report"
 )
@@ -85,7 +86,7 @@ func (b *Baseline) knowsBy(p Problem, digests map[string]string) []fingerprint {
 		return []fingerprint{p.fingerprint(digests)}
 	}
 	return []fingerprint{
-		{p.ID, p.File, lineNumbers().ReplaceAllString(p.Message, "$1"), ""},
+		{p.ID, p.File, lineNumbers().ReplaceAllString(reworded.Message(p.Message), "$1"), ""},
 		{p.ID, p.File, strconv.Itoa(p.Line), digests[p.File]},
 	}
 }
@@ -155,11 +156,11 @@ func (b *Baseline) Judge(r *report.Report) (report.Verdict, []string) {
 	}
 	for _, f := range r.Files {
 		if f.Status == report.FileRoot && b.covered[f.Path] {
-			add(report.Qualified, f.Path+" was vouched for, and no longer is")
+			add(report.Qualified, f.Path+" was covered by a checksum or signature, and no longer is")
 		}
 	}
 	if _, covered := inScope(r); covered == 0 && r.Verdict != report.Pass && len(b.covered) > 0 {
-		add(report.Unproven, "nothing vouches for any file now")
+		add(report.Unproven, "no file is covered by a checksum or signature any more")
 	}
 	return verdict, problems
 }

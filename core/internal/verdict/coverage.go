@@ -26,9 +26,9 @@ func (j *judge) coverage() string {
 	case files == 0:
 		return "There are no files here."
 	case covered == 0 && files == 1:
-		return "Nothing vouches for " + j.Files[first].Path + " as it is."
+		return "No checksum or signature confirms " + j.Files[first].Path + "."
 	case covered == 0:
-		return "Nothing vouches for any of the " + phrase.Number(files) + noun + " as they are."
+		return "No checksum or signature confirms any of the " + phrase.Number(files) + noun + "."
 	}
 	sentence := phrase.Number(covered) + " of " + phrase.Number(files) + noun + " " + phrase.Agree(covered, "is", "are") + " vouched for"
 	if files == 1 {
@@ -65,7 +65,7 @@ func (j *judge) shares() []share {
 	trusted := j.countSignatures(func(s report.Signature) bool { return s.Status == report.Trusted })
 	return slices.DeleteFunc([]share{
 		{signed, phrase.Agree(trusted, "a signature", phrase.Number(trusted)+" signatures") + " that you trust"},
-		{pinned, phrase.Agree(len(j.Trust.Expected), "the digest", "the digests") + " that you expected"},
+		{pinned, phrase.Agree(len(j.Trust.Expected), "the checksum", "the checksums") + " that you gave"},
 		{byStrangers, j.strangers()},
 		{byUnsigned, j.unsignedVouchers(unsigned)},
 	}, func(s share) bool { return s.files == 0 })
@@ -118,13 +118,13 @@ func (j *judge) unsignedVouchers(isAmong []bool) string {
 	}
 	switch {
 	case hasSignature:
-		return phrase.List(roots, mostNamed) + ", with no signature that is shown to hold"
+		return phrase.List(roots, mostNamed) + ", with no signature that could be confirmed"
 	case len(roots) > mostNamed:
 		return phrase.Number(len(roots)) + " documents, none of which is signed"
 	case len(roots) > 0:
 		return phrase.List(roots, mostNamed) + phrase.Agree(len(roots), ", which is not signed", ", which are not signed")
 	case j.Trust.IsAnchored():
-		return "digests that your key or expected digest does not tie to those names"
+		return "checksums that your key or checksum does not confirm for these file names"
 	}
 	return "one another, and none is signed"
 }
@@ -137,18 +137,18 @@ func (j *judge) narrowed() []string {
 	var sentences []string
 	for _, r := range j.report.Reservations {
 		if r.Allowed > 0 {
-			sentences = append(sentences, "The policy allows "+r.Name+" in "+phrase.Count(r.Allowed, "place", "places")+", and the guarantee does not reach there.")
+			sentences = append(sentences, "The policy allows "+allowedInWords(r)+", so your key or checksum guarantees nothing there.")
 		}
 	}
 	for _, e := range j.Trust.WeaklyExpected() {
-		sentences = append(sentences, "Only "+e.Algorithm.Title()+" was expected of "+e.Of+", so its author could have prepared another with the same digest.")
+		sentences = append(sentences, "The checksum that you gave for "+e.Of+" uses "+e.Algorithm.Title()+", which is weak: the author could have prepared another version with the same checksum.")
 	}
 	for _, f := range j.Files {
 		if algorithm := j.Trust.Weak[f]; algorithm != "" {
-			sentences = append(sentences, f.Path+" vouches by "+strings.ToUpper(string(algorithm))+", so its author could have prepared other files with the same digests.")
+			sentences = append(sentences, f.Path+" uses "+strings.ToUpper(string(algorithm))+", which is weak: the author could have prepared other files with the same checksums.")
 		}
 		if f.SignsAsText {
-			sentences = append(sentences, f.Path+" signs its file as text, so the ends of that file's lines may have been converted.")
+			sentences = append(sentences, f.Path+" is a text-mode signature, so it would not show a change to the signed file's line endings.")
 		}
 	}
 	return sentences

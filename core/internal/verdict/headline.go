@@ -22,7 +22,7 @@ func (j *judge) headline() string {
 		sentences[2] = figures.Headline(*j.report.Figures)
 	}
 	if j.Trust.IsPiecemeal && j.report.Verdict != report.Fail {
-		sentences[4] = "What is signed or expected is as its author had it, but nothing pins which files there are or where they stand."
+		sentences[4] = "Each signed or expected file is unchanged, but files could have been added, removed or moved unnoticed."
 	}
 	if len(j.Files) == 1 && len(j.report.Summaries) == 1 {
 		s := j.Summaries[0]
@@ -50,14 +50,14 @@ func (j *judge) answers(isMet bool) (sentences []string) {
 	return sentences
 }
 
-// allowances says what a pass owes to the policy, or is "".
+// allowances names the exceptions without which a bundle would not pass. It gives "" where there are none.
 func (j *judge) allowances() string {
 	var allowed []string
 	if _, covered := inScope(j.report); covered == 0 {
-		allowed = append(allowed, policy.Unproven)
+		allowed = append(allowed, "a bundle in which no file is covered ("+policy.Unproven+")")
 	}
 	for _, r := range j.report.Reservations {
-		allowed = append(allowed, r.Name+" in "+phrase.Count(r.Allowed, "place", "places"))
+		allowed = append(allowed, allowedInWords(r))
 	}
 	if j.report.Verdict != report.Pass || len(allowed) == 0 {
 		return ""
@@ -87,9 +87,9 @@ func (j *judge) failure() string {
 	unmet := slices.IndexFunc(j.report.Requirements, func(q report.Requirement) bool { return !q.Met && q.Name != expect })
 	switch {
 	case len(broken) == 1:
-		return "The signature in " + broken[0] + " does not hold."
+		return "The signature in " + broken[0] + " is invalid."
 	case len(broken) > 1:
-		return phrase.Number(len(broken)) + " signatures do not hold."
+		return phrase.Number(len(broken)) + " signatures are invalid."
 	case len(changed) == 1:
 		return changed[0] + " has changed since it was hashed."
 	case len(changed) > 1:

@@ -24,7 +24,7 @@ func (j *judge) weighLinks() {
 			if link := j.LinkAt(out.Path); link != nil {
 				out.Target = link.Target // another target than the sealed one is a finding
 			} else {
-				out.Message = "it was sealed as a link to " + sealed.Target + ", and is not here as a link"
+				out.Message = "it was sealed as a link to " + sealed.Target + ", but is now missing or not a link"
 			}
 			links[out.Path] = out
 		}
@@ -33,9 +33,9 @@ func (j *judge) weighLinks() {
 		if _, isRecorded := links[link.Path]; isRecorded || !j.Trust.IsAnchored() {
 			continue
 		}
-		out := report.Link{Path: link.Path, Target: link.Target, Message: "it is a link to " + link.Target + ", and nothing vouches for where it leads"}
+		out := report.Link{Path: link.Path, Target: link.Target, Message: "it is a link to " + link.Target + ", and nothing confirms that the author's link led there"}
 		if link.Target == "" {
-			out.Message = "it is a device or a FIFO, which nothing can vouch for"
+			out.Message = "it is a device or a FIFO, which no checksum can cover"
 		}
 		links[link.Path] = out
 	}

@@ -45,7 +45,7 @@ func (j *judge) answer(e evidence.Expectation) string {
 	case e.Of != "":
 		return e.Of + " does not match " + checksum + both + labelHints[e.Algorithm]
 	case e.Algorithm == digest.SHA256:
-		return checksum + " " + e.Hex + " does not match any file, nor the bundle, whose digest is " + j.report.Bundle.Digest
+		return checksum + " " + e.Hex + " does not match any file, nor the bundle as a whole, whose checksum is " + j.report.Bundle.Digest
 	}
 	return checksum + " " + e.Hex + " does not match any file" + labelHints[e.Algorithm]
 }
@@ -66,5 +66,5 @@ func (j *judge) hasNoWarnings() (bool, string) {
 	if warnings == 0 {
 		return true, "there are no warnings"
 	}
-	return false, "no warnings are accepted, and there " + phrase.Agree(warnings, "is ", "are ") + phrase.Number(warnings)
+	return false, "the policy accepts no warnings, but there " + phrase.Agree(warnings, "is ", "are ") + phrase.Number(warnings)
 }

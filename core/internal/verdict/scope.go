@@ -160,7 +160,7 @@ func (j *judge) narrowedByScope() []string {
 	if !j.scope.isSet() {
 		return nil
 	}
-	sentences := []string{"Only the files that match " + phrase.List(j.Policy.Only, len(j.Policy.Only)) + " must be accounted for; the rest only serves to resolve claims."}
+	sentences := []string{"Only the files that match " + phrase.List(j.Policy.Only, len(j.Policy.Only)) + " must be accounted for. The others were read only to find checksums and the files that they name."}
 	changed := map[*evidence.File]bool{}
 	for _, c := range j.Claims {
 		if c.Status == report.Changed && !j.scope.judges(c) {
@@ -174,7 +174,7 @@ func (j *judge) narrowedByScope() []string {
 		}
 	}
 	if len(names) > 0 {
-		sentences = append(sentences, "Outside the scope, "+phrase.List(names, mostNamed)+phrase.Agree(len(names), " has", " have")+" changed, which does not count.")
+		sentences = append(sentences, "Outside the scope, "+phrase.List(names, mostNamed)+phrase.Agree(len(names), " has", " have")+" changed. That does not affect the verdict.")
 	}
 	return sentences
 }

@@ -56,16 +56,16 @@ func (j *judge) isSigned() (bool, string) {
 		return true, "there is a signature by a signer whom you trust"
 	}
 	if j.Policy.HasUnusableKey() {
-		return false, "a signature is required, and a key that you gave fits none: it is damaged, or on a curve that assay does not know"
+		return false, "a signature is required, but a key that you gave cannot be used: it is damaged, or on a curve that assay does not know"
 	}
 	if i := slices.IndexFunc(j.report.Signatures, func(s report.Signature) bool { return s.Status == report.Unsupported }); i >= 0 {
 		s := j.report.Signatures[i]
-		return false, "a trusted signature is required, and that in " + s.Source + " could not be checked: " + s.Message
+		return false, "a trusted signature is required, but the one in " + s.Source + " could not be checked: " + s.Message
 	}
 	for _, s := range j.report.Signatures {
 		if s.Status == report.UnknownSigner && (s.Kind == detached.PGP || s.Kind == detached.SSH) {
-			return false, "a trusted signature is required, and that in " + s.Source + " is not trusted: " + s.Message
+			return false, "a trusted signature is required, but the one in " + s.Source + " is not trusted: " + s.Message
 		}
 	}
-	return false, "a signature is required, and nothing here is signed by a signer whom you trust"
+	return false, "a signature is required, but nothing here is signed by a signer whom you trust"
 }

@@ -24,7 +24,7 @@ func parseEitherReport(data []byte) (*report.Report, error) {
 func ParseReport(data []byte) (*report.Report, error) {
 	r := new(report.Report)
 	if err := json.Unmarshal([]byte(text.Decode(data)), r); err != nil {
-		return nil, fmt.Errorf("it is not a report of assay's: %w", err)
+		return nil, fmt.Errorf("it is not a JSON report written by assay: %w", err)
 	}
 	if r.Schema != report.Schema {
 		return nil, fmt.Errorf("its schema is %q, and this version of assay reads reports of %q", r.Schema, report.Schema)

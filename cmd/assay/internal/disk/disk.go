@@ -185,17 +185,17 @@ func (l *Listing) whyHollow(link string) string {
 	// Stat goes first, since EvalSymlinks follows more links than the system does.
 	info, err := os.Stat(link)
 	if err != nil {
-		return "a link to nothing"
+		return "a broken link"
 	}
 	target, err := filepath.EvalSymlinks(link)
 	holder := slices.IndexFunc(l.given, func(given string) bool { return isInside(target, given) })
 	switch {
 	case err != nil:
-		return "a link to nothing"
+		return "a broken link"
 	case holder < 0:
 		return "a link out of the bundle"
 	case !info.Mode().IsRegular():
-		return "a link to no regular file"
+		return "a link to something other than a regular file"
 	case inGit(filepath.ToSlash(strings.TrimPrefix(target, l.given[holder]))):
 		return "a link into .git"
 	}

@@ -28,8 +28,8 @@ const (
 
 var (
 	errObjectMissing = errors.New("some history is missing, as in a partial clone; a full clone has it")
-	errObjectLarge   = fmt.Errorf("an earlier version was passed over, because reading it takes more than %d MiB", largestObject>>20)
-	errBytesSpent    = errors.New("the search of history stopped at its budget of 2 GiB of git objects")
+	errObjectLarge   = fmt.Errorf("an earlier version was skipped, because reading it takes more than %d MiB", largestObject>>20)
+	errBytesSpent    = errors.New("the search of history stopped at its limit of 2 GiB of git objects")
 )
 
 // An objectStore reads objects with go-git's decoders. It follows deltas itself, because go-git's

@@ -16,7 +16,7 @@ import (
 const mostCommits = 100_000
 
 var (
-	errCommitsSpent = errors.New("the search of history stopped at its budget of 100,000 commits")
+	errCommitsSpent = errors.New("the search of history stopped at its limit of 100,000 commits")
 	errShallowClone = errors.New("earlier history is missing, because this is a shallow clone; git fetch --unshallow gets it")
 )
 

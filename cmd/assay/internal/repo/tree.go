@@ -53,7 +53,7 @@ func SnapshotAt(revision string, paths []string) (*Snapshot, error) {
 			return nil, fmt.Errorf("%s has no revision %s: %w", given, revision, err)
 		}
 		if s.repository = cmp.Or(s.repository, r); r.Root != s.repository.Root {
-			return nil, fmt.Errorf("%s and %s lie in different repositories", paths[0], given)
+			return nil, fmt.Errorf("%s and %s are in different repositories", paths[0], given)
 		}
 		names[i] = name
 	}
@@ -193,11 +193,11 @@ func (s *Snapshot) behindLink(name string) (_ object.TreeEntry, whyHollow string
 	place, entry, isThere := s.follow(name)
 	switch {
 	case !isThere:
-		return entry, "a link to nothing in this revision"
+		return entry, "a broken link in this revision"
 	case !slices.ContainsFunc(s.given, func(given string) bool { return liesIn(place, given) }):
 		return entry, "a link out of the bundle"
 	case !entry.Mode.IsFile():
-		return entry, "a link to no regular file"
+		return entry, "a link to something other than a regular file"
 	}
 	return entry, ""
 }

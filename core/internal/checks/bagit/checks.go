@@ -14,11 +14,12 @@ var Checks = []*check.Check{{
 	ID:        "invalid-bag",
 	Severity:  report.Error,
 	Integrity: true,
-	Title:     "Breaches of BagIt",
-	Remedy:    "The bag is not complete and valid. Get it again from its author.",
-	Doc: `A bag must have a well-formed bagit.txt and a payload manifest. Every listed file must be here, under its own name and
-with its exact bytes; every payload file must be listed; no path may lead out of the bag; and Payload-Oxum must be right.
-Version 1.0 also wants each file once in every manifest, and every manifest in every tag manifest.`,
+	Title:     "Violations of the BagIt format",
+	Remedy:    "The bag is incomplete or invalid. Get it again from its author.",
+	Doc: `A bag is a folder in the BagIt packaging format. It must have a well-formed bagit.txt and a payload manifest. Every
+listed file must be here, under its own name and with its exact bytes. Every payload file must be listed, no path may lead out of
+the bag, and Payload-Oxum (the total size and file count) must be right. Version 1.0 also requires each file once in every
+manifest, and every manifest in every tag manifest.`,
 	Scan: keepTagText,
 	Run: func(p *check.Pass) {
 		for _, read := range evidence.With[bag](p.Bundle) {
@@ -31,9 +32,10 @@ Version 1.0 also wants each file once in every manifest, and every manifest in e
 }, {
 	ID:       "irregular-bag",
 	Severity: report.Warning,
-	Title:    "Lines of a bag that other tools may refuse",
-	Remedy:   "The bag is valid all the same. Make it again with a BagIt tool to be rid of them.",
-	Doc:      `A manifest has the "*" of md5sum or a "./" before a path, or, before version 1.0, lists one path twice.`,
+	Title:    "Lines of a BagIt manifest that other tools may refuse",
+	Remedy:   "The bag is still valid. To remove these lines, make it again with a BagIt tool.",
+	Doc: `A BagIt manifest has a path that starts with "./" or with the "*" that md5sum writes or, before version 1.0, lists one
+path twice.`,
 	Run: func(p *check.Pass) {
 		for _, b := range evidence.With[bag](p.Bundle) {
 			b.report(p, true)

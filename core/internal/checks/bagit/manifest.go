@@ -65,7 +65,7 @@ func (b *bag) readManifest(file *evidence.File, algorithm digest.Algorithm, ofTa
 		}
 	}
 	if !algorithm.Computed() {
-		file.MarkUnread(0, "it lists "+string(algorithm)+" digests, which assay does not compute")
+		file.MarkUnread(0, "it lists "+string(algorithm)+" checksums, which assay does not compute")
 	}
 	return m
 }

@@ -56,7 +56,7 @@ func (s Suite) Validate(p policy.Policy) error {
 		case c == nil:
 			return fmt.Errorf("the policy sets the check %q, which does not exist; assay checks lists them", id)
 		case c.Integrity && setting != policy.Setting(c.Severity) && setting != policy.Setting(report.Error):
-			return fmt.Errorf("the policy sets %s to %q, but an integrity check cannot be switched off or softened", id, setting)
+			return fmt.Errorf("the policy sets %s to %q, but an integrity check cannot be switched off or given a lower severity", id, setting)
 		}
 	}
 	return nil

@@ -24,11 +24,11 @@ type home struct {
 var homeFolder = &check.Check{
 	ID:       "home-folder",
 	Severity: report.Note,
-	Title:    "Home folders that give away an account",
-	Remedy:   "Harmless to the evidence, but the author may not have meant to publish an account's name.",
-	Doc: `A text holds a path under /home, /Users or C:\Users, which gives away the name of an account. Stock names such as
-ubuntu or runner are passed over. A file counts for the first account that it names. Each account is reported once, at its first
-file and without the name. A policy that makes this a warning or an error gets a finding for each file, so that a baseline notices a new one.`,
+	Title:    "Paths that reveal a user name",
+	Remedy:   "This does not affect the results, but the author may not have meant to publish the name.",
+	Doc: `A file contains a path under /home, /Users or C:\Users, which reveals a user name. Stock names such as ubuntu or runner
+are ignored, and only the first name in a file counts. Each name is reported once, at its first file, and the report does not
+repeat the name. If a policy makes this a warning or an error, every file is reported, so that a baseline notices a new one.`,
 	Scan: func(s *check.Scan) {
 		if s.Examined(); evidence.Kept[home](*s.Facts) != nil { // in an earlier piece of a long file
 			return

@@ -18,10 +18,10 @@ var exposedSecret = &check.Check{
 	ID:       "exposed-secret",
 	Severity: report.Warning,
 	Title:    "Private keys and access tokens",
-	Remedy:   "Tell the author at once: each must be revoked, since taking the file down does not undo its publication.",
-	Doc: `A text holds a private key, a bearer token, or a token in the shape of a well-known service, such as GitHub, Hugging
-Face, OpenAI or AWS. Placeholders are passed over. No report repeats a secret. Other secrets are not recognised, so silence
-here does not show that there are none.`,
+	Remedy:   "Tell the author at once. Each must be revoked: deleting the file does not undo its publication.",
+	Doc: `A file contains a private key, a bearer token, or a token of a well-known service such as GitHub, Hugging Face, OpenAI
+or AWS. Placeholders are ignored, and no report repeats a secret. Other kinds of secret are not recognised, so a bundle without
+this finding may still contain one.`,
 	Scan: func(s *check.Scan) {
 		const mostReported = 10
 		s.Examined()
@@ -38,8 +38,8 @@ var gpuSerial = &check.Check{
 	ID:       "gpu-serial",
 	Severity: report.Note,
 	Title:    "Files that identify a GPU",
-	Remedy:   "Harmless to the evidence, but it ties the runs to one machine.",
-	Doc: `A text holds a GPU's serial number or UUID, which identifies one physical card. Zeroed ones are passed over.
+	Remedy:   "This does not affect the results, but it reveals which machine ran them.",
+	Doc: `A file contains a GPU's serial number or UUID, which identifies one physical card. Values of all zeros are ignored.
 Reported once for each file, without the number.`,
 	Scan: func(s *check.Scan) {
 		s.Examined()

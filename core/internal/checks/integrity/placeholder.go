@@ -24,10 +24,11 @@ var (
 var placeholder = &check.Check{
 	ID:       "placeholder-provenance",
 	Severity: report.Warning,
-	Title:    "Placeholders that pose as provenance",
-	Remedy:   "Nobody can tell from them what was run. Ask the author for the real revisions and digests.",
-	Doc: `A JSON field looks as if it pinned something down, and does not: a digest or commit of only zeros, the hash of empty input,
-or a revision that is "unknown". The hash of an empty file that is named, or of an empty diff or output, is passed over. Reported once for each file.`,
+	Title:    "Placeholders in place of a commit or checksum",
+	Remedy:   "They do not show what was run. Ask the author for the real commits and checksums.",
+	Doc: `A JSON field should identify a version, but holds a placeholder: a checksum or commit of all zeros, the checksum of
+empty input, or a revision that is "unknown". The checksum of a named empty file, or of an empty diff or output, is not reported.
+Reported once for each file.`,
 	Scan: func(s *check.Scan) {
 		const mostNamed = 5
 		var fields, keys []string
@@ -48,7 +49,7 @@ or a revision that is "unknown". The hash of an empty file that is named, or of 
 			s.Examined()
 		}
 		if len(fields) > 0 {
-			s.Reportf(check.Line(line, keys), "%s, so %s nothing", phrase.List(fields, mostNamed), phrase.Agree(len(fields), "it pins", "they pin"))
+			s.Reportf(check.Line(line, keys), "%s, so %s nothing", phrase.List(fields, mostNamed), phrase.Agree(len(fields), "it identifies", "they identify"))
 		}
 	},
 }
@@ -69,7 +70,7 @@ func placeholderIn(node tree.Node, isOfFile func() map[string]bool) string {
 	case node.Parent().Get("bytes").Raw() == "0" || isOfFile()[value]:
 		return ""
 	}
-	return "the hash of nothing"
+	return "the checksum of empty input"
 }
 
 func statedDigests(claims []claim.Claim) map[string]bool {

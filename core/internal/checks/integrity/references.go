@@ -97,9 +97,9 @@ var missingReference = &check.Check{
 	Severity: report.Warning,
 	Title:    "Documents that refer to data which is not here",
 	Remedy:   "Add those files, or ask the author for them.",
-	Doc: `A Markdown link, or a JSON field with "evidence" or "artifact" in its key, leads to a data file that is not in the bundle.
-What rests on that file cannot be checked. Badges, and links to source code and to other pages, are passed over, and so are files whose digest the
-document states, since those are absent claims.`,
+	Doc: `A Markdown link, or a JSON field with "evidence" or "artifact" in its key, points to a data file that is not in the
+bundle. Statements based on that file cannot be checked. Badges and links to source code or other pages are ignored. A missing
+file whose checksum the document states is reported as absent instead.`,
 	Scan: scanReferences,
 	Run: func(p *check.Pass) {
 		reportReferences(p, "which is not here", "which are not here", func(target *evidence.File) bool { return target == nil })
@@ -109,16 +109,16 @@ document states, since those are absent claims.`,
 var unvouchedReference = &check.Check{
 	ID:       "unvouched-reference",
 	Severity: report.Note,
-	Title:    "Documents that rest on data which has no digest",
-	Remedy:   "These are the uncovered files that matter most. Ask the author for their digests first.",
-	Doc: `A Markdown link, or a JSON field with "evidence" or "artifact" in its key, leads to a data file that is here, but that no
-digest or signature is about. It may have been edited since the document was written.`,
+	Title:    "Documents that rely on data which has no checksum",
+	Remedy:   "Of the files without a checksum, these matter most. Ask the author for their checksums first.",
+	Doc: `A Markdown link, or a JSON field with "evidence" or "artifact" in its key, points to a data file that is here, but that
+has no checksum or signature. The file may have been edited since the document was written.`,
 	Run: func(p *check.Pass) {
 		vouches := make([]bool, len(p.Files))
 		for _, c := range p.Claims {
 			vouches[c.Source.Index()] = vouches[c.Source.Index()] || c.Target != nil && c.Tie == claim.Listed
 		}
-		reportReferences(p, "which nothing vouches for", "which nothing vouches for", func(target *evidence.File) bool {
+		reportReferences(p, "which no checksum covers", "which no checksum covers", func(target *evidence.File) bool {
 			return target != nil && !p.HasDigest(target) && !vouches[target.Index()]
 		})
 	},

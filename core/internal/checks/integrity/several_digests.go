@@ -15,10 +15,11 @@ import (
 var severalDigests = &check.Check{
 	ID:       "several-digests",
 	Severity: report.Warning,
-	Title:    "Paths that are claimed with several digests",
+	Title:    "Paths that are listed with different checksums",
 	Remedy:   "The file changed between the runs, so they may not be comparable. Ask the author what changed.",
-	Doc: `Two claims give one path different digests, whether or not that file is here. A private original and its public copy do not
-count, nor do digests that a conversion explains, nor like-named files of different folders.`,
+	Doc: `Two places state different checksums for one path, whether or not that file is here. Three cases are not reported: a
+private original and its public copy, checksums that a conversion such as line endings explains, and files of the same name in
+different folders.`,
 	Run: func(p *check.Pass) {
 		claims := comparableClaims(p.Bundle)
 		if len(claims) > 0 && !slices.ContainsFunc(claims, isDoubtful) { // as in most bundles

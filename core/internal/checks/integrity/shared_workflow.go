@@ -10,9 +10,9 @@ var sharedWorkflow = &check.Check{
 	Severity: report.Warning,
 	Title:    "Signatures by a workflow that other repositories can call too",
 	Remedy:   "Name the repository that you expect with --repository OWNER/NAME, beside --identity.",
-	Doc: `A shared workflow signs under the same identity for every repository that calls it, so the identity alone does not
-say whose code was built. Reported where a Sigstore certificate holds, its workflow is kept in another repository than
-the source, and the policy names no repository for it.`,
+	Doc: `A shared CI workflow signs under the same identity for every repository that calls it, so the identity alone does not
+say whose code was built. Reported when a Sigstore certificate is valid, its workflow is kept in a different repository from the
+source code, and the policy names no repository for it.`,
 	Run: func(p *check.Pass) {
 		for _, f := range p.Files {
 			for _, s := range f.Signatures {

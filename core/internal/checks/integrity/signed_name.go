@@ -14,8 +14,8 @@ var signedName = &check.Check{
 	Severity: report.Warning,
 	Title:    "Files that were signed under another name",
 	Remedy:   "Make sure that this is the release that you wanted.",
-	Doc: `A signature is over a file's bytes, so an older release and its signature can be renamed and still fit. minisign
-also signs the name that the file had. Reported where that is not the name that it has now.`,
+	Doc: `A signature covers a file's bytes, so an older release and its signature can be renamed and still verify. minisign also
+signs the name that the file had. Reported when that differs from the name that it has now.`,
 	Run: func(p *check.Pass) {
 		for _, f := range p.Files {
 			if f.SignedName == "" {

@@ -13,8 +13,9 @@ var invalidStatement = &check.Check{
 	Integrity: true,
 	Title:     "In-toto statements that break their own format",
 	Remedy:    "No signing tool writes this. Get the file again from its author.",
-	Doc: `A payload that is declared to be an in-toto statement must be JSON, and each subject must have digests of the right
-length. The subject of an OpenSSF model signature must be the SHA-256 of its resources' digests.`,
+	Doc: `An in-toto statement is the signed part of an attestation. It must be JSON, and each of its subjects (the files that it
+is about) must have checksums of the right length. In an OpenSSF model signature, the subject must be the SHA-256 of the checksums
+of the model's files.`,
 	Run: func(p *check.Pass) {
 		for file, found := range evidence.With[signed.Faults](p.Bundle) {
 			p.Examined()

@@ -11,8 +11,9 @@ var lfsPointer = &check.Check{
 	Severity: report.Warning,
 	Title:    "Git LFS pointers in place of data",
 	Remedy:   "Run git lfs pull, or ask the author for the data. If the folder was sealed like this, it has to be sealed again.",
-	Doc: `A file holds only the few lines that Git LFS leaves where the content was not fetched. A digest or a signature of such a
-file is one of the pointer, and the data is not here. A pointer that explains a mismatch is the reservation lfs-pointer instead.`,
+	Doc: `A file holds only the few lines that Git LFS leaves when the content was not fetched. A checksum or signature of that
+file covers the pointer, and the data is not here. If the stated checksum is that of the missing data, the file is reported as
+lfs-pointer instead.`,
 	Run: func(p *check.Pass) {
 		explained := map[*evidence.File]bool{}
 		for _, c := range p.Claims {
@@ -31,10 +32,11 @@ file is one of the pointer, and the data is not here. A pointer that explains a 
 var unsearchedFile = &check.Check{
 	ID:       "unsearched-file",
 	Severity: report.Note,
-	Title:    "Unchanged files that were too large to search for digests",
-	Remedy:   "Raise --max-document-bytes if they state digests that you want checked.",
-	Doc: `A file past the limit for documents is hashed, and not read. Where a digest or a signature shows that it is unchanged, that
-is only this note. Otherwise it is the reservation unread.`,
+	Title:    "Unchanged files that were too large to search for checksums",
+	Remedy:   "Raise --max-document-bytes if they contain checksums that you want checked.",
+	Doc: `A file larger than --max-document-bytes is hashed, but not searched for the checksums of other files. If a checksum or
+signature shows that it is unchanged, it gets only this note. Otherwise it is reported as not examined in full (unread), which
+prevents a pass.`,
 	Run: func(p *check.Pass) {
 		for _, f := range p.Files {
 			if p.IsOnlyTooLarge(f) {
@@ -47,10 +49,10 @@ is only this note. Otherwise it is the reservation unread.`,
 var faultyArchive = &check.Check{
 	ID:       "faulty-archive",
 	Severity: report.Warning,
-	Title:    "Genuine archives whose content does not hold",
+	Title:    "Genuine archives whose content fails verification",
 	Remedy:   "The archive is the one that its author published, so ask them about its content.",
-	Doc: `An archive that a trusted signature or an expected digest vouches for was opened, and its content fails or is refused.
-Where nothing of yours vouches for the archive, that is the reservation inside.`,
+	Doc: `A trusted signature or a checksum that you gave shows that an archive is genuine, but its content fails verification or
+is refused. Without such a signature or checksum, the same problem prevents a pass, and is reported as the reservation "inside".`,
 	Run: func(p *check.Pass) {
 		for _, a := range p.Archives {
 			if a.IsOpened && p.Trust.Vouches(a.File) {
@@ -67,8 +69,8 @@ var unopenedArchive = &check.Check{
 	Severity: report.Note,
 	Title:    "Archives that were not opened",
 	Remedy:   "Verify each by itself, or give --open-archives. Unpack a 7z or RAR file first.",
-	Doc: `A zip or tar among other files is hashed like any file, and its content is not verified. It is opened only where the other
-files are just its checksums and signatures, or where the policy says so. A 7z or RAR file is never opened.`,
+	Doc: `A zip or tar archive among other files is hashed like any file, and its content is not verified. It is opened only if
+the other files are just its checksums and signatures, or with --open-archives. A 7z or RAR file is never opened.`,
 	Run: func(p *check.Pass) {
 		for _, a := range p.Archives {
 			if !a.IsOpened {

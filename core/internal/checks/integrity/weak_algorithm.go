@@ -12,11 +12,11 @@ import (
 var weakAlgorithm = &check.Check{
 	ID:       "weak-algorithm",
 	Severity: report.Warning,
-	Title:    "Files that only MD5 or SHA-1 vouches for",
-	Remedy:   "Ask the author for SHA-256 digests.",
-	Doc: `Two files with the same MD5 or SHA-1 digest can be made at will, so such a digest shows that a file was not
-damaged, but not that its author did not prepare another version. Reported once for each source, and only for
-files that no stronger digest vouches for. A checksum that you expected is reported in the same way.`,
+	Title:    "Files that have only an MD5 or SHA-1 checksum",
+	Remedy:   "Ask the author for SHA-256 checksums.",
+	Doc: `Anyone can make two files with the same MD5 or SHA-1 checksum. Such a checksum shows that a file was not damaged, but
+its author could have prepared a second version. Reported once for each document that states such checksums, and only for files
+that have no stronger one. A checksum that you give with --expect is reported in the same way.`,
 	Run: func(p *check.Pass) {
 		for _, e := range p.Trust.WeaklyExpected() {
 			p.Examined()

@@ -30,11 +30,11 @@ type correction struct {
 var laterCorrection = &check.Check{
 	ID:       "later-correction",
 	Severity: report.Warning,
-	Title:    "Texts that correct themselves",
-	Remedy:   "Read the correction before relying on what stands above it.",
-	Doc: `A line of a text starts with "Correction:", "Erratum:" or "Retraction:", after at most two other words. Such a line is
-easy to miss at the foot of a long pull request, so the last one is repeated. A model's recorded output is passed over: a block of code,
-what follows a label such as "Assistant:" or "Model output", and a file whose path has a word such as "responses" or "transcript".`,
+	Title:    "Write-ups that contain a correction",
+	Remedy:   "Read the correction before you rely on the text above it.",
+	Doc: `A line starts with "Correction:", "Erratum:" or "Retraction:", after at most two other words. Such a line is easy to
+miss at the end of a long pull request, so the report quotes the last one. A model's recorded output is ignored: code blocks, text
+after a label such as "Assistant:" or "Model output", and files whose path has a word such as "responses" or "transcript".`,
 	Scan: func(s *check.Scan) {
 		var recorded map[int]bool
 		for at, line := range linesWith(s, "orrection", "ORRECTION", "rratum", "etraction") {

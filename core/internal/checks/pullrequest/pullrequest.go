@@ -82,10 +82,10 @@ var statedArithmetic = &check.Check{
 	ID:        "stated-arithmetic",
 	Severity:  report.Error,
 	Integrity: true,
-	Title:     "Texts whose own arithmetic is wrong",
+	Title:     "Write-ups whose arithmetic is wrong",
 	Remedy:    "One of the numbers was mistyped or edited. Ask the author which.",
-	Doc: `A product of whole numbers that a text spells out, as in "4,096 tokens total (2 × 2,048)" or "2 × 2,048 = 4,096", is
-recomputed. Anything less plain is left alone.`,
+	Doc: `A write-up spells out a product of whole numbers, as in "4,096 tokens total (2 × 2,048)" or "2 × 2,048 = 4,096", and the
+product is wrong. Other forms of arithmetic are not checked here.`,
 	Scan: func(s *check.Scan) {
 		for at, line := range linesWith(s, " total (", " total)", " × ") {
 			if quotesAMistake.HasAny(words.Of(line)) {
@@ -121,10 +121,11 @@ var statedCells = &check.Check{
 	ID:        "stated-cells",
 	Severity:  report.Error,
 	Integrity: true,
-	Title:     "Texts that miscount the cells of their result file",
-	Remedy:    "The text describes another file than this one. Ask the author for that one.",
-	Doc: `A count such as "25 sustained cells" or "25 burst cells" is compared with the llm-inference-bench results whose digest the
-text states or, where it states none, with the only ones in the bundle. It may count all cells, or only the measured ones.`,
+	Title:     "Write-ups that miscount the cells of their result file",
+	Remedy:    "The text describes a different result file. Ask the author for that file.",
+	Doc: `In llm-inference-bench results, a cell is one combination of context size and concurrency. A count such as "25 sustained
+cells" or "25 burst cells" is compared with the result file whose checksum the text states or, if it states none, with the only
+one in the bundle. The text may count all cells, or only the measured ones.`,
 	Scan: func(s *check.Scan) {
 		for at, line := range linesWith(s, " cells") {
 			for _, m := range cellsPattern().FindAllStringSubmatch(line, -1) {

@@ -70,10 +70,10 @@ var thinPercentile = &check.Check{
 	ID:       "thin-percentile",
 	Severity: report.Warning,
 	Title:    "Tail percentiles from too few samples",
-	Remedy:   "Read them as the slowest request of a small run, and ask for a longer one before comparing them.",
-	Doc: `A p95 needs at least 20 samples, and a p99 100, for one sample to lie above it. From fewer it is merely the largest
-value, and changes widely from run to run. The count is taken from the same JSON object or the ones around it. Reported
-once for each file.`,
+	Remedy:   "Read each as the slowest request of a small run. Ask for a longer run before you compare them.",
+	Doc: `A p95 needs at least 20 samples, and a p99 at least 100, for one sample to lie above it. With fewer, it is just the
+largest value, and varies widely from run to run. The sample count is taken from the same JSON object or the ones around it.
+Reported once for each file.`,
 	Scan: func(s *check.Scan) {
 		message, first, total, examined := "", tree.Node{}, 0, 0
 		for p := range percentiles(s.Root) {
@@ -91,7 +91,7 @@ once for each file.`,
 			if s.Examined(); count < needed {
 				if total++; total == 1 {
 					value, _ := p.Float()
-					first, message = p.Node, fmt.Sprintf("%s is %s, but %s is %d and a p%d needs %d, so it is about the largest value",
+					first, message = p.Node, fmt.Sprintf("%s is %s, but %s is %d and a p%d needs %d, so it is little more than the largest sample",
 						p.Path(), phrase.Figure(value), counter.Key(), count, p.rank, needed)
 				}
 			}
@@ -107,8 +107,8 @@ var percentileOrder = &check.Check{
 	Severity: report.Warning,
 	Title:    "Percentiles out of order",
 	Remedy:   "One of the two is mislabelled or was edited. Ask the author for the samples.",
-	Doc: `In one JSON object, a lower percentile of a figure is above a higher one, such as p50 above p95. No set of samples gives
-that. Reported once for each file.`,
+	Doc: `In one JSON object, a lower percentile of a measurement is above a higher one, such as p50 above p95. No set of samples
+can give that. Reported once for each file.`,
 	Scan: func(s *check.Scan) {
 		type series struct {
 			object        tree.Node

@@ -50,10 +50,10 @@ var incompleteRun = &check.Check{
 	ID:       "incomplete-run",
 	Severity: report.Warning,
 	Title:    "Runs that completed fewer requests than they sent",
-	Remedy:   "Ask what became of the others, and whether the write-up says so.",
+	Remedy:   "Ask what happened to the other requests, and whether the write-up mentions them.",
 	Doc: `A JSON object counts fewer completed requests than sent ones. Latency and throughput then describe only the requests
-that survived, which are often the easy ones. A run that stops after a fixed time leaves requests open by design, and is
-passed over.`,
+that completed, which are often the easy ones. A run that stops after a fixed time leaves requests open by design, and is not
+reported.`,
 	Scan: func(s *check.Scan) {
 		var first, firstSent tree.Node
 		total := 0

@@ -20,38 +20,39 @@ const askTheAuthor = "Ask the author which is right, and whether the conclusion 
 var tableFigure = &check.Check{
 	ID:       figures.TableCheck,
 	Severity: report.Warning,
-	Title:    "Figures in a table that are not those of its data",
+	Title:    "Numbers in a table that differ from the data",
 	Remedy:   askTheAuthor,
-	Doc: `A figure's row and column identify one value of the data, an aggregate of it, or a formula that the other rows follow, and
-that gives another number, allowing for rounding and for units. Both are shown. A table that differs as a whole is one finding. assay
-stays quiet unless it can tell which value is meant.`,
+	Doc: `A number in a table differs from the data, even after allowing for rounding and units. Its row and column must identify
+one value in the data, an aggregate such as a mean, or a formula that the other rows follow. If assay cannot tell which value is
+meant, it reports nothing. The finding shows both numbers. A table that differs as a whole is one finding.`,
 	Run: adopt(figures.TableCheck, inTable),
 }
 
 var matrixFigure = &check.Check{
 	ID:       figures.MatrixCheck,
 	Severity: report.Warning,
-	Title:    "Throughput in a write-up that is not that of the result file",
+	Title:    "Throughput numbers that differ from the result file",
 	Remedy:   askTheAuthor,
-	Doc: `The same as table-figure, for a table whose data is a file of llm-inference-bench results, such as one of throughput by
-context and concurrency.`,
+	Doc: `This is the check table-figure for a table whose data is a file of llm-inference-bench results, such as a table of
+throughput by context size and concurrency.`,
 	Run: adopt(figures.MatrixCheck, func(p *check.Pass, f *report.Figure) bool { return inTable(p, f) && isMatrix(p.At(f.Target)) }),
 }
 
 var proseFigure = &check.Check{
 	ID:       figures.ProseCheck,
 	Severity: report.Warning,
-	Title:    "Figures in a sentence that are not those of the data",
+	Title:    "Numbers in a sentence that differ from the data",
 	Remedy:   askTheAuthor,
-	Doc: `The words and the other figures of a sentence identify one value of the data, or the sentence's own arithmetic gives one,
-and the sentence states another. A figure that cannot be tied to a value is only counted as untraced.`,
+	Doc: `A number in a sentence differs from the value that it refers to. The sentence's words and other numbers must identify
+one value in the data, or its own arithmetic must give one. If assay cannot tell which value is meant, it counts the number as not
+compared (untraced) and reports nothing.`,
 	Run: adopt(figures.ProseCheck, func(p *check.Pass, f *report.Figure) bool { return f.Table == 0 && !inSummary(p, f) }),
 }
 
 var summaryFigure = &check.Check{
 	ID:       figures.SummaryCheck,
 	Severity: report.Warning,
-	Title:    "Statistics that are not those of their samples",
+	Title:    "Statistics that differ from their samples",
 	Remedy:   "Ask the author whether the summary was computed from these samples.",
 	Doc: `A data file states a statistic, such as a mean or a percentile, whose samples are in the bundle. None of the usual
 definitions of that statistic gives the stated value.`,
@@ -88,15 +89,15 @@ var noWriteUp = &check.Check{
 	ID:       "no-write-up",
 	Severity: report.Note,
 	Title:    "No write-up to compare with the data",
-	Remedy:   "If a report or a pull request quotes these results, add it, and its figures are compared too.",
-	Doc: `The bundle has JSON, and no write-up in Markdown, LaTeX or plain text. Whatever was written about the data has therefore
-not been compared with it.`,
+	Remedy:   "If a report or a pull request quotes these results, add its text, and assay compares its numbers too.",
+	Doc: `The bundle has JSON files, but no write-up: no report in Markdown, LaTeX or plain text. Whatever was written about the
+data has therefore not been compared with it.`,
 	Run: func(p *check.Pass) {
 		if !slices.ContainsFunc(p.Files, isJSON) {
 			return
 		}
 		if p.Examined(); !p.HasWriteUp {
-			p.Reportf(nil, check.Line(0), "there is JSON here but no write-up, so nothing that was written about it was compared with it")
+			p.Reportf(nil, check.Line(0), "there is JSON here but no write-up, such as a README, so no reported number was compared with the data")
 		}
 	},
 }
@@ -106,11 +107,11 @@ func isJSON(f *evidence.File) bool { return strings.HasSuffix(strings.ToLower(f.
 var incompleteTracing = &check.Check{
 	ID:       "incomplete-tracing",
 	Severity: report.Note,
-	Title:    "Left out when figures were traced",
-	Remedy:   "Add the data that a comment names. Past a limit, run assay figures on one write-up and the folder of its data.",
-	Doc: `Tracing figures has limits of its own, which keep its time and memory small. A write-up or a data file past them is
-verified like any file, but its figures or values are not read, or only in part. A comment that points at data which is not here
-is noted too.`,
+	Title:    "Files left out when numbers were compared with data",
+	Remedy:   "If data is missing, add it. If a limit was reached, run assay figures on one write-up and the folder of its data.",
+	Doc: `Comparing numbers with data has its own limits on time and memory. A write-up or data file beyond them still has its
+checksum verified, but its numbers are read only in part, or not at all. This check also reports a comment in a write-up that
+points to data which is not here.`,
 	Run: func(p *check.Pass) {
 		for _, note := range p.Figures.Notes {
 			p.Reportf(nil, check.Line(0, note), "%s", note)

@@ -18,7 +18,7 @@ var invalidDocument = &check.Check{
 	Severity:  report.Error,
 	Integrity: true,
 	Title:     "Documents that break their own format",
-	Remedy:    "The tool that writes this format does not write this. Ask the author whether it was edited.",
+	Remedy:    "The tool behind this format never writes this. Ask the author whether the file was edited.",
 	Doc: `A document of a known format must have that format's fields, with the right types and within their ranges. The
 finding gives the path of the field. Unknown fields are tolerated. The format's other checks do not run on such a document.`,
 	Run: reportBreaches(false),
@@ -28,9 +28,9 @@ var irregularDocument = &check.Check{
 	ID:       "irregular-document",
 	Severity: report.Warning,
 	Title:    "Documents that do not fit their format as assay knows it",
-	Remedy:   "The format's own checks did not run on them, so read them yourself.",
-	Doc: `As invalid-document, for the formats that are known from too few examples, or that change too often, for a breach
-to show that a document was altered.`,
+	Remedy:   "The other checks of that format did not run on them, so read them yourself.",
+	Doc: `A document lacks a field of its format, or has one of the wrong type or range. Unlike invalid-document, this does not
+show that it was altered, because assay knows the format from too few examples, or the format changes often.`,
 	Run: reportBreaches(true),
 }
 
@@ -52,17 +52,17 @@ var repeatedKey = &check.Check{
 	ID:        "repeated-key",
 	Severity:  report.Error,
 	Integrity: true,
-	Title:     "Documents with a key that stands twice",
+	Title:     "Documents with a duplicate key",
 	Remedy:    "Ask the author for the document as their tool wrote it.",
-	Doc: `Where a key stands twice in one object of a typed or signed document, a person reads one value and a program
-may read the other. A signature can then hold for a figure that nobody sees.`,
+	Doc: `A key appears twice in one object of a signed document, or of one in a known format. A person may read one value while a
+program reads the other, so a signature can be valid for a number that nobody sees.`,
 	Run: func(p *check.Pass) {
 		for _, file := range p.Files {
 			if IsTyped(file.Facts) || len(file.Signatures) > 0 {
 				p.Examined()
 			}
 			for _, repeated := range file.Repeated {
-				p.Reportf(file, check.Line(repeated.Line, repeated.Key), "the key %q stands twice in one object, so readers can disagree about its value", repeated.Key)
+				p.Reportf(file, check.Line(repeated.Line, repeated.Key), "the key %q appears twice in one object, so readers can disagree about its value", repeated.Key)
 			}
 		}
 	},
@@ -88,9 +88,9 @@ var unknownSchema = &check.Check{
 	ID:       "unknown-schema",
 	Severity: report.Note,
 	Title:    "Formats or versions that assay does not know",
-	Remedy:   "Their digests were checked, but not whether they agree with themselves.",
-	Doc: `A JSON document names a schema, or a version of one, that assay has no rules for. It is searched for claims like
-any other. Reported once for each name. Assay's own reports and policies are passed over.`,
+	Remedy:   "The checksums in them were checked, but not whether their other values are consistent.",
+	Doc: `A JSON document names a schema, or a version of one, that assay has no rules for. It is still searched for checksums.
+Reported once for each name. Assay's own reports and policies are ignored.`,
 	Run: func(p *check.Pass) {
 		counts := map[string]int{}
 		for _, schema := range evidence.With[namedSchema](p.Bundle) {
@@ -98,7 +98,7 @@ any other. Reported once for each name. Assay's own reports and policies are pas
 		}
 		for file, schema := range evidence.With[namedSchema](p.Bundle) {
 			if n := counts[schema.name]; n > 0 {
-				p.Reportf(file, check.Line(schema.line, schema.name), "the format is %q, which assay has no rules for, so %s only searched for claims",
+				p.Reportf(file, check.Line(schema.line, schema.name), "the format is %q, which assay has no rules for, so %s only searched for checksums",
 					schema.name, phrase.Count(n, "document was", "documents were"))
 				counts[schema.name] = 0
 			}

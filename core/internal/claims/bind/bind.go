@@ -199,6 +199,6 @@ func (b *Binder) hasOwnEntry(c *binding, f *evidence.File) bool {
 
 func (c *binding) opaque(of string) {
 	if c.Status = report.Opaque; of != "" {
-		c.Message = "the digest of " + of
+		c.Message = "the checksum of " + of
 	}
 }

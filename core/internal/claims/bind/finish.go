@@ -45,13 +45,13 @@ func (b *Binder) Finish(answers map[*evidence.File]explain.Answers, signedOnly b
 	bound := make([]*evidence.Claim, len(b.claims))
 	for i, c := range b.claims {
 		if c.Status == report.Match && c.Target != nil && c.Firm && c.namesItsFile() && c.sizeDiffers(c.Target) {
-			c.Status, c.Message = report.Changed, fmt.Sprintf("%s has the stated digest, but %s where %s are stated",
+			c.Status, c.Message = report.Changed, fmt.Sprintf("%s has the stated checksum, but its size is %s, and not the stated %s",
 				c.Source.RelPath(c.Target), phrase.Count(c.Target.Size, "byte", "bytes"), phrase.Number(c.Size))
 		}
 		// Under an anchor, a file that only inference has found is not where its author had it.
 		if c.Status == report.Match && c.isAnchored() && c.Target != c.ruling.Target {
 			c.renamed(c.Target)
-			c.Message = "your key or expected digest vouches only for the exact name \"" + c.Exact + "\", and those bytes are in " + c.Source.RelPath(c.Target)
+			c.Message = "your key or checksum vouches only for the exact name \"" + c.Exact + "\", but that content is in " + c.Source.RelPath(c.Target)
 		}
 		if c.Status == "" && !f.explain(c) && !f.redact(c) {
 			f.conclude(c)
@@ -88,7 +88,7 @@ func (f finisher) redact(c *binding) bool {
 			if file != c.named {
 				c.Rule = ruleRedaction
 			}
-			c.Message = fmt.Sprintf("%s is a sanitized copy of the private original that was hashed, says %s",
+			c.Message = fmt.Sprintf("%s is a sanitized copy of the private original that was hashed, according to %s",
 				c.Source.RelPath(file), phrase.Place(c.Source.RelPath(receipt.Source), receipt.Line))
 			return true
 		}
@@ -149,7 +149,7 @@ func (f finisher) conclude(c *binding) {
 	case c.MayBeOutside && c.named == nil && c.group != nil && (strings.HasPrefix(c.Wanted, "../") || !c.group.proven && !c.isAnchored()):
 		c.opaque(claim.Elsewhere)
 	case c.path == "":
-		c.Status, c.Message = report.Absent, "no file here has the digest "+phrase.Short(c.Digest)
+		c.Status, c.Message = report.Absent, "no file here has the checksum "+phrase.Short(c.Digest)
 	case c.named == nil && !c.isAnchored() && c.Tie < claim.Listed && path.Ext(c.path) == "" && f.isFolder(c.path):
 		c.opaque("a folder")
 	case c.named == nil:
@@ -158,9 +158,9 @@ func (f finisher) conclude(c *binding) {
 		c.Status, c.Target, c.Message = report.Changed, c.named, f.describeChange(c)
 	default:
 		c.Status, c.Cause, c.Wanted, c.Disputes = report.Absent, report.NamesakeDiffers, c.named.Path, c.named
-		c.Message = c.Source.RelPath(c.named) + " has other bytes than " + c.Name + ": it has changed, or is another file of that name"
+		c.Message = c.Source.RelPath(c.named) + " does not match the checksum of " + c.Name + ": it has changed, or is a different file with the same name"
 		if c.Firm {
-			c.Message = c.Name + " has other bytes than this digest: it has changed, or the digest is of another version"
+			c.Message = c.Name + " does not match this checksum: it has changed, or the checksum is for another version"
 		}
 	}
 }
@@ -174,7 +174,7 @@ func (f finisher) describeChange(c *binding) string {
 	if receipts := f.receiptsFor(c); len(receipts) > 0 {
 		// The claim's size and digest are the private original's, which the published file never had.
 		last := receipts[len(receipts)-1]
-		message = fmt.Sprintf("%s has changed since it was sanitized: %s gives the public copy the digest %s",
+		message = fmt.Sprintf("%s has changed since it was sanitized: %s gives the public copy the checksum %s",
 			c.Source.RelPath(c.named), phrase.Place(c.Source.RelPath(last.Source), last.Line), phrase.Short(last.PublishedAs))
 		if now := c.named.Digest(c.Algorithm); now != "" {
 			message += ", and it now has " + phrase.Short(now)
@@ -182,13 +182,13 @@ func (f finisher) describeChange(c *binding) string {
 	} else if c.sizeDiffers(c.named) {
 		message += fmt.Sprintf(" (%s then, %s now)", phrase.Count(c.Size, "byte", "bytes"), phrase.Number(c.named.Size))
 	} else if now := c.named.Digest(c.Algorithm); now != "" {
-		message += fmt.Sprintf(" (%s then, %s now)", phrase.Short(c.Digest), phrase.Short(now))
+		message += fmt.Sprintf(" (checksum %s then, %s now)", phrase.Short(c.Digest), phrase.Short(now))
 	}
 	if f.trust.Vouches(c.named) && !f.trust.Vouches(c.Source) {
-		return message + "; your key or expected digest vouches for the file as it is now, and not for this line"
+		return message + "; your key or checksum confirms the file as it is now, but not this line"
 	}
 	if twins := f.twins(c); len(twins) > 0 && twins[0].Size > 0 {
-		message += "; the bytes that were hashed are in " + c.Source.RelPath(twins[0])
+		message += "; the content that was hashed is in " + c.Source.RelPath(twins[0])
 	}
 	return message
 }

@@ -25,7 +25,7 @@ func (*Binder) ofItself(c *binding) bool {
 	if c.named != c.Source {
 		return false
 	}
-	c.opaque("the file that states it, which cannot be right")
+	c.opaque("the very file that contains it, which cannot be right")
 	return true
 }
 

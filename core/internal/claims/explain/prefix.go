@@ -53,7 +53,7 @@ func (t *prefixTrial) Write(p []byte) (int, error) {
 func (t *prefixTrial) finish() {
 	for sum, length := range t.found {
 		t.offer(sum, report.Appended, func() string {
-			return "has grown: its first " + phrase.Count(length, "byte was", "bytes were") + " hashed, and nothing vouches for the " +
+			return "has grown: its first " + phrase.Count(length, "byte was", "bytes were") + " hashed, and no checksum covers the " +
 				phrase.Number(t.size-length) + " after them"
 		})
 	}

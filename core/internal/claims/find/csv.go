@@ -83,7 +83,7 @@ func readCSV(src *syntax.Source, doc *Finder) bool {
 			case isDamagedDigest(cell) && namesDigests(cellAt(header.labels, i)):
 				doubtful = append(doubtful, [2]int{i, line})
 			case strings.Contains(cell, "\n") && digest.Contains(cell) && len(row) != len(header.labels):
-				found.MarkUnread(line, "this row has a stray quote, so claims may have been missed")
+				found.MarkUnread(line, "this row has a stray quote, so checksums may have been missed")
 			}
 			addCell(&builder, cellAt(header.labels, i), strings.TrimSpace(cell), line)
 		}
@@ -91,7 +91,7 @@ func readCSV(src *syntax.Source, doc *Finder) bool {
 	}
 	for _, place := range doubtful {
 		if hasDigests[place[0]] {
-			found.MarkUnread(place[1], "this row has no digest where the others have one")
+			found.MarkUnread(place[1], "this row has no checksum, although the other rows have one")
 		}
 	}
 	*doc = found

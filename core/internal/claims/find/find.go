@@ -62,7 +62,7 @@ func InText(src *syntax.Source, mostClaims int) evidence.Document {
 // InBinary finds no claims, but notes a checksum list that cannot be read as text, such as one in two encodings.
 func InBinary(name string, head []byte) []report.Unread {
 	if namedList(&syntax.Source{Name: name}) && digest.Contains(strings.ReplaceAll(string(head[:min(len(head), text.HeadSize)]), "\x00", " ")) {
-		return []report.Unread{{Message: "it is named as a checksum list, and is not text in one encoding"}}
+		return []report.Unread{{Message: "its name is that of a checksum list, but it is not text, or it mixes encodings"}}
 	}
 	return nil
 }

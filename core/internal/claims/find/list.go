@@ -72,7 +72,7 @@ func resemblesList(head *syntax.Source) bool {
 // shortestEntry is the length of an MD5 digest in hex.
 const shortestEntry = 32
 
-const notAnEntry = "this line of a checksum list is neither an entry nor a comment"
+const notAnEntry = "this line of a checksum list is neither a checksum with a file name nor a comment"
 
 func readList(src *syntax.Source, doc *Finder) bool {
 	found := doc.fresh()
@@ -121,7 +121,7 @@ func readList(src *syntax.Source, doc *Finder) bool {
 		return readListAsProse(src, doc, found.Unread, lines)
 	}
 	if i := slices.IndexFunc(found.Claims, func(c claim.Claim) bool { return !c.Algorithm.Computed() }); i >= 0 {
-		found.MarkUnread(found.Claims[i].Line, "it lists "+string(found.Claims[i].Algorithm)+" digests, which assay does not compute")
+		found.MarkUnread(found.Claims[i].Line, "it lists "+string(found.Claims[i].Algorithm)+" checksums, which assay does not compute")
 	}
 	takeSizes(found.Claims, allByTool)
 	*doc = found

@@ -32,9 +32,9 @@ func readJSON(src *syntax.Source, doc *Finder) bool {
 
 func unreadJSON(err *tree.SyntaxError) string {
 	if err.TooDeep {
-		return err.Reason + " (--max-nesting), so claims past this line were not looked for"
+		return err.Reason + " (--max-nesting), so checksums after this line were not looked for"
 	}
-	return err.Reason + ", so claims may have been missed"
+	return err.Reason + ", so checksums may have been missed"
 }
 
 func resemblesYAML(head *syntax.Source) bool {
@@ -48,7 +48,7 @@ func readYAML(src *syntax.Source, doc *Finder) bool {
 		return true
 	}
 	if !src.FitsYAML() {
-		doc.MarkUnread(0, "it has too many values to be read as YAML, so its claims were not looked for")
+		doc.MarkUnread(0, "it has too many values to be read as YAML, so it was not searched for checksums")
 		return true
 	}
 	return walkRecord(src.YAML(), src, doc)

@@ -46,7 +46,7 @@ func readWheelRecord(src *syntax.Source, doc *Finder) bool {
 		}
 		c, ok := wheelClaim(row)
 		if !ok {
-			found.MarkUnread(line, "this line of a wheel's RECORD is not a path, a digest that assay computes and a size")
+			found.MarkUnread(line, "this line of a wheel's RECORD should have a path, a checksum that assay can compute, and a size")
 			continue
 		}
 		c.Line, c.Group, c.Base = line, group, base

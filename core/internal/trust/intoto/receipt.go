@@ -35,7 +35,7 @@ func OpenReceipt[Receipt any](signed string, key crypto.PublicKey) (none Receipt
 		Predicate     Receipt `json:"predicate"`
 	}
 	if json.Unmarshal(envelope.Payload, &statement) != nil || envelope.Type != PayloadType || statement.PredicateType != ReceiptType {
-		return none, errors.New("what was given as the receipt is another kind of statement")
+		return none, errors.New("the file given as the receipt is a signed statement of another kind")
 	}
 	return statement.Predicate, nil
 }

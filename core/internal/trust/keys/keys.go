@@ -66,7 +66,7 @@ func Canonical(given string) (string, error) {
 	if strings.Contains(given, "BEGIN SSH2 PUBLIC KEY") {
 		return "", errors.New("it is an SSH key in the format of RFC 4716; convert it with ssh-keygen -i")
 	}
-	return "", errors.New("it is not a public key of OpenPGP, SSH, minisign or signify, nor one in PEM")
+	return "", errors.New("it is not a public key in a format that assay reads: OpenPGP, SSH, minisign, signify or PEM")
 }
 
 // OfKind gives those among some canonical keys that are of one kind.

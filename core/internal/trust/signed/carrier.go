@@ -65,7 +65,7 @@ func readCarrier(data []byte, isNamed bool) (c carrier) {
 		c.kind = detached.Minisign
 		c.add([]byte(strings.Join(lines[:4], "")), lines[4])
 	case signature != nil:
-		if c.kind, c.fault = detached.Signify, "it holds the file that it signs, which is not text; check it with signify -V -e"; strings.TrimSpace(rest) == "" {
+		if c.kind, c.fault = detached.Signify, "the signed file is embedded in it, and is not text; check it with signify -V -e"; strings.TrimSpace(rest) == "" {
 			c.add(signature, "")
 		}
 	case c.readPackets(data):
@@ -80,7 +80,7 @@ func readCarrier(data []byte, isNamed bool) (c carrier) {
 	}
 	// This comes last, since it goes by a first byte that a bare signature can have by chance.
 	if c.kind == "" && packets.IsSignedMessage(data) {
-		c.kind, c.fault = detached.PGP, "it holds the file that it signs in packed form, which assay does not read; check and unpack it with gpg --decrypt"
+		c.kind, c.fault = detached.PGP, "the signed file is embedded in it in packed form, which assay does not read; check and unpack it with gpg --decrypt"
 	}
 	return c
 }
@@ -93,7 +93,7 @@ func (c *carrier) add(signature []byte, around string) {
 
 func (c *carrier) noteAround(around string) {
 	if strings.TrimSpace(around) != "" {
-		c.unread = append(c.unread, report.Unread{Message: "it holds other text beside the signature, which nothing signs"})
+		c.unread = append(c.unread, report.Unread{Message: "it contains unsigned text beside the signature"})
 	}
 }
 

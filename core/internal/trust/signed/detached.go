@@ -152,7 +152,7 @@ func (p *pairing) whyUnpaired() string {
 	wanted, isNamed := signedName(p.file.Path)
 	switch {
 	case !isNamed:
-		return "it is not named after a file, and fits none that was tried; give it the name of the file that it signs, with .sig added"
+		return "it is not named after a file, and matches none of those tried; give it the name of the file that it signs, with .sig added"
 	case p.isFirm:
 		return "more signatures are named after " + path.Base(wanted) + " than assay checks for one file"
 	}
@@ -166,7 +166,7 @@ func (p *pairing) whyUnpaired() string {
 		tried = append(tried, path.Base(f.Path))
 	}
 	if len(tried) > 0 {
-		return "it is for " + path.Base(wanted) + ", which is not here, and it does not fit " + phrase.List(tried, len(tried))
+		return "it is for " + path.Base(wanted) + ", which is not here, and it does not match " + phrase.List(tried, len(tried))
 	}
 	return "it is for " + path.Base(wanted) + ", which is not here"
 }

@@ -64,7 +64,7 @@ func kindOf(record tree.Node) *kind {
 	return nil
 }
 
-const besideSigned = "this stands beside signed records, and no signature on the evidence covers it"
+const besideSigned = "this entry is not signed, although the file has signed records"
 
 // Read gives what a JSON text says if it is of signed records, and otherwise nil.
 func (v *Verifier) Read(src *syntax.Source) *evidence.Document {
@@ -79,7 +79,7 @@ func (v *Verifier) Read(src *syntax.Source) *evidence.Document {
 		case k == nil:
 			file.MarkUnread(record.Line, besideSigned)
 		case record.Err != nil && k.name == "":
-			file.MarkUnread(record.Err.Line, record.Err.Reason+", so claims may have been missed")
+			file.MarkUnread(record.Err.Line, record.Err.Reason+", so checksums may have been missed")
 		case record.Err != nil:
 			r.add(report.Signature{Kind: k.name, Line: record.Err.Line, Status: report.Invalid, Message: record.Err.Reason + ", so its signature is broken"})
 		default:
@@ -135,5 +135,5 @@ func (r *reader) keepOnly(record tree.Node, keys ...string) {
 }
 
 func (r *reader) markUnsigned(member tree.Node) {
-	r.file.MarkUnread(member.Line(), fmt.Sprintf("the field %q stands outside of what is signed", phrase.Clip(member.Key(), 40)))
+	r.file.MarkUnread(member.Line(), fmt.Sprintf("the field %q is outside the signed part", phrase.Clip(member.Key(), 40)))
 }

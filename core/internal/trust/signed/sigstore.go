@@ -97,7 +97,7 @@ func (v *Verifier) SigstoreOver(message, bundle []byte) report.Signature {
 	stated := record.Get("messageSignature", "messageDigest")
 	sum, _ := intoto.Base64(stated.Get("digest"))
 	if hash, ok := messageHashes[stated.Get("algorithm").Text()]; !ok || !bytes.Equal(sum, (&intoto.Message{Whole: message}).Digest(hash)) {
-		return report.Signature{Status: report.Invalid, Message: "the signature is over other content than this"}
+		return report.Signature{Status: report.Invalid, Message: "the signature was made for different content"}
 	}
 	signed := attestation{certificate: certificateOf(record)}
 	return signed.withSource(v.sigstoreBundle(record, signed))
@@ -121,14 +121,14 @@ func (v *Verifier) sigstoreBundle(record tree.Node, signed attestation) report.S
 	}
 	s, key := v.judge(parts)
 	if isRegistrys && s.Status == report.UnknownSigner {
-		s.Message = "a record of publication, signed with a key that is not checked to be the npm registry's; it says nothing of who built the package"
+		s.Message = "this is a record of publication; assay does not check that its key is the npm registry's, and it does not say who built the package"
 	}
 	isWitnessed := first(material.Get("tlogEntries")).Exists() || first(material.Get("timestampVerificationData", "rfc3161Timestamps")).Exists()
 	if key == nil || !isWitnessed {
 		return signed.withoutWitness(s)
 	}
 	if hasRootCertificate(material) {
-		return report.Signature{Status: report.Invalid, Message: "its certificate chain holds a root, which only the trusted root may supply"}
+		return report.Signature{Status: report.Invalid, Message: "its certificate chain includes a root certificate, which must come from the trusted root instead"}
 	}
 	bareKey := ""
 	if material.Get("publicKey").Exists() {
@@ -139,8 +139,8 @@ func (v *Verifier) sigstoreBundle(record tree.Node, signed attestation) report.S
 	switch {
 	case !hasRoot:
 		return report.Signature{Status: report.Unsupported,
-			Message: "a Sigstore signature is checked against a trusted root; run assay fetch-root once, or give one with --trusted-root " +
-				"(gh attestation trusted-root prints that for private repositories on GitHub)"}
+			Message: "to check a Sigstore signature, assay needs Sigstore's public keys (a trusted root); run assay fetch-root once, or give one with --trusted-root " +
+				"(gh attestation trusted-root prints the one for private repositories on GitHub)"}
 	case answer.Undecided != "":
 		return report.Signature{Status: report.Unsupported, Message: answer.Undecided}
 	case answer.Broken != "":

@@ -117,7 +117,7 @@ func splitClearsigned(whole string) (t signedText) {
 
 func (t *signedText) markUnsigned(line int) {
 	if len(t.unread) < evidence.MostUnreadLines {
-		t.unread = append(t.unread, report.Unread{Line: line, Message: "this line stands outside the signed part, so it was not read"})
+		t.unread = append(t.unread, report.Unread{Line: line, Message: "this line is outside the signed part, so it was not read"})
 	}
 }
 

@@ -115,13 +115,13 @@ func (v *Verifier) judge(s signing) (report.Signature, crypto.PublicKey) {
 	switch {
 	case s.carried != nil && s.message.SignedBy(s.carried, s.bytes):
 		return report.Signature{Status: report.UnknownSigner, Signer: keys.Name(s.carried),
-			Message: "signed with the key that the file itself carries, which anyone could have done"}, s.carried
+			Message: "signed with a key that is included in the file itself, so anyone could have signed it"}, s.carried
 	case named != nil:
-		return report.Signature{Status: report.Invalid, Signer: keys.Name(named), Message: "the signature does not fit the content"}, nil
+		return report.Signature{Status: report.Invalid, Signer: keys.Name(named), Message: "the signature does not match the content"}, nil
 	case len(v.keys) > 0:
-		return report.Signature{Status: report.Unsupported, Message: "the signature fits no key that you trust: it is another signer's, or the content has changed"}, nil
+		return report.Signature{Status: report.Unsupported, Message: "the signature matches no key that you trust: someone else made it, or the content has changed"}, nil
 	}
-	return report.Signature{Status: report.Unsupported, Message: "the signature does not carry its key; get the signer's public key, and give it with --key"}, nil
+	return report.Signature{Status: report.Unsupported, Message: "the signature does not include its key; get the signer's public key, and give it with --key"}, nil
 }
 
 // keyIn reads a public key or a certificate, in PEM or DER. It gives nil for anything else.

@@ -34,7 +34,7 @@ func (r *reader) readListed(entry tree.Node) attestation {
 	}
 	if !isSigstoreBundle(entry.Get("bundle")) {
 		r.add(report.Signature{Kind: kindSigstore, Line: entry.Line(), Status: report.Unsupported,
-			Message: "this entry holds no Sigstore bundle; where it only links to one, get that with gh attestation download"})
+			Message: "this entry holds no Sigstore bundle; if it only links to one, get that with gh attestation download"})
 		return attestation{}
 	}
 	signed := r.readBundle(entry.Get("bundle"))
@@ -45,7 +45,7 @@ func (r *reader) readListed(entry tree.Node) attestation {
 // compare marks a field of a wrapper that says something, and does not agree with what is signed.
 func (r *reader) compare(field tree.Node, agrees bool) {
 	if !agrees && !isBlank(field) {
-		r.file.MarkUnread(field.Line(), fmt.Sprintf("the field %q stands outside of what is signed, and the signed part does not bear it out", phrase.Clip(field.Key(), 40)))
+		r.file.MarkUnread(field.Line(), fmt.Sprintf("the field %q is outside the signed part, which does not confirm it", phrase.Clip(field.Key(), 40)))
 	}
 }
 

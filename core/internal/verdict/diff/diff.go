@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/assay-verify/assay/core/internal/phrase"
+	"github.com/assay-verify/assay/core/internal/verdict/reworded"
 	"github.com/assay-verify/assay/core/report"
 )
 
@@ -64,7 +65,9 @@ func Reports(before, after *report.Report, figures []report.Change) report.Diffe
 		return item{c.Source, cmp.Or(c.Name, c.Target, phrase.Short(c.Digest)), cmp.Or(c.Reservation(), string(c.Status))}
 	}
 	asSignature := func(s report.Signature) item { return item{s.Source, cmp.Or(s.Signer, s.Kind), string(s.Status)} }
-	asFinding := func(f report.Finding) item { return item{f.File, f.Message + " [" + f.Check + "]", string(f.Severity)} }
+	asFinding := func(f report.Finding) item {
+		return item{f.File, reworded.Message(f.Message) + " [" + f.Check + "]", string(f.Severity)}
+	}
 	// A claim that holds and merely comes or goes is told by its file.
 	claims := slices.DeleteFunc(compare("claim", itemsOf(before.Claims, asClaim), itemsOf(after.Claims, asClaim)), func(c report.Change) bool {
 		return c.Old+c.New == string(report.Match) || c.Old+c.New == string(report.Opaque)
@@ -76,7 +79,7 @@ func Reports(before, after *report.Report, figures []report.Change) report.Diffe
 		compare("finding", itemsOf(before.Findings, asFinding), itemsOf(after.Findings, asFinding)),
 	)...)}
 	if before.PolicyDigest != after.PolicyDigest || before.Rules != after.Rules {
-		d.Notes = append(d.Notes, "The two were judged by different policies or rules, which can change a status by itself.")
+		d.Notes = append(d.Notes, "The two reports were made with different policies or versions of the rules. That alone can change a status.")
 	}
 	return d
 }

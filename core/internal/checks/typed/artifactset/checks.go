@@ -25,9 +25,9 @@ var rules = &check.Check{
 	Severity: report.Warning,
 	Title:    "Artifact manifests that break their own rules",
 	Remedy:   "Ask the author whether the bundle is complete and final.",
-	Doc: `An artifact manifest has its ten roles in order; a role is retained exactly when it has files, and none is pending or missing; every
-file beside it is listed, but for the one that it was generated from; each is within its size_policy; and nothing was promoted without
-authorisation.`,
+	Doc: `An artifact manifest lists a run's files under ten roles, which must be in order. A role has the status retained exactly
+when it has files, and no role is pending or missing. Every file beside the manifest is listed, except the one that it was
+generated from. Each file is within the size_policy, and nothing was promoted without authorisation.`,
 	Run: typed.Each(func(p *check.Pass, file *evidence.File, m *Manifest) {
 		m.checkRoles(p, file)
 		m.checkInventory(p, file)

@@ -28,11 +28,12 @@ var consistency = &check.Check{
 	ID:        "envelope-consistency",
 	Severity:  report.Error,
 	Integrity: true,
-	Title:     "Envelopes that contradict themselves",
-	Remedy:    "The runner does not write this, whoever signed it. Ask the author how the envelope was made.",
-	Doc: `In an InferenceBench envelope, fingerprint_sha256 is the digest of the hardware that is listed, run_id is a UUIDv7 from
-within five minutes of the timestamp, percentiles rise, an average is at most its peak, a rate lies between 0 and 1, and no
-more samples succeed than were taken. This catches figures that were altered and signed again with another key.`,
+	Title:     "InferenceBench envelopes that contradict themselves",
+	Remedy:    "The benchmark runner never writes this. Ask the author how the envelope was made.",
+	Doc: `An InferenceBench envelope is the signed record of one benchmark run. Its fingerprint_sha256 must be the checksum of the
+listed hardware, and its run_id a UUIDv7 from within five minutes of the timestamp. Percentiles must rise, an average must not
+exceed its peak, a rate must lie between 0 and 1, and no more samples can succeed than were taken. This catches numbers that were
+altered and signed again with another key.`,
 	Run: typed.Each(func(p *check.Pass, file *evidence.File, e *Envelope) {
 		if stated, computed := e.Hardware.Fingerprint, e.Hardware.fingerprint(); stated != computed {
 			p.Reportf(file, check.Field(e.Hardware.At.Get("fingerprint_sha256")), "fingerprint_sha256 is %s, but the listed hardware gives %s, so one of them was altered",
@@ -105,11 +106,11 @@ var hashInName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompil
 var limits = &check.Check{
 	ID:       "envelope-limits",
 	Severity: report.Warning,
-	Title:    "Envelopes whose figures need care",
-	Remedy:   "Ask the author about these before quoting the figures.",
-	Doc: `An InferenceBench envelope has no signature, records failed requests or warnings of its own, has a file name that holds
-another content hash than its own, or states an energy per token that is over a quarter off its power divided by its
-throughput. That last gap can be honest, since the energy may include the CPU's.`,
+	Title:    "InferenceBench envelopes whose numbers need care",
+	Remedy:   "Ask the author about these before you quote the numbers.",
+	Doc: `An InferenceBench envelope has no signature, records failed requests or its own warnings, or has a file name with a
+content hash that is not its own. Or its energy per token is more than 25% away from its power divided by its throughput. That gap
+can be honest, since the energy may include the CPU's.`,
 	Run: typed.Each(func(p *check.Pass, file *evidence.File, e *Envelope) {
 		if len(file.Signatures) == 0 {
 			p.Reportf(file, check.Line(0), "the envelope has no signature, so anyone could have written or edited it")

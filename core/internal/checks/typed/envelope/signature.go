@@ -60,11 +60,11 @@ func verifyDevKey(block tree.Node, hash string, trust *signed.Verifier) (status 
 	signature, err := base64.StdEncoding.Strict().DecodeString(block.Get("bundle").Text())
 	switch {
 	case err != nil || !ed25519.Verify(key, []byte(hash), signature):
-		return report.Invalid, signer, "the signature does not fit the content, so the envelope has changed since it was signed"
+		return report.Invalid, signer, "the signature does not match the content, so the envelope has changed since it was signed"
 	case trust.Trusts(key):
 		return report.Trusted, signer, ""
 	}
-	return report.UnknownSigner, signer, "signed with the key that the envelope itself carries, which anyone could have done"
+	return report.UnknownSigner, signer, "signed with a key that is included in the envelope itself, so anyone could have signed it"
 }
 
 // fingerprint hashes the fields that identify the machine, and no others that the document may have.

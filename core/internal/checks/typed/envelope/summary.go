@@ -26,7 +26,7 @@ func (e *Envelope) Summary(*evidence.File, *evidence.Bundle) report.Summary {
 		model += " (" + e.Quantization.Format + ")"
 	}
 	s := report.Summary{
-		Shows: fmt.Sprintf("A run of %s on %s, of %s.", e.SuiteID, e.Model.ID, e.Timestamp.UTC().Format(time.DateOnly)),
+		Shows: fmt.Sprintf("A run of %s on %s, dated %s.", e.SuiteID, e.Model.ID, e.Timestamp.UTC().Format(time.DateOnly)),
 		Facts: []report.Fact{{Name: "Model", Value: model}, {Name: "Engine", Value: strings.TrimSpace(e.Engine.Name + " " + e.Engine.Version)}},
 	}
 	if gpus := e.Hardware.gpuList(); gpus != "" {

@@ -18,11 +18,11 @@ var consistency = &check.Check{
 	ID:        "sampling-consistency",
 	Severity:  report.Error,
 	Integrity: true,
-	Title:     "Hardware samplings that contradict themselves",
+	Title:     "GPU memory records that contradict themselves",
 	Remedy:    "Ask the author for the raw samples.",
-	Doc: `In a context hardware sampling, reserve_pass is true exactly when the least free memory is at least the reserve; the segments are in
-order and do not overlap; a segment has no more samples than fit its time; and the token counts are those of the source artifact, where
-that is here.`,
+	Doc: `A context hardware sampling records free GPU memory at each context size. Its reserve_pass must be true exactly when the
+least free memory is at least the reserve. Its segments must be in order and not overlap, and none may have more samples than fit
+its duration. If the file named by source_artifact is here, the token counts must agree with it.`,
 	Wants: func(bundle *evidence.Bundle) []*evidence.File {
 		var sources []*evidence.File
 		for file, s := range evidence.With[Sampling](bundle) {
@@ -96,12 +96,13 @@ var reservePolicy = &check.Check{
 	ID:       "reserve-policy",
 	Severity: report.Warning,
 	Title:    "GPU memory below the reserve",
-	Remedy:   "Take it as evidence that the requests work, and not that the setup is fit for promotion.",
-	Doc:      `A context hardware sampling truthfully records that a GPU had less memory free than its own policy asks for. Reported once for each file.`,
+	Remedy:   "This shows that the requests work, but not that the setup is ready to be promoted to production.",
+	Doc: `A context hardware sampling records that a GPU had less free memory than the reserve that its own policy requires. The
+record itself is consistent. Reported once for each file.`,
 	Run: typed.Each(func(p *check.Pass, file *evidence.File, s *Sampling) {
 		if short, all := s.shortfall(); len(short) > 0 {
 			least := slices.MinFunc(short, func(a, b GPU) int { return cmp.Compare(a.MinFree, b.MinFree) })
-			p.Reportf(file, check.Field(least.At.Get("min_free_mib")), "min_free_mib is %s against a reserve of %s, and %d of %d readings fall short: functional evidence, not promotion evidence",
+			p.Reportf(file, check.Field(least.At.Get("min_free_mib")), "min_free_mib is %s against a reserve of %s, and %d of %d readings fall short, so the run works but misses its own memory target",
 				plainly(least.MinFree), plainly(s.Reserve), len(short), all)
 		}
 	}),
@@ -110,16 +111,17 @@ var reservePolicy = &check.Check{
 var unvouchedSource = &check.Check{
 	ID:       "sampling-source",
 	Severity: report.Warning,
-	Title:    "Hardware samplings whose source nothing vouches for",
-	Remedy:   "Ask the author for that file and its digest.",
-	Doc:      `A context hardware sampling names its source_artifact without a digest. That file is not in the bundle, or nothing else there vouches for it.`,
+	Title:    "GPU memory records whose source file cannot be confirmed",
+	Remedy:   "Ask the author for that file and its checksum.",
+	Doc: `A context hardware sampling names the file of its run (source_artifact) without a checksum. That file is not in the
+bundle, or no other checksum there covers it.`,
 	Run: typed.Each(func(p *check.Pass, file *evidence.File, s *Sampling) {
 		switch source, at := p.Find(file, s.SourceArtifact), check.Field(s.At.Get("source_artifact")); {
 		case s.SourceArtifact == "" || p.HasDigest(source):
 		case source == nil:
 			p.Reportf(file, at, "source_artifact names %s, which is not here, so the token counts were not compared", s.SourceArtifact)
 		default:
-			p.Reportf(file, at, "source_artifact names %s without a digest, so nothing vouches for it", s.SourceArtifact)
+			p.Reportf(file, at, "source_artifact names %s without a checksum, so that file cannot be confirmed", s.SourceArtifact)
 		}
 	}),
 }

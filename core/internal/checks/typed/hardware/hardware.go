@@ -102,7 +102,7 @@ func (s *Sampling) Summary(file *evidence.File, bundle *evidence.Bundle) report.
 		Facts: typed.Stated("Model", s.Model, "Hardware", s.Topology),
 	}
 	if len(short) > 0 {
-		summary.Limits = []string{"The reserve is not kept: this shows that the requests work, not that the setup is fit for promotion."}
+		summary.Limits = []string{"Free memory fell below the reserve. The requests work, but the setup is not shown to be ready for production."}
 	}
 	if s.SourceArtifact != "" && bundle.Find(file, s.SourceArtifact) == nil {
 		summary.Missing = []string{s.SourceArtifact}

@@ -21,9 +21,9 @@ var consistency = &check.Check{
 	Integrity: true,
 	Title:     "Incident records that contradict their evidence",
 	Remedy:    "Ask the author whether the record and its files are of the same incident.",
-	Doc: `In an incident correlation, native_trial is among the evidence. Where those files are here, the trial's failure classes are the
-native_classification, its contender's prompt has the scheduler's fresh_prompt_tokens, and the kernel log holds the Xid of the
-kernel_classification.`,
+	Doc: `An incident correlation links a failed trial to its logs. Its native_trial must be among its evidence files. If those
+files are here, the trial's failure classes must be the native_classification, the prompt of the trial's contender must have the
+scheduler's fresh_prompt_tokens, and the kernel log must contain the Xid (NVIDIA's error code) of the kernel_classification.`,
 	Wants: func(bundle *evidence.Bundle) []*evidence.File {
 		var logs []*evidence.File
 		for file, c := range evidence.With[Correlation](bundle) {
@@ -33,7 +33,7 @@ kernel_classification.`,
 	},
 	Run: typed.Each(func(p *check.Pass, file *evidence.File, c *Correlation) {
 		if !slices.ContainsFunc(c.Evidence, func(e Evidence) bool { return path.Clean(e.Path) == path.Clean(c.NativeTrial) }) {
-			p.Reportf(file, check.Field(c.At.Get("native_trial")), "native_trial is %q, which is not among the evidence, so no digest binds the trial", c.NativeTrial)
+			p.Reportf(file, check.Field(c.At.Get("native_trial")), "native_trial is %q, which is not among the evidence, so no checksum covers the trial", c.NativeTrial)
 		}
 		if trial := evidence.Fact[Trial](p.Named(file, c.NativeTrial)); trial != nil {
 			c.checkTrial(p, file, trial)
@@ -106,8 +106,9 @@ var limits = &check.Check{
 	ID:       "incident-limits",
 	Severity: report.Warning,
 	Title:    "What an incident record does not show",
-	Remedy:   "Keep these limits in view, and ask the author for the control run with its digest.",
-	Doc:      `An incident correlation says in cause_limit what it does not prove, names a trial that cannot be compared with it, or names a control run that nothing in the bundle vouches for.`,
+	Remedy:   "Keep these limits in mind, and ask the author for the control run with its checksum.",
+	Doc: `An incident correlation says in cause_limit what it does not prove, names a trial that cannot be compared with it, or
+names a control run that no checksum in the bundle covers.`,
 	Run: typed.Each(func(p *check.Pass, file *evidence.File, c *Correlation) {
 		if c.CauseLimit != "" {
 			p.Reportf(file, check.Field(c.At.Get("cause_limit")), "cause_limit says that the cause is not proven: “%s”", phrase.Clip(c.CauseLimit, 240))
@@ -117,7 +118,7 @@ var limits = &check.Check{
 		}
 		name := c.controlFile()
 		if name != "" && !slices.ContainsFunc(c.Evidence, func(e Evidence) bool { return e.Path == name }) && !p.HasDigest(p.Find(file, name)) {
-			p.Reportf(file, check.Field(c.At.Get("control")), "control names %s without a digest, so nothing vouches for the control run", name)
+			p.Reportf(file, check.Field(c.At.Get("control")), "control names %s without a checksum, so the control run cannot be confirmed", name)
 		}
 	}),
 }
@@ -128,7 +129,8 @@ var receiptConsistency = &check.Check{
 	Integrity: true,
 	Title:     "Sanitization receipts that contradict themselves",
 	Remedy:    "Ask the author what was changed in that file before it was published.",
-	Doc:       `In a sanitization receipt, changed is true exactly when the private and the public digest differ. Otherwise a receipt could hide that a file was edited.`,
+	Doc: `A sanitization receipt records a file's checksum before and after private details were removed. Its field "changed" must
+be true exactly when the two differ. Otherwise a receipt could hide that a file was edited.`,
 	Run: typed.Each(func(p *check.Pass, file *evidence.File, receipts *Receipts) {
 		for _, r := range receipts.Files {
 			if r.Changed != nil && *r.Changed != r.differs() {

@@ -38,7 +38,7 @@ func (t *Trial) Summary(*evidence.File, *evidence.Bundle) report.Summary {
 		s.Shows = strings.TrimSuffix(s.Shows, ".") + ", which the server failed."
 	}
 	if t.PerformanceEligible != nil && !*t.PerformanceEligible {
-		s.Limits = []string{"Its timings are no benchmark."}
+		s.Limits = []string{"Its timings are not benchmark results."}
 	}
 	return s
 }

@@ -64,10 +64,10 @@ var changedLink = &check.Check{
 	ID:        "changed-link",
 	Severity:  report.Error,
 	Integrity: true,
-	Title:     "Links that lead elsewhere than when they were sealed",
+	Title:     "Symbolic links that have changed since they were sealed",
 	Remedy:    "Ask the author for the folder as it was sealed.",
-	Doc: `A seal records where each symbolic link leads. A link that now has another target opens other files than the author
-had, even where all of those files are unchanged.`,
+	Doc: `assay seal records where each symbolic link leads. A link with a new target opens different files from those that the
+author had, even if every file is unchanged.`,
 	Run: typed.Each(func(p *check.Pass, file *evidence.File, _ *Record) {
 		for _, sealed := range file.Links {
 			if link := p.LinkAt(path.Join(file.Folder(), sealed.Path)); link != nil && link.Target != sealed.Target {

@@ -24,9 +24,10 @@ var consistency = &check.Check{
 	Severity:  report.Error,
 	Integrity: true,
 	Title:     "Benchmark results that contradict themselves",
-	Remedy:    "The benchmark does not write this. Ask the author for the file as it was written.",
-	Doc: `In llm-inference-bench results, a cell's aggregate_tps is its client_output_tokens over its measurement_seconds, to one part
-in 10,000, where the client did the counting. The summary table repeats exactly the cells that were measured.`,
+	Remedy:    "The benchmark never writes this. Ask the author for the file as it was written.",
+	Doc: `In llm-inference-bench results, a cell is one combination of context size and concurrency. If the client counted the
+tokens, a cell's aggregate_tps must be its client_output_tokens divided by its measurement_seconds, to one part in 10,000. The
+summary table must repeat exactly the cells that were measured.`,
 	Run: typed.Each(func(p *check.Pass, file *evidence.File, r *Results) {
 		checkCells(p, file, r.Sustained, r.At.Get("summary_table"))
 	}),
@@ -36,9 +37,9 @@ var burstConsistency = &check.Check{
 	ID:       "burst-consistency",
 	Severity: report.Warning,
 	Title:    "Burst results that do not add up",
-	Remedy:   "Ask the author how the burst figures were computed.",
-	Doc: `As throughput-consistency, for the burst cells of llm-inference-bench. It only warns, since the rule has not been confirmed on
-published files with such cells.`,
+	Remedy:   "Ask the author how the burst numbers were computed.",
+	Doc: `This is the check throughput-consistency for the burst cells of llm-inference-bench results. It only warns, since the
+rule has not been confirmed on published files with such cells.`,
 	Run: typed.Each(func(p *check.Pass, file *evidence.File, r *Results) {
 		checkCells(p, file, r.bursts(), r.At.Get("burst_summary_table"))
 	}),
@@ -115,8 +116,9 @@ var limits = &check.Check{
 	Severity: report.Warning,
 	Title:    "Benchmark cells that did not run as labelled",
 	Remedy:   "Do not compare these cells with those of other runs.",
-	Doc: `A cell of llm-inference-bench was skipped, had errors, was limited by capacity, was underfilled, or ran at a lower effective
-concurrency than its label says. That fewer requests complete than start is by design in a timed run, and is not reported.`,
+	Doc: `A cell of llm-inference-bench results (one context size and concurrency) was skipped, had errors, was limited by
+capacity, was underfilled, or ran at a lower concurrency than its label says. In a timed run, fewer requests complete than start.
+That is by design, and is not reported.`,
 	Run: typed.Each(func(p *check.Pass, file *evidence.File, r *Results) {
 		r.eachShortfall(func(field tree.Node, sentence string) { p.Reportf(file, check.Field(field), "%s", sentence) })
 	}),

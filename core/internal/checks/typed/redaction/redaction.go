@@ -56,6 +56,6 @@ type Digests struct {
 func (r *Record) Summary(*evidence.File, *evidence.Bundle) report.Summary {
 	return report.Summary{
 		Shows:  "The author declares that " + phrase.Count(len(r.Files), "file was", "files were") + " scrubbed before publishing.",
-		Limits: []string{"what was taken out"},
+		Limits: []string{"The record does not show what was removed."},
 	}
 }

@@ -22,9 +22,9 @@ var consistency = &check.Check{
 	Integrity: true,
 	Title:     "Fix records that contradict themselves",
 	Remedy:    "Ask the author which image and which source were really used.",
-	Doc: `In a sampling-fix identity, the base image is the one that was inspected and the candidate is another; the original source is
-one of the inspected files; the original, patched and upstream sources all differ; and the commit in the package's version is the
-engine's revision.`,
+	Doc: `A sampling-fix identity records which container images and source files a fix was built from. The base image must be the
+one that was inspected, and the candidate image a different one. The original source must be one of the inspected files, and the
+original, patched and upstream sources must all differ. The commit in the package's version must be the engine's revision.`,
 	Run: typed.Each(func(p *check.Pass, file *evidence.File, id *Identity) {
 		at := func(keys ...string) check.Spot { return check.Field(id.At.Get(keys...)) }
 		short := func(image string) string { return phrase.Short(strings.TrimPrefix(image, "sha256:")) }
@@ -69,8 +69,9 @@ var limits = &check.Check{
 	ID:       "fix-limits",
 	Severity: report.Warning,
 	Title:    "What a fix record does not show",
-	Remedy:   "It does not show that the fix works in service. Ask for a run on the configured hardware.",
-	Doc:      `A sampling-fix identity records that its candidate was not run, that fewer GPUs were measured than are configured, or that only a synthetic path was.`,
+	Remedy:   "The record does not show that the fix works in service. Ask for a run on the configured hardware.",
+	Doc: `A sampling-fix identity records that its candidate image was never run, that fewer GPUs were measured than are
+configured, or that only a synthetic code path was measured.`,
 	Run: typed.Each(func(p *check.Pass, file *evidence.File, id *Identity) {
 		id.eachLimit(func(field tree.Node, value, meaning string) {
 			p.Reportf(file, check.Field(field), "%s is %s: %s", field.Path(), value, meaning)

@@ -138,7 +138,7 @@ func (id *Identity) Summary(*evidence.File, *evidence.Bundle) report.Summary {
 // Summary implements typed.Document.
 func (in *Inspection) Summary(*evidence.File, *evidence.Bundle) report.Summary {
 	return report.Summary{
-		Shows: "The digests of " + phrase.Count(len(in.Capture.Files), "file", "files") + " inside a running server.",
+		Shows: "The checksums of " + phrase.Count(len(in.Capture.Files), "file", "files") + " inside a running server.",
 		Facts: typed.Stated("Engine", in.Capture.PackageVersion, "Image", in.Launch.ImageID),
 	}
 }
