@@ -261,13 +261,13 @@ func TestAcceptingGivesAPolicyAndACommandThatAgreeWithThePage(t *testing.T) {
 	page.answerTo(func() {
 		page.eval(`[...document.querySelectorAll("[data-group=uncovered] li")].find((li) => li.innerText.startsWith("a,b")).querySelector("[data-accept]").click()`)
 	})
-	page.wantText("#attention", "2 files have nothing that vouches", "logs/a,b.txt")
+	page.wantText("#attention", "2 files are not covered", "logs/a,b.txt")
 	page.eval(`document.querySelector(".decide input").value = "*.pdf"`)
 	page.click(".decide form button")
 	page.waitFor(`document.querySelector(".decide input").validationMessage.includes("matches no file")`)
 	page.eval(`Object.assign(document.querySelector(".decide input"), {value: "*.md"}).dispatchEvent(new Event("input"))`)
 	accept(".decide form button")
-	page.wantText("#attention", "1 file has nothing that vouches")
+	page.wantText("#attention", "1 file is not covered")
 	accept("[data-group=uncovered] [data-accept=all]")
 	page.wantVerdict("pass")
 

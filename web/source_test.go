@@ -55,14 +55,14 @@ func TestAnOpenFileNamesItsSignerAndWhetherThatIsTrusted(t *testing.T) {
 	page.add("#key", asFile(t, "author.pub", []byte(signer.Key)))
 	wantOf("data.txt", "whom you trust", "SHA256SUMS"+signer.Ending+" → SHA256SUMS → this file")
 
-	for content, want := range map[string]string{"measured\n": "whom you trust", "edited\n": "A signature does not hold"} {
+	for content, want := range map[string]string{"measured\n": "whom you trust", "edited\n": "A signature is invalid"} {
 		page.drop(asFolder(t, textFiles(map[string]string{"data.txt": content, "data.txt" + signer.Ending: signer.Sign("measured\n")})))
 		page.add("#key", asFile(t, "author.pub", []byte(signer.Key)))
 		wantOf("data.txt", want, "data.txt"+signer.Ending+" → this file")
 	}
 
 	page.drop(asFolder(t, os.DirFS("samples/signed")))
-	wantOf("c8.json", "Signed by key sha256:", "and not trusted", "envelope.json → SHA256SUMS → this file")
+	wantOf("c8.json", "Signed by key sha256:", "whom you have not said that you trust", "envelope.json → SHA256SUMS → this file")
 
 	page.drop(asFolder(t, textFiles(map[string]string{"data.txt": "measured\n", "SHA256SUMS": list})))
 	wantOf("data.txt", "No signature vouches for it")
@@ -108,7 +108,7 @@ func TestAnEditedRedactedFileIsComparedWithItsPublicDigest(t *testing.T) {
 	page.drop(asFolder(t, files))
 	page.wantVerdict("fail")
 	page.openFromTree("run.log")
-	page.wantText("#source .claims", "since it was sanitized", fmt.Sprintf("public copy the digest %x…, and it now has %x…", published[:6], now[:6]))
+	page.wantText("#source .claims", "since it was sanitized", fmt.Sprintf("public copy the checksum %x…, and it now has %x…", published[:6], now[:6]))
 	if got := page.eval(`document.body.textContent`); strings.Contains(got, "bytes then") {
 		t.Errorf("the page tells of a change in size:\n%s", got)
 	}
