@@ -51,7 +51,7 @@ The exit code:
 			if err := result.Narrow(scope.only); err != nil {
 				return err
 			}
-			result.Report.Notes = append(result.Report.Notes, scope.narrowed()...)
+			result.Report.Notes = append(result.Report.Notes, scope.leftOutNotes()...)
 			sayLeftOut(listing, result.LeftOut)
 			if counts := result.Report.Counts; listing.Input.Loose && len(listing.Input.Files) == 1 && !result.IsArchive && counts.Traced == 0 {
 				terminal.Say(os.Stderr, "only the file that you named was read; name its data too, or its folder")
@@ -87,7 +87,7 @@ func (f *outputFlags) concludeFigures(result *core.FigureResult, listing *disk.L
 	differs := result.Report.Counts.Differs > 0
 	if f.style.Baseline != nil {
 		problems := f.style.Baseline.JudgeFigures(result.Report)
-		f.sayNew(problems)
+		f.printNewProblems(problems)
 		differs = len(problems) > 0
 	}
 	switch {

@@ -39,7 +39,7 @@ func (f *historyFlags) conclude(ctx context.Context, output *outputFlags, result
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	f.sayGap(gap)
+	f.warnOfGap(gap)
 	if f.isOn {
 		return output.conclude(explained, listing)
 	}
@@ -52,7 +52,7 @@ func (f *historyFlags) traceFigures(ctx context.Context, listing *disk.Listing, 
 	}
 	result, err := core.TraceFigures(ctx, listing.Input, opts)
 	if err == nil {
-		f.sayGap(result.HistoryGap)
+		f.warnOfGap(result.HistoryGap)
 	}
 	return result, err
 }
@@ -61,8 +61,8 @@ func historyOf(listing *disk.Listing) bundle.History {
 	return repo.History{Folder: listing.Root(), Revision: listing.Revision}
 }
 
-// sayGap says why some history was not searched.
-func (f *historyFlags) sayGap(gap error) {
+// warnOfGap prints why some history was not searched.
+func (f *historyFlags) warnOfGap(gap error) {
 	switch isOutside := errors.Is(gap, repo.ErrNone); {
 	case isOutside && f.isOn:
 		terminal.Say(os.Stderr, "there is no history, because the bundle is not in a git repository")

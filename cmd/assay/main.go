@@ -78,6 +78,7 @@ It also compares the numbers in a write-up, such as a README, with the data file
 	return root
 }
 
+// takes requires count arguments. what describes them for the error message.
 func takes(count int, what string) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		if len(args) != count {

@@ -8,7 +8,8 @@ import (
 )
 
 const (
-	// ballastBytes are never touched, so they take no memory, and they spare a short run the many collections of a small heap.
+	// ballastBytes is the size of an allocation that is never written to, and so takes no physical memory. It makes the
+	// heap look larger, which spares a short run many garbage collections.
 	ballastBytes = 32 << 20
 	// A heap may double between collections, as is Go's default, until it has roomyHeap bytes.
 	// A larger one, which is mostly the report in the making, grows by one part in growthParts.

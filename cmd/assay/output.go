@@ -89,12 +89,12 @@ func (f *outputFlags) isOnlyJSON() bool {
 	return f.format == "json" && !slices.ContainsFunc(f.files, func(output string) bool { return !strings.HasPrefix(output, "json=") })
 }
 
-// conclude writes the report, and ends the command with its verdict.
+// conclude writes the report, and returns the exit code for its verdict as an error.
 func (f *outputFlags) conclude(report *core.Report, listing *disk.Listing) error {
 	return f.concludeWith(report, report, listing)
 }
 
-// concludeWith is conclude where every form but JSON is drawn from a report that explains more.
+// concludeWith is like conclude. JSON is written from report, and every other format from forPeople, which adds git's history.
 func (f *outputFlags) concludeWith(report, forPeople *core.Report, listing *disk.Listing) error {
 	f.style.InArchive = listing.WasOpened(report)
 	f.style.Root = listing.FromWorkingFolder(f.style.InArchive)
@@ -111,11 +111,11 @@ func (f *outputFlags) concludeWith(report, forPeople *core.Report, listing *disk
 		return exitFor(report.Verdict)
 	}
 	verdict, problems := f.style.Baseline.Judge(report)
-	f.sayNew(problems)
+	f.printNewProblems(problems)
 	return exitFor(verdict)
 }
 
-func (f *outputFlags) sayNew(problems []string) {
+func (f *outputFlags) printNewProblems(problems []string) {
 	const most = 20
 	switch n := len(problems); {
 	case n == 0:
@@ -133,7 +133,7 @@ func (f *outputFlags) sayNew(problems []string) {
 	}
 }
 
-// write prints last, so that no verdict shows where a file could not be written.
+// write writes the --output files first and standard output last, so that no verdict is printed if a file cannot be written.
 func (f *outputFlags) write(stdout *os.File, writeForm func(w io.Writer, form string, style core.Style) error) error {
 	for _, output := range f.files {
 		format, path, _ := strings.Cut(output, "=")

@@ -51,7 +51,7 @@ func (f *policyFlags) register(flags *pflag.FlagSet) {
 // files lists those that the policy is read from.
 func (f *policyFlags) files() []string { return append([]string{f.file, f.trustedRoot}, f.keys...) }
 
-// load reads a file that a flag names, and says what kind of file is at fault.
+// load reads and parses a file that a flag names. what is the kind of file, such as "key", for error messages.
 func load[T any](what, path string, parse func([]byte) (T, error)) (value T, err error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
@@ -63,7 +63,7 @@ func load[T any](what, path string, parse func([]byte) (T, error)) (value T, err
 	return value, err
 }
 
-// withKey takes a key's file, or the key itself, since websites print those of minisign as one line.
+// withKey adds a trusted key. path is a key's file or the key itself, since websites print minisign keys as one line.
 func withKey(policy core.Policy, path string) (core.Policy, error) {
 	if _, err := os.Stat(path); err != nil {
 		if with, err := policy.WithSigner(path); err == nil {
@@ -91,7 +91,7 @@ func (f *policyFlags) addTrust(policy core.Policy) (_ core.Policy, err error) {
 	return policy, nil
 }
 
-// addIdentities pairs identities and repositories in their order. A lone one of either goes with all of the other.
+// addIdentities pairs identities and repositories in order. A single identity goes with every repository, and the reverse.
 func (f *policyFlags) addIdentities(policy core.Policy) (_ core.Policy, err error) {
 	identities, repositories := len(f.identities), len(f.repositories)
 	switch {
@@ -116,7 +116,7 @@ func (f *policyFlags) addIdentities(policy core.Policy) (_ core.Policy, err erro
 	return policy, nil
 }
 
-// load gives the policy, with some more globs for its scope.
+// load builds the policy from its file and the flags. only adds patterns to its scope.
 func (f *policyFlags) load(only ...string) (policy core.Policy, err error) {
 	if f.file != "" {
 		if policy, err = load("policy", f.file, core.ParsePolicy); err != nil {

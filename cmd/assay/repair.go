@@ -20,9 +20,9 @@ their receipts. The damaged file is kept. Stop the service first.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			done, err := lambda.Repair(data, newKey)
-			tellOfKey(cmd.OutOrStdout(), done, newKey && err == nil)
+			printKeyOutcome(cmd.OutOrStdout(), done, newKey && err == nil)
 			if err == nil {
-				tellOfRecords(cmd.OutOrStdout(), done)
+				printRecordCounts(cmd.OutOrStdout(), done)
 			}
 			return err
 		},
@@ -32,7 +32,7 @@ their receipts. The damaged file is kept. Stop the service first.`,
 	return cmd
 }
 
-func tellOfKey(out io.Writer, done lambda.Repaired, wasAsked bool) {
+func printKeyOutcome(out io.Writer, done lambda.Repaired, wasAsked bool) {
 	switch {
 	case done.OldKeyAt != "":
 		fmt.Fprintf(out, "The service has a new key. Earlier receipts are checked with %s.\n", done.OldKeyAt)
@@ -43,7 +43,7 @@ func tellOfKey(out io.Writer, done lambda.Repaired, wasAsked bool) {
 	}
 }
 
-func tellOfRecords(out io.Writer, done lambda.Repaired) {
+func printRecordCounts(out io.Writer, done lambda.Repaired) {
 	switch {
 	case done.KeptAt != "":
 		fmt.Fprintf(out, "Wrote a new results.db. The damaged one is kept as %s.\n", done.KeptAt)

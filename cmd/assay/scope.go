@@ -56,8 +56,8 @@ func (f *scopeFlags) list(ctx context.Context, output *outputFlags, paths []stri
 	return listSnapshot(f.snapshot), nil
 }
 
-// narrowed says, for the report, what was kept from the core.
-func (f *scopeFlags) narrowed() (sentences []string) {
+// leftOutNotes gives the report's notes on files that were not passed to the core.
+func (f *scopeFlags) leftOutNotes() (sentences []string) {
 	if f.gitignore {
 		sentences = append(sentences, "The files that git ignores were left out (--gitignore), unless a checksum is stated for them.")
 	}

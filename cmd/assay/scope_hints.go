@@ -15,8 +15,9 @@ import (
 	"github.com/assay-verify/assay/core/report"
 )
 
-// sayElsewhere names the absent files of a subfolder that lie elsewhere in its repository. It reads none of them.
-func (f *scopeFlags) sayElsewhere(listing *disk.Listing, result *core.Result) {
+// hintAtFilesElsewhere prints a hint if files that are missing from a subfolder exist elsewhere in its repository.
+// It reads none of them.
+func (f *scopeFlags) hintAtFilesElsewhere(listing *disk.Listing, result *core.Result) {
 	var absent []*report.Claim
 	for i := range result.Report.Claims {
 		if c := &result.Report.Claims[i]; c.Status == report.Absent && !c.Allowed && c.Name != "" {
@@ -45,7 +46,7 @@ func (f *scopeFlags) sayElsewhere(listing *disk.Listing, result *core.Result) {
 	var found []string
 	for _, c := range absent {
 		name := strings.ReplaceAll(c.Name, `\`, "/")
-		places := placesOf(name, path.Join(r.Prefix, c.Source))
+		places := possiblePaths(name, path.Join(r.Prefix, c.Source))
 		if namesakes := byBase[path.Base(name)]; len(namesakes) == 1 {
 			places = append(places, namesakes[0])
 		}
@@ -62,8 +63,8 @@ func (f *scopeFlags) sayElsewhere(listing *disk.Listing, result *core.Result) {
 	}
 }
 
-// placesOf gives what a name in a document can mean: a path from any folder above the document, or one from another machine.
-func placesOf(name, document string) (places []string) {
+// possiblePaths gives what a name in a document can mean: a path from any folder above the document, or one from another machine.
+func possiblePaths(name, document string) (places []string) {
 	for folder := document; folder != "."; {
 		folder = path.Dir(folder)
 		places = append(places, path.Join(folder, name))
@@ -74,8 +75,8 @@ func placesOf(name, document string) (places []string) {
 	return places
 }
 
-// sayIgnored warns of the files in a seal that a clone will not have.
-func sayIgnored(listing *disk.Listing, sealed *core.Report) {
+// warnOfIgnored warns of the files in a seal that a clone will not have.
+func warnOfIgnored(listing *disk.Listing, sealed *core.Report) {
 	names := make([]string, len(sealed.Files))
 	for i, f := range sealed.Files {
 		names[i] = f.Path

@@ -60,7 +60,7 @@ func (s *sealing) run(ctx context.Context, out io.Writer) error {
 		err = leaveOutIgnored(ctx, listing, core.Options{}, core.SealList, core.SealSignature, core.SealLinks)
 	}
 	if err == nil {
-		err = s.checkRoom()
+		err = s.checkOverwrite()
 	}
 	if err != nil {
 		return err
@@ -73,7 +73,7 @@ func (s *sealing) run(ctx context.Context, out io.Writer) error {
 		return fmt.Errorf("%s: %w", s.folder, err)
 	}
 	sayLeftOut(listing, sealed.LeftOut)
-	sayIgnored(listing, sealed.Report)
+	warnOfIgnored(listing, sealed.Report)
 	sayChanges(sealed.Changes)
 	if len(core.NewReview(sealed.Report).Groups) > 0 {
 		terminal.Say(os.Stderr, "a reviewer who verifies the sealed folder will see this:")
@@ -139,8 +139,8 @@ func (s *sealing) options(folder *disk.Listing) (opts core.SealOptions, err erro
 	return opts, nil
 }
 
-// checkRoom refuses to overwrite anything unasked, or to leave a signature that no longer holds.
-func (s *sealing) checkRoom() error {
+// checkOverwrite refuses to replace an earlier seal without --force, or to leave its signature beside a new list.
+func (s *sealing) checkOverwrite() error {
 	for _, name := range []string{core.SealList, core.SealSignature, core.SealLinks, core.SealRecord} {
 		path := s.folder + string(filepath.Separator) + name
 		switch _, err := os.Lstat(path); {

@@ -39,7 +39,7 @@ accepts the access token in ASSAY_TOKEN; if that is not set, it makes one and pr
 It also accepts the tokens that assay token adds.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			spareAddressSpace()
+			limitMallocArenas()
 			chosen, err := policy.load()
 			if err != nil {
 				return err
@@ -49,7 +49,7 @@ It also accepts the tokens that assay token adds.`,
 				return errors.New("--public-url must be an address such as https://assay.example.org")
 			}
 			mux := http.NewServeMux()
-			mux.Handle("/", pageOrExcuse())
+			mux.Handle("/", pageOrErrorHandler())
 			given := os.Getenv("ASSAY_TOKEN")
 			log := slog.New(slog.NewTextHandler(os.Stderr, nil))
 			settings := lambda.Settings{Policy: chosen, Token: given, Log: log, PublicURL: publicURL, KeepUploads: time.Duration(keep), JobMemory: cmp.Or(int64(jobMemory), lambda.DefaultJobMemory())}
@@ -86,7 +86,7 @@ func defaultData() string {
 	return filepath.Join(folder, "assay", "service")
 }
 
-func pageOrExcuse() http.Handler {
+func pageOrErrorHandler() http.Handler {
 	page, err := web.Handler()
 	if err == nil {
 		return page

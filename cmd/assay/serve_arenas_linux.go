@@ -6,9 +6,9 @@ import (
 	"syscall"
 )
 
-// spareAddressSpace starts this program anew with one arena for glibc if ulimit -v is set. In a build with cgo, each
+// limitMallocArenas starts this program anew with one arena for glibc if ulimit -v is set. In a build with cgo, each
 // thread would otherwise reserve 64 MB, and the server would die of a few threads. glibc reads the setting only at the start.
-func spareAddressSpace() {
+func limitMallocArenas() {
 	const arenas = "MALLOC_ARENA_MAX"
 	var limit syscall.Rlimit
 	if _, isSet := os.LookupEnv(arenas); isSet || syscall.Getrlimit(syscall.RLIMIT_AS, &limit) != nil || limit.Cur > math.MaxInt64 {

@@ -2,4 +2,4 @@
 
 package main
 
-func spareAddressSpace() {}
+func limitMallocArenas() {}

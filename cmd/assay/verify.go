@@ -53,7 +53,7 @@ The exit code is the verdict:
 			if err != nil {
 				return err
 			}
-			opts.Withheld = scope.narrowed()
+			opts.Withheld = scope.leftOutNotes()
 			result, err := verify(cmd.Context(), listing, opts)
 			if err == nil {
 				err = policy.checkAllowances(listing, result.Report)
@@ -61,7 +61,7 @@ The exit code is the verdict:
 			if err != nil {
 				return err
 			}
-			scope.sayElsewhere(listing, result)
+			scope.hintAtFilesElsewhere(listing, result)
 			return history.conclude(cmd.Context(), &output, result, listing)
 		},
 	}
@@ -92,7 +92,7 @@ func verify(ctx context.Context, listing *disk.Listing, opts core.Options) (*cor
 		return nil, err
 	}
 	sayLeftOut(listing, result.LeftOut)
-	if listing.Input.Loose && missesItsFiles(result.Report) {
+	if listing.Input.Loose && isLoneFileWithAbsentTargets(result.Report) {
 		terminal.Say(os.Stderr, "only the file that you named was read; to check the files beside it, name its folder")
 	}
 	return result, nil
@@ -100,7 +100,7 @@ func verify(ctx context.Context, listing *disk.Listing, opts core.Options) (*cor
 
 func chosenLanes() string { return os.Getenv("ASSAY_LANES") }
 
-func missesItsFiles(report *core.Report) bool {
+func isLoneFileWithAbsentTargets(report *core.Report) bool {
 	for _, reservation := range report.Reservations {
 		if reservation.Name == "absent" && reservation.Open > 0 {
 			return report.Bundle.Files == 1
@@ -109,7 +109,8 @@ func missesItsFiles(report *core.Report) bool {
 	return false
 }
 
-// sayLeftOut names what the listing passed over, with its reasons, and what else the core left out.
+// sayLeftOut prints the files that were skipped: those that the listing left out, with its reasons, and then those
+// that the core did.
 func sayLeftOut(listing *disk.Listing, byCore []string) {
 	const mostNamed = 10
 	explained := map[string]bool{}

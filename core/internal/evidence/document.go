@@ -18,11 +18,11 @@ type Document struct {
 	Unread  []report.Unread
 	// Signatures are those that the file carries. They have no Source yet.
 	Signatures []report.Signature
-	// Repeated holds keys that stand twice in one object, where the document is typed or signed.
+	// Repeated holds the keys that appear twice in one object. It is filled only for typed and signed documents.
 	Repeated []RepeatedKey
 	// IsJSON says that it was read as JSON, well-formed or not.
 	IsJSON bool
-	// NeedsSignature says that the format is one that is always signed, as a whole, so that an unsigned list cannot stand in for that.
+	// NeedsSignature says that documents of this format are always signed as a whole. An unsigned checksum list cannot cover one.
 	NeedsSignature bool
 	// IsRoot says that its format makes the file a root, whether or not it has claims.
 	IsRoot bool
@@ -30,17 +30,19 @@ type Document struct {
 	IsReceipt bool
 	// Pointer is the SHA-256 of the content that a Git LFS pointer stands in for.
 	Pointer string
-	// TooLarge is set where the file was only hashed, though it is of a kind that can bear claims.
+	// TooLarge is set if the file may hold claims, but was too large to search and was only hashed.
 	TooLarge *TooLarge
-	// Signed is the digest of all that its trusted signatures are over. Copies of a signature share it.
+	// Signed is a digest of everything that the file's trusted signatures cover. Copies of a signature have the same value.
 	Signed string
 	// IsDetached says that its first bytes are those of a signature of another file.
 	IsDetached bool
-	// SignedText is set where the file is a text with its signature around it. It is the SHA-256 of the file that was signed so.
+	// SignedText is set for a text that contains its own signature, as gpg --clearsign writes. It is the SHA-256 of the
+	// text without the signature.
 	SignedText string
-	// Signings identifies each trusted signature of those two kinds. Its copies have the same, in any armour.
+	// Signings has an identifier for each trusted signature that is detached or part of a signed text. Copies of a
+	// signature have the same identifier, however they are encoded.
 	Signings []string
-	// SignedName is what one of them says the signed file was called, or "".
+	// SignedName is the name that one of those signatures records for the signed file, or "".
 	SignedName string
 	// WeakSignature is the weak algorithm that all those signatures rest on, or "".
 	WeakSignature digest.Algorithm
@@ -74,7 +76,7 @@ type RepeatedKey struct {
 	Line int
 }
 
-// Add keeps a claim, cut loose from the text that it was found in.
+// Add appends a claim. It copies the claim's strings, so that they do not keep the whole text in memory.
 func (d *Document) Add(c claim.Claim) {
 	if len(c.Name)+len(c.Base) > claim.LongestName {
 		c.Name, c.Exact, c.Base, c.Tie = "", "", "", min(c.Tie, claim.Likely)
@@ -119,7 +121,7 @@ func (d *Document) MarkUnread(line int, message string) {
 	}
 }
 
-// NoteRepeatedKey records the first key that stands twice in a value: on its own line, unless one is given.
+// NoteRepeatedKey records the first key that appears twice in one object under root. If line is 0, the key's own line is used.
 func (d *Document) NoteRepeatedKey(root tree.Node, line int) {
 	if repeated := root.RepeatedKey(); repeated.Exists() {
 		d.Repeated = append(d.Repeated, RepeatedKey{strings.Clone(repeated.Key()), cmp.Or(line, repeated.Line())})

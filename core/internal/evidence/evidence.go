@@ -24,12 +24,12 @@ type File struct {
 // It is -1 for a file of no bundle, so that a stray copy is never taken for another file.
 func (f *File) Index() int { return f.number - 1 }
 
-// RelPath gives another file's path as short as a message about this one can have it.
+// RelPath gives the path of other for a message about f: relative to f's folder if other is inside it, and otherwise in full.
 func (f *File) RelPath(other *File) string { return strings.TrimPrefix(other.Path, f.Folder()+"/") }
 
 // Claim is a claim and what became of it.
 type Claim struct {
-	// Claim is shared with the source's document, unless binding has tied it more closely.
+	// Claim is shared with the source's document, unless binding has changed its tie.
 	*claim.Claim
 	Source *File
 	// Target is the file that the status is about, or nil.
@@ -39,14 +39,14 @@ type Claim struct {
 	Message string
 	// Rule names the rule that bound it.
 	Rule string
-	// Firm says that the name led to the target by no guess.
+	// Firm says that the name resolved without guessing.
 	Firm bool
 	// Wanted is the path at which an absent file was expected.
 	Wanted string
 	// Receipt is the record that a redacted claim rests on.
 	Receipt *File
-	// Disputes is a file that an opaque claim names, and that has other bytes.
-	// That is no alarm, but the file cannot pass for a root.
+	// Disputes is a file that an opaque claim names, but that has another digest. That raises no reservation by itself,
+	// but the file cannot count as a root.
 	Disputes *File
 }
 
@@ -80,7 +80,7 @@ type Archive struct {
 	Fault string
 }
 
-// Bundle is all the evidence, bound.
+// Bundle is all the evidence, with each claim bound to its file.
 type Bundle struct {
 	// Files is sorted by path.
 	Files []*File
@@ -127,7 +127,8 @@ func (b *Bundle) LinkAt(path string) *input.Link {
 	return nil
 }
 
-// IsOnlyTooLarge reports whether a file that was not searched for claims is known to be unchanged, and no anchor's chain needs to go on through it.
+// IsOnlyTooLarge reports whether it is harmless that a file was too large to search for claims. That is so if the
+// file is known to be unchanged, and no chain of trust depends on the claims in it.
 func (b *Bundle) IsOnlyTooLarge(f *File) bool {
 	if f.TooLarge == nil || f.TooLarge.NamesFiles && b.Trust.Followed[f] {
 		return false

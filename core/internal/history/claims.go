@@ -50,7 +50,7 @@ func Claims(ctx context.Context, source bundle.History, claims []report.Claim, c
 	})
 }
 
-// filesMeantBy gives the paths at which a claim that does not hold may once have held.
+// filesMeantBy gives the paths whose earlier versions might match a changed or absent claim.
 func filesMeantBy(c *report.Claim) []string {
 	if c.Status != report.Changed && c.Status != report.Absent || !digest.Algorithm(c.Algorithm).Computed() {
 		return nil

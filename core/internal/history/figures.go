@@ -11,7 +11,7 @@ import (
 	"github.com/assay-verify/assay/core/report"
 )
 
-// These bound the search for figures. Each earlier state of the data that is worth it is traced anew.
+// These bound the search for figures. The figures are traced again for each earlier state of the data that might explain one.
 const (
 	mostVersions, mostVersionBytes = 5000, 64 << 20
 	mostTracings, mostTracedValues = 24, 8_000_000

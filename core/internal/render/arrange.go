@@ -18,12 +18,12 @@ import (
 func Arrange(r *report.Report, checks []check.Description) Review {
 	checks = verdict.DescribeChecks(r, checks)
 	groups, all := []Group{}, verdict.Problems(r, checks)
-	claims := claimsBehind(r, all)
+	claims := claimsOfProblems(r, all)
 	for problems := range byKind(all) {
 		groups, claims = append(groups, groupOf(problems, claims, checks)), claims[len(problems):]
 	}
 	review := Review{Verdict: r.Verdict, Meaning: meaningOf(r), Headline: r.Headline, Caveat: r.Caveat,
-		Tally: claimTally(r), Coverage: coverage(r), Groups: groups, Chains: chains(r), Notes: append(notes(r), sources(r)...), Missing: missing(r)}
+		Tally: claimTally(r), Coverage: coverage(r), Groups: groups, Chains: chains(r), Notes: append(notes(r), buildSources(r)...), Missing: missingPaths(r)}
 	if verdict.LeadsWithFigures(r) {
 		review.leadWithFigures()
 	} else if r.Figures != nil {
@@ -32,7 +32,8 @@ func Arrange(r *report.Report, checks []check.Description) Review {
 	return review
 }
 
-// leadWithFigures is for a bundle in which nothing vouches for any file. A list of them all would say no more than that.
+// leadWithFigures rearranges the review of a bundle in which no file is covered. Figures that differ move to the
+// top. The list of uncovered files is folded, since it would name every file.
 func (r *Review) leadWithFigures() {
 	leads := func(g Group) bool {
 		return g.Level == verdict.LevelFailure || g.Level == verdict.LevelWarning && verdict.IsFigureCheck(g.ID)

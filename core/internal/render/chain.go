@@ -9,7 +9,8 @@ import (
 	"github.com/assay-verify/assay/core/report"
 )
 
-// chains says, in a line for each, by which files trust comes from a signer or an expected list to others.
+// chains gives one line for each path by which trust passes from a signer or an expected list to files: "signer →
+// list → 12 files".
 func chains(r *report.Report) []string {
 	signers := map[string]string{}
 	for _, s := range r.Signatures {
@@ -67,8 +68,8 @@ func chainsFrom(r *report.Report, anchors map[string]string, before func(report.
 	return lines
 }
 
-// folded keeps the first few chains, unless all are wanted.
-func folded(chains []string, all bool) []string {
+// firstChains keeps the first few chains, unless all are wanted.
+func firstChains(chains []string, all bool) []string {
 	const most = 3
 	if all || len(chains) <= most+1 {
 		return chains

@@ -47,9 +47,10 @@ func numberIn(text string) (float64, bool) {
 	return value, err == nil
 }
 
-// told gives a difference's message and the figures to list under it, so that none is told twice. The message of a
-// table that differs as a whole ends with an example. A short list leaves that figure out, and a full one replaces the example.
-func (d *difference) told(all bool) (message string, figures []*report.Figure) {
+// messageAndFigures gives a difference's message and the figures to list under it, so that no figure appears twice.
+// If a whole table differs, the message ends with one figure as an example. A short list then leaves that figure
+// out. A full list includes it, and the example is cut from the message.
+func (d *difference) messageAndFigures(all bool) (message string, figures []*report.Figure) {
 	lead, _, hasExample := strings.Cut(d.Message, beforeExample)
 	if !hasExample || len(d.figures) < 2 {
 		return d.Message, d.figures

@@ -16,7 +16,7 @@ type History struct {
 	Changes []string `json:"changes,omitempty"`
 }
 
-// historyOf words an earlier version. The lead starts the sentence, and the ending says what was done to the file.
+// historyOf describes an earlier version. lead starts the sentence, and ending says what was done to the file.
 func historyOf(e *report.Earlier, lead, ending string) *History {
 	version := e.Path + " at commit " + shortCommit(e.Commit)
 	if e.Commit == "" {
@@ -51,7 +51,8 @@ func claimHistory(c *report.Claim) *History {
 	return historyOf(c.Earlier, "This was", "changed it")
 }
 
-// history tells once since when a difference stands. Where its figures go back to several versions, it names the one that most do.
+// history names the earlier version that a difference's figures agreed with. If they agreed with different versions,
+// it names the commonest.
 func (d *difference) history() *History {
 	type version struct{ commit, path string }
 	var commonest *report.Earlier
@@ -115,11 +116,11 @@ func changesFor(i int, all bool) int {
 	return 0
 }
 
-// toldChanges holds the changes that a report on figures has shown, since many figures may rest on one file.
-type toldChanges map[string]bool
+// shownChanges holds the changes that a report on figures has already shown, since many figures may depend on one file.
+type shownChanges map[string]bool
 
 // changesFor gives the limit for a history, which is 0 where its changes were shown before.
-func (told toldChanges) changesFor(h *History, all bool) int {
+func (told shownChanges) changesFor(h *History, all bool) int {
 	if h == nil || len(h.Changes) == 0 {
 		return 0
 	}
@@ -131,13 +132,13 @@ func (told toldChanges) changesFor(h *History, all bool) int {
 	return changesFor(len(told)-1, all)
 }
 
-func (h *History) isThatOf(d *difference) bool {
+func (h *History) isSameAsFor(d *difference) bool {
 	other := d.history()
 	return other != nil && other.Sentence == h.Sentence
 }
 
-// claimsBehind gives the claim that each problem tells of, or nil where it tells of none.
-func claimsBehind(r *report.Report, problems []verdict.Problem) []*report.Claim {
+// claimsOfProblems gives the claim that each problem is about, or nil for a problem that is not about a claim.
+func claimsOfProblems(r *report.Report, problems []verdict.Problem) []*report.Claim {
 	type key struct {
 		source, target, message string
 		line                    int

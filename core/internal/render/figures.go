@@ -24,13 +24,13 @@ func outcomeOf(c report.FigureCounts) report.FigureStatus {
 	return report.Untraced
 }
 
-// A standing is a figure's status, with those that are only consistent, and exempt ones, set apart.
-type standing struct {
+// A figureCategory is a figure's status as the reports show it. It splits "consistent" off traced, and "exempt" off untraced.
+type figureCategory struct {
 	name, meaning string
 	count         func(report.FigureCounts) int
 }
 
-var standings = []standing{
+var figureCategories = []figureCategory{
 	{"differs", "the data has a different value", func(c report.FigureCounts) int { return c.Differs }},
 	{"traced", "it agrees with the data", func(c report.FigureCounts) int { return c.Traced }},
 	{"consistent", "it agrees only with other reported numbers", func(c report.FigureCounts) int { return c.Consistent }},
@@ -38,7 +38,7 @@ var standings = []standing{
 	{"exempt", "a comment in the write-up says to skip it", func(c report.FigureCounts) int { return c.Exempt }},
 }
 
-func standingOf(f *report.Figure) string {
+func categoryOf(f *report.Figure) string {
 	switch {
 	case f.Status == report.Traced && f.Consistent:
 		return "consistent"
@@ -48,9 +48,9 @@ func standingOf(f *report.Figure) string {
 	return string(f.Status)
 }
 
-// standingsIn gives those that some figure has.
-func standingsIn(c report.FigureCounts) []standing {
-	return slices.DeleteFunc(slices.Clone(standings), func(s standing) bool { return s.count(c) == 0 })
+// categoriesIn gives the categories that at least one figure has.
+func categoriesIn(c report.FigureCounts) []figureCategory {
+	return slices.DeleteFunc(slices.Clone(figureCategories), func(s figureCategory) bool { return s.count(c) == 0 })
 }
 
 // figureTally says how many figures were stated, traced and found to differ, or that none could be compared.
@@ -74,7 +74,7 @@ func figureTally(c report.FigureCounts) string {
 	return phrase.Count(c.Stated, "reported number", "reported numbers") + " found: " + strings.Join(parts, ", ") + "."
 }
 
-// A difference is a finding, and the figures that it tells of.
+// A difference is a finding about figures that differ, together with those figures.
 type difference struct {
 	report.Finding
 	// index is the finding's place in the report.
@@ -146,7 +146,7 @@ var resultHeadings = words.SetOf(`result results benchmark benchmarks performanc
 func untracedLines(r *report.Figures) [][]*report.Figure {
 	var untraced []*report.Figure
 	for i := range r.Figures {
-		if f := &r.Figures[i]; standingOf(f) == string(report.Untraced) {
+		if f := &r.Figures[i]; categoryOf(f) == string(report.Untraced) {
 			untraced = append(untraced, f)
 		}
 	}
@@ -182,25 +182,25 @@ func byLine(figures []*report.Figure) (lines [][]*report.Figure) {
 	return lines
 }
 
-// stated is a figure with its unit.
-func stated(f *report.Figure) string {
+// withUnit gives a figure as it was written, with its unit.
+func withUnit(f *report.Figure) string {
 	if slices.Contains([]string{"", "%", "×", "x", "k", "K", "M", "G"}, f.Unit) {
 		return f.Text + f.Unit
 	}
 	return f.Text + " " + f.Unit
 }
 
-func statedList(figures []*report.Figure) string {
+func listWithUnits(figures []*report.Figure) string {
 	const most = 6
 	texts := make([]string, len(figures))
 	for i, f := range figures {
-		texts[i] = stated(f)
+		texts[i] = withUnit(f)
 	}
 	return phrase.List(texts, most)
 }
 
-// origin says what a figure was compared with, and where that stands.
-func origin(f *report.Figure) string {
+// describeOrigin says what a figure was compared with, and where that is.
+func describeOrigin(f *report.Figure) string {
 	text := cmp.Or(f.Computed, f.Field, "the value")
 	if f.Shown != "" {
 		text += " is " + f.Shown

@@ -49,11 +49,11 @@ func FiguresHTML(w io.Writer, r *report.Figures, documents map[string]*writeup.D
 
 func (w htmlWriter) legend(c report.FigureCounts) {
 	w.printf(`<div class="bar" aria-hidden="true">`)
-	for _, s := range standingsIn(c) {
+	for _, s := range categoriesIn(c) {
 		w.printf(`<span class="%s" style="flex-grow:%d"></span>`, s.name, s.count(c))
 	}
 	w.printf(`</div><ul class="key">`)
-	for _, s := range standingsIn(c) {
+	for _, s := range categoriesIn(c) {
 		w.printf(`<li><span class="figure %s">%s</span> <b>%[1]s</b>: %[3]s`, s.name, phrase.Number(s.count(c)), s.meaning)
 	}
 	w.printf("</ul>")

@@ -32,14 +32,14 @@ func (out markdownWriter) differences(differences []*difference) {
 	}
 	fmt.Fprint(out, "\n### What differs\n\n")
 	shown := head(differences, mostMarkdownItems, out.all)
-	told := toldChanges{}
+	told := shownChanges{}
 	for _, d := range shown {
-		message, figures := d.told(out.all)
+		message, figures := d.messageAndFigures(out.all)
 		fmt.Fprintf(out, "- %s %s%s\n", codeSpan(phrase.Place(d.File, d.Line)), escapeMarkdown(message), d.knownMark())
 		if len(d.figures) > 1 {
 			listed := head(figures, mostMarkdownFigures, out.all)
 			for _, f := range listed {
-				fmt.Fprintf(out, "  - Line %d says %s, but %s\n", f.Line, codeSpan(stated(f)), escapeMarkdown(origin(f)))
+				fmt.Fprintf(out, "  - Line %d says %s, but %s\n", f.Line, codeSpan(withUnit(f)), escapeMarkdown(describeOrigin(f)))
 			}
 			out.more("  - ", len(figures)-len(listed))
 		} else if len(figures) == 1 && figures[0].Passage != "" {
@@ -54,7 +54,7 @@ func (out markdownWriter) writeUps(r *report.Figures) {
 	if len(r.WriteUps) == 0 {
 		return
 	}
-	columns := standingsIn(r.Counts)
+	columns := categoriesIn(r.Counts)
 	fmt.Fprint(out, "\n### Figures by file\n\n| file |")
 	for _, s := range columns {
 		fmt.Fprintf(out, " %s |", s.name)
@@ -78,7 +78,7 @@ func (out markdownWriter) untraced(lines [][]*report.Figure) {
 	fmt.Fprint(out, "\n### Could not be compared with data (untraced), so check these yourself\n\n")
 	shown := head(lines, mostMarkdownItems, out.all)
 	for _, figures := range shown {
-		fmt.Fprintf(out, "- %s %s", codeSpan(phrase.Place(figures[0].Source, figures[0].Line)), escapeMarkdown(statedList(figures)))
+		fmt.Fprintf(out, "- %s %s", codeSpan(phrase.Place(figures[0].Source, figures[0].Line)), escapeMarkdown(listWithUnits(figures)))
 		if passage := figures[0].Passage; passage != "" {
 			fmt.Fprintf(out, " in %s", codeSpan(passage))
 		}

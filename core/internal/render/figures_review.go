@@ -27,7 +27,7 @@ type LegendEntry struct {
 func WriteUps(r *report.Figures) (listed []WriteUp) {
 	for _, w := range rankedWriteUps(r) {
 		each := WriteUp{Path: w.Path, Stated: w.Counts.Stated, Differs: w.Counts.Differs, Legend: []LegendEntry{}}
-		for _, s := range standingsIn(w.Counts) {
+		for _, s := range categoriesIn(w.Counts) {
 			each.Legend = append(each.Legend, LegendEntry{s.name, s.meaning, s.count(w.Counts)})
 		}
 		listed = append(listed, each)

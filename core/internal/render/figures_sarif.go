@@ -28,7 +28,7 @@ func FiguresSARIF(w io.Writer, r *report.Figures, checks []check.Description, st
 			for _, f := range d.figures {
 				if !seen[f.Target] {
 					seen[f.Target] = true
-					run.results = append(run.results, result.echo(p, f.Target, style.sarifLocation(f.Target, f.TargetLine), history))
+					run.results = append(run.results, result.repeatedOn(p, f.Target, style.sarifLocation(f.Target, f.TargetLine), history))
 				}
 			}
 		}
@@ -47,12 +47,12 @@ func (s Style) sarifFigures(figures []*report.Figure) (first, related []sarifLoc
 		if i == 0 {
 			first = append(first, at)
 		} else {
-			at.ID, at.Message = len(related)+1, sarifMessage("The write-up also says "+stated(f))
+			at.ID, at.Message = len(related)+1, sarifMessage("The write-up also says "+withUnit(f))
 			related = append(related, at)
 		}
 		if f.Target != "" {
 			value := s.sarifLocation(f.Target, f.TargetLine)
-			value.ID, value.Message, value.Physical.Region.StartColumn = len(related)+1, sarifMessage(origin(f)), f.TargetColumn
+			value.ID, value.Message, value.Physical.Region.StartColumn = len(related)+1, sarifMessage(describeOrigin(f)), f.TargetColumn
 			related = append(related, value)
 		}
 	}

@@ -32,23 +32,23 @@ func FiguresText(w io.Writer, r *report.Figures, style Style) error {
 }
 
 func (out textWriter) differences(differences []*difference) {
-	left, told := differenceLines, toldChanges{}
+	left, told := differenceLines, shownChanges{}
 	for start, end := 0, 1; start < len(differences); start, end = end, end+1 {
 		for end < len(differences) && differences[end].sharesPassage(differences[start]) {
 			end++
 		}
 		together, details := differences[start:end], out.detailsOf(differences[start])
 		for i, d := range together {
-			if h := d.history(); h != nil && !slices.ContainsFunc(together[:i], h.isThatOf) {
+			if h := d.history(); h != nil && !slices.ContainsFunc(together[:i], h.isSameAsFor) {
 				details = append(details, h.indented(told.changesFor(h, out.All))...)
 			}
 		}
 		left--
 		for _, d := range together {
-			left -= height(phrase.Place(d.File, d.Line) + ": " + d.Message)
+			left -= screenHeight(phrase.Place(d.File, d.Line) + ": " + d.Message)
 		}
 		for _, line := range details {
-			left -= height(line)
+			left -= screenHeight(line)
 		}
 		if out.line(); left < 0 && start > 0 && !out.All {
 			out.more("", len(differences)-start, "difference", "differences")
@@ -59,7 +59,7 @@ func (out textWriter) differences(differences []*difference) {
 			if d.isKnown {
 				colour = faint
 			}
-			message, _ := d.told(out.All)
+			message, _ := d.messageAndFigures(out.All)
 			out.line(out.paint(colour, phrase.Place(d.File, d.Line)+":"), " ", phrase.Visible(message), " ", out.paint(faint, "["+d.Check+"]"), d.knownMark())
 		}
 		for _, line := range details {
@@ -77,7 +77,7 @@ func (d *difference) sharesPassage(other *difference) bool {
 // detailsOf quotes a difference's sentence or row. Where it has several figures, the message cannot give each, so the first few follow.
 func (out textWriter) detailsOf(d *difference) (lines []string) {
 	const mostFigures = 3
-	_, listed := d.told(out.All)
+	_, listed := d.messageAndFigures(out.All)
 	shown := head(listed, mostFigures, out.All)
 	for _, figures := range byLine(shown) {
 		if figures[0].Passage != "" {
@@ -85,7 +85,7 @@ func (out textWriter) detailsOf(d *difference) (lines []string) {
 		}
 		for _, f := range figures {
 			if len(d.figures) > 1 {
-				lines = append(lines, fmt.Sprintf("  line %d says %s, but %s", f.Line, stated(f), origin(f)))
+				lines = append(lines, fmt.Sprintf("  line %d says %s, but %s", f.Line, withUnit(f), describeOrigin(f)))
 			}
 		}
 	}
@@ -99,18 +99,18 @@ func (out textWriter) writeUps(r *report.Figures) {
 	if len(r.WriteUps) == 0 {
 		return
 	}
-	columns := standingsIn(r.Counts)
-	row := func(cell func(standing) string) (text string) {
+	columns := categoriesIn(r.Counts)
+	row := func(cell func(figureCategory) string) (text string) {
 		for _, s := range columns {
 			text += fmt.Sprintf("%*s  ", max(len(s.name), len(phrase.Number(s.count(r.Counts)))), cell(s))
 		}
 		return text
 	}
 	out.line()
-	out.line(out.paint(bold, row(func(s standing) string { return s.name })+"file"))
+	out.line(out.paint(bold, row(func(s figureCategory) string { return s.name })+"file"))
 	shown := head(rankedWriteUps(r), writeUpLines, out.All)
 	for _, w := range shown {
-		out.line(row(func(s standing) string { return phrase.Number(s.count(w.Counts)) }), phrase.Visible(w.Path))
+		out.line(row(func(s figureCategory) string { return phrase.Number(s.count(w.Counts)) }), phrase.Visible(w.Path))
 	}
 	out.more("", len(r.WriteUps)-len(shown), "file", "files")
 }
@@ -126,7 +126,7 @@ func (out textWriter) untraced(r *report.Figures) {
 	for _, figures := range head(lines, untracedFigureLines, out.All) {
 		const leastQuoted = 30
 		f := figures[0]
-		lead, passage := phrase.Place(f.Source, f.Line)+": "+statedList(figures), f.Passage
+		lead, passage := phrase.Place(f.Source, f.Line)+": "+listWithUnits(figures), f.Passage
 		if !out.All {
 			passage = phrase.Clip(passage, max(leastQuoted, screenWidth-len(lead)-len("    > …")))
 		}

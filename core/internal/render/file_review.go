@@ -14,13 +14,13 @@ type FileReview struct {
 	Bytes  int64  `json:"bytes"`
 	SHA256 string `json:"sha256"`
 	Share
-	// Backers are the signatures and the expected digest that bear on it, directly or through other files.
+	// Backers are the signatures and the expected digest that cover the file, directly or through other files.
 	Backers []Backer `json:"backers"`
 	// Claims are all that are about it, worst first.
 	Claims []Item `json:"claims"`
 }
 
-// Backer is a signature or an expected digest, as it bears on one file.
+// Backer is a signature or an expected digest that covers one file.
 type Backer struct {
 	// Status is that of the signature, or expected.
 	Status string `json:"status"`
@@ -32,7 +32,7 @@ type Backer struct {
 
 const expected = "expected"
 
-// unchangedBy words a covered file by the status of its best backer.
+// unchangedBy gives the sentence for a covered file, by the status of its best backer.
 var unchangedBy = map[string]string{
 	string(report.Trusted):       "A signature that you trust shows that this file is unchanged.",
 	expected:                     "The checksum that you gave shows that this file is unchanged.",
@@ -79,7 +79,8 @@ func chainTo(r *report.Report, f report.File, before func(report.File) string) [
 	return chain
 }
 
-// trustedSigners goes by the report's chains alone, since a matching digest does not always pass trust on.
+// trustedSigners gives the trusted signatures that cover f. It follows only the chains that the report records,
+// since a matching digest does not always pass trust on.
 func trustedSigners(r *report.Report, f report.File) (backers []Backer) {
 	chain := chainTo(r, f, func(each report.File) string { return each.TrustedBy })
 	for _, s := range r.Signatures {
@@ -150,7 +151,7 @@ func otherSigners(r *report.Report, f report.File) (backers []Backer) {
 	return backers
 }
 
-// backerOf words a signature that a chain of files starts with.
+// backerOf describes the signature at the start of a chain of files.
 func backerOf(s report.Signature, chain []string) Backer {
 	signer := cmp.Or(s.Signer, "an unnamed signer")
 	var reason, sentence string

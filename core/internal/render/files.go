@@ -35,7 +35,8 @@ var shares = []Share{
 	{Status: report.FileUncovered, IsOutside: true, Label: "outside the scope", Meaning: "You did not ask for this file to be checked, and no checksum was found to cover it."},
 }
 
-// shareAmong gives a file's place among some shares, or -1. It goes by the status alone where a stored report has a pair that no share has.
+// shareAmong gives the index of the share that a file belongs to, or -1. A stored report may combine Status and
+// Covered in a way that no share does. The status alone then decides.
 func shareAmong(among []Share, r *report.Report, f report.File) int {
 	isOutside := false
 	if r.Scope != nil {
@@ -67,8 +68,8 @@ func coverage(r *report.Report) []Share {
 	return filled
 }
 
-// missing gives the paths at which the bundle's absent files are expected.
-func missing(r *report.Report) []string {
+// missingPaths gives the paths at which the bundle's absent files are expected.
+func missingPaths(r *report.Report) []string {
 	paths := []string{}
 	for _, c := range r.Claims {
 		if c.Wanted != "" {

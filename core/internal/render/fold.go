@@ -35,8 +35,8 @@ func (s section) hidesItems() bool { return s.shown < len(s.Items) }
 // isCrowded reports whether there are too many sections for each to have a remedy and a blank line.
 func isCrowded(sections []section) bool { return len(sections) > 8 }
 
-// fit shares what is left of a screen among the sections: failures first, then a row for each in turn.
-func fit(sections []section, used int) {
+// fitToScreen shares what is left of a screen among the sections: failures first, then a row for each in turn.
+func fitToScreen(sections []section, used int) {
 	const frame, firstFailures, mostRows = 6, 5, 12
 	left := screenLines - frame - used - len(sections)
 	grow := func(s *section) {
@@ -45,7 +45,7 @@ func fit(sections []section, used int) {
 		}
 		cost := 0
 		for _, line := range s.lines(s.shown, false) {
-			cost += height(line)
+			cost += screenHeight(line)
 		}
 		if s.shown == 0 && !isCrowded(sections) {
 			cost += 2

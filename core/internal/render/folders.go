@@ -21,7 +21,8 @@ var (
 	settingsFiles  = words.SetOf(`package.json package-lock.json tsconfig.json jsconfig.json composer.json renovate.json`)
 )
 
-// isData tells what a result may rest on from source code, settings and prose. It only decides an order.
+// isData reports whether a file looks like data, as opposed to source code, settings or prose. It only affects the
+// order of a list.
 func isData(file string) bool {
 	isHidden := strings.HasPrefix(file, ".") || strings.Contains(file, "/.")
 	return dataExtensions[strings.ToLower(path.Ext(file))] && !settingsFiles[path.Base(file)] && !isHidden
@@ -117,7 +118,7 @@ func (f folder) item() Item {
 	switch {
 	case len(f.files) == 2:
 		message += ", " + first + " and " + second
-	case height(f.path+message+first+second+":   , such as  and ") == 1:
+	case screenHeight(f.path+message+first+second+":   , such as  and ") == 1:
 		message += ", such as " + first + " and " + second
 	default:
 		message += ", such as " + first

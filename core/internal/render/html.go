@@ -48,7 +48,7 @@ func HTML(w io.Writer, r *report.Report, checks []check.Description, _ Style) er
 	if review.Figures != "" {
 		out.printf("</p><p>%s", review.Figures)
 	}
-	for _, chain := range folded(review.Chains, false) {
+	for _, chain := range firstChains(review.Chains, false) {
 		out.printf("</p><p>Trust: <code>%s</code>", chain)
 	}
 	for _, note := range review.Notes {

@@ -26,7 +26,7 @@ func Markdown(w io.Writer, r *report.Report, checks []check.Description, style S
 	if review.Figures != "" {
 		fmt.Fprintf(out, "\n%s\n", review.Figures)
 	}
-	for _, chain := range folded(review.Chains, style.All) {
+	for _, chain := range firstChains(review.Chains, style.All) {
 		fmt.Fprintf(out, "\nChain of trust: %s\n", codeSpan(chain))
 	}
 	for _, note := range review.Notes {

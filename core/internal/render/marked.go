@@ -96,12 +96,12 @@ func figuresOf(r *report.Figures, path string) []report.Figure {
 }
 
 func markOf(f *report.Figure) *Mark {
-	mark := &Mark{Status: standingOf(f), Line: f.Line, Column: f.Column, Origin: origin(f), Sentence: sentenceOn(f), Data: dataOf(f)}
+	mark := &Mark{Status: categoryOf(f), Line: f.Line, Column: f.Column, Origin: describeOrigin(f), Sentence: describeFigure(f), Data: dataOf(f)}
 	switch f.Status {
 	case report.Differs:
 		mark.Instead = f.Shown
 	case report.Untraced:
-		mark.Origin = standings[slices.IndexFunc(standings, func(s standing) bool { return s.name == mark.Status })].meaning
+		mark.Origin = figureCategories[slices.IndexFunc(figureCategories, func(s figureCategory) bool { return s.name == mark.Status })].meaning
 	}
 	return mark
 }
@@ -117,19 +117,19 @@ func dataOf(f *report.Figure) *Place {
 	return place
 }
 
-func sentenceOn(f *report.Figure) string {
-	says := "Line " + strconv.Itoa(f.Line) + " says " + stated(f)
-	switch standingOf(f) {
+func describeFigure(f *report.Figure) string {
+	says := "Line " + strconv.Itoa(f.Line) + " says " + withUnit(f)
+	switch categoryOf(f) {
 	case "untraced":
 		return says + ". No data here could be compared with it. It may well be right."
 	case "exempt":
 		return says + ". A comment in the write-up exempts it, so it was not compared."
 	case "consistent":
-		return says + ", and " + origin(f) + ". It agrees with other reported numbers, but no data here confirms those."
+		return says + ", and " + describeOrigin(f) + ". It agrees with other reported numbers, but no data here confirms those."
 	case "differs":
-		says += ", but " + origin(f) + "."
+		says += ", but " + describeOrigin(f) + "."
 	default:
-		says += ", and " + origin(f) + "."
+		says += ", and " + describeOrigin(f) + "."
 	}
 	if f.How == report.ByAggregate && f.Target != "" {
 		says += " That is where those values start."

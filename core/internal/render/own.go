@@ -7,7 +7,7 @@ import (
 	"github.com/assay-verify/assay/core/internal/verdict"
 )
 
-// openings are how the forms for people start.
+// openings are the first words of the reports in text and Markdown.
 var openings = []string{"PASS  ", "FAIL  ", "QUALIFIED  ", "UNPROVEN  ", "DIFFERS  ", "TRACED  ", "UNTRACED  ", "## assay"}
 
 // IsReport reports whether a text is a whole report of assay's, in any form. A write-up that quotes one is not.

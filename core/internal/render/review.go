@@ -6,8 +6,8 @@ import (
 	"github.com/assay-verify/assay/core/report"
 )
 
-// Review is a report arranged for a reader: what needs attention, worst first,
-// with repeats grouped. Every front door words its answer from it.
+// Review is a report arranged for a reader: what needs attention, worst first, with repeats grouped. The command and
+// the page both take their wording from it.
 type Review struct {
 	Verdict report.Verdict `json:"verdict"`
 	// Meaning says in a few words what the verdict means.
@@ -22,20 +22,20 @@ type Review struct {
 	Figures  string  `json:"figures"`
 	Coverage []Share `json:"coverage"`
 	Groups   []Group `json:"groups"`
-	// Chains says by which files trust comes from each signer to the rest. The page draws them in its map instead.
+	// Chains has a line for each path by which trust passes from a signer to files. The page draws these in its map instead.
 	Chains []string `json:"-"`
-	// Notes says what narrows the guarantee, how the content of each opened archive fared, and what signed files were built from.
+	// Notes lists the limits of the guarantee, the verdict on each opened archive, and what signed files were built from.
 	Notes []string `json:"notes"`
 	// Missing holds the paths at which absent files are expected.
 	Missing []string `json:"missing"`
 }
 
-// Group is all occasions of one kind of trouble.
+// Group is all the problems of one kind.
 type Group struct {
 	// ID is the name of the status, reservation or check.
 	ID    string        `json:"id"`
 	Level verdict.Level `json:"level"`
-	// Title says what is the matter, and how often.
+	// Title says what is wrong, and how often.
 	Title string `json:"title"`
 	// Remedy says what to do, or what to ask the author.
 	Remedy string `json:"remedy"`
@@ -44,13 +44,13 @@ type Group struct {
 	IsFolded bool `json:"isFolded,omitempty"`
 }
 
-// Item is one occasion. File is empty where it concerns the whole bundle, and
-// Line is 0 where it concerns the whole file. Message may be empty.
+// Item is one problem. File is empty if it concerns the whole bundle, and Line is 0 if it concerns the whole file.
+// Message may be empty.
 type Item struct {
 	File    string `json:"file"`
 	Line    int    `json:"line"`
 	Message string `json:"message"`
-	// About is the file that the occasion concerns, where that is here and is not File.
+	// About is the file that the problem concerns, if that is in the bundle and is not File.
 	About string `json:"about,omitempty"`
 	// Subject is the same for the items of a group that repeat one another, and may be empty.
 	Subject string `json:"subject,omitempty"`
@@ -58,7 +58,7 @@ type Item struct {
 	Allowance string `json:"allowance,omitempty"`
 	// History names the earlier version that has a claim's digest, where one was found.
 	History *History `json:"history,omitempty"`
-	// Status is that of a claim, among those on one file.
+	// Status is the claim's status. It is set only in a [FileReview].
 	Status report.Status `json:"status,omitempty"`
 	// Figure is the place of a figure that differs, and Data that of the value that it was compared with.
 	// A stored report has neither.

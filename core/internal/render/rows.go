@@ -11,7 +11,7 @@ type row struct {
 	Item
 	// members are the items that it stands for.
 	members []Item
-	// counted is its share of the number in the group's title.
+	// counted is how much the row contributes to the number in the group's title.
 	counted int
 }
 
@@ -46,7 +46,7 @@ func rowsOf(g Group, all bool) []row {
 	return rows
 }
 
-// countOf gives the share that some rows have of the number in their group's title.
+// countOf gives how much some rows contribute to the number in their group's title.
 func countOf(rows []row) (n int) {
 	for _, r := range rows {
 		n += r.counted

@@ -72,7 +72,7 @@ func SARIF(w io.Writer, r *report.Report, checks []check.Description, style Styl
 	if style.Baseline != nil {
 		run.areNew = verdict.AreNew(style.Baseline, r, problems)
 	}
-	claims, echoes := claimsBehind(r, problems), map[[2]string]int{}
+	claims, echoes := claimsOfProblems(r, problems), map[[2]string]int{}
 	for i, fingerprint := range verdict.Fingerprints(r, problems) {
 		p, history := problems[i], claimHistory(claims[i])
 		if p.Level == verdict.LevelAllowed {
@@ -91,7 +91,7 @@ func SARIF(w io.Writer, r *report.Report, checks []check.Description, style Styl
 			continue
 		}
 		// A file has one result however many claims it breaks, and that is new if any of them is.
-		key, echo := [2]string{p.ID, edited}, result.echo(p, edited, style.sarifLocation(edited, 0), history)
+		key, echo := [2]string{p.ID, edited}, result.repeatedOn(p, edited, style.sarifLocation(edited, 0), history)
 		if at, seen := echoes[key]; !seen {
 			echoes[key], run.results = len(run.results), append(run.results, echo)
 		} else if echo.isNew() && !run.results[at].isNew() {

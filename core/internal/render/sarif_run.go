@@ -57,9 +57,9 @@ func withHistory(message string, history *History) sarifText {
 	return *sarifMessage(append([]string{message}, history.lines(fewChanges)...)...)
 }
 
-// echo repeats a problem's result on the file that it is about. A forge shows only the results on the files that a pull
-// request touches, and the document that states a digest or a figure is often not one of them.
-func (r sarifResult) echo(p verdict.Problem, file string, at sarifLocation, history *History) sarifResult {
+// repeatedOn copies a problem's result to the file that it is about. GitHub shows only the results on files that a
+// pull request touches, and the document that states a digest or a figure is often not one of them.
+func (r sarifResult) repeatedOn(p verdict.Problem, file string, at sarifLocation, history *History) sarifResult {
 	r.Message = withHistory(phrase.Place(p.File, p.Line)+": "+p.Message, history)
 	r.Locations, r.Related = []sarifLocation{at}, r.Locations
 	r.Fingerprints = map[string]string{fingerprintKey: digest.Sum([]byte(r.Fingerprints[fingerprintKey]+"\n"+file)) + ":1"}

@@ -8,8 +8,8 @@ import (
 	"github.com/assay-verify/assay/core/report"
 )
 
-// sources says what the signed files were built from: once for each repository and commit, trusted signers first.
-func sources(r *report.Report) []string {
+// buildSources says what the signed files were built from: once for each repository and commit, trusted signers first.
+func buildSources(r *report.Report) []string {
 	type source struct {
 		rank int
 		name string
@@ -35,14 +35,14 @@ func sources(r *report.Report) []string {
 		files[from] = append(files[from], s.Source)
 	}
 	slices.SortStableFunc(order, func(a, b source) int { return cmp.Compare(a.rank, b.rank) })
-	standings := [...]string{"checked", "checked, but you have not said that you trust this signer for it", "only stated, and not checked"}
+	checkedLabels := [...]string{"checked", "checked, but you have not said that you trust this signer for it", "only stated, and not checked"}
 	lines := make([]string, len(order))
 	for i, from := range order {
 		where := files[from][0]
 		if others := len(slices.Compact(files[from])) - 1; others > 0 {
 			where += " and " + phrase.Count(others, "other file", "other files")
 		}
-		lines[i] = "Source of " + where + ": " + from.name + " (" + standings[from.rank] + ")."
+		lines[i] = "Source of " + where + ": " + from.name + " (" + checkedLabels[from.rank] + ")."
 	}
 	return lines
 }

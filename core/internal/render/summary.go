@@ -32,7 +32,7 @@ func summaryLines(r *report.Report, all bool) []string {
 		lines = append(lines, title)
 		for _, fact := range s.Facts {
 			last, stated := len(lines)-1, fact.Name+": "+fact.Value
-			if lines[last] != title && height(lines[last]+" · "+stated) == 1 {
+			if lines[last] != title && screenHeight(lines[last]+" · "+stated) == 1 {
 				lines[last] += " · " + stated
 			} else {
 				lines = append(lines, "  "+stated)

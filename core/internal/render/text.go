@@ -49,10 +49,10 @@ func Text(w io.Writer, r *report.Report, checks []check.Description, opts Style)
 	out.line(out.paint(verdictColours[r.Verdict], strings.ToUpper(string(r.Verdict))), "  ", out.paint(bold, review.Headline))
 	out.line(review.Meaning, ".")
 	out.line(review.Tally)
-	summaries, used := summaryLines(r, opts.All), height(review.Headline)+height(review.Tally)
+	summaries, used := summaryLines(r, opts.All), screenHeight(review.Headline)+screenHeight(review.Tally)
 	if review.Figures != "" {
 		out.line(review.Figures)
-		used += height(review.Figures)
+		used += screenHeight(review.Figures)
 	}
 	// With a worse verdict, to accept a reservation would change nothing.
 	explainsReservations := r.Verdict == report.Qualified
@@ -65,7 +65,7 @@ func Text(w io.Writer, r *report.Report, checks []check.Description, opts Style)
 	}
 	for _, line := range summaries {
 		out.line(phrase.Visible(line))
-		used += height(line)
+		used += screenHeight(line)
 	}
 
 	sections := make([]section, len(review.Groups))
@@ -73,7 +73,7 @@ func Text(w io.Writer, r *report.Report, checks []check.Description, opts Style)
 		sections[i] = newSection(g, opts.All)
 	}
 	if !opts.All {
-		fit(sections, used)
+		fitToScreen(sections, used)
 	}
 	crowded := isCrowded(sections) && !opts.All
 	for i, s := range sections {
@@ -96,7 +96,7 @@ func Text(w io.Writer, r *report.Report, checks []check.Description, opts Style)
 	if r.Figures != nil && (r.Figures.Differs > 0 || verdict.LeadsWithFigures(r)) {
 		out.line(out.paint(faint, "Run assay figures to see each reported number beside its data."))
 	}
-	for _, chain := range folded(review.Chains, opts.All) {
+	for _, chain := range firstChains(review.Chains, opts.All) {
 		out.line("Chain of trust: ", phrase.Visible(chain))
 	}
 	for _, note := range review.Notes {
@@ -156,5 +156,5 @@ func (out textWriter) paint(colour, text string) string {
 	return "\x1b[" + colour + "m" + text + "\x1b[0m"
 }
 
-// height is how many lines of a screen a text takes.
-func height(text string) int { return 1 + (utf8.RuneCountInString(text)+1)/screenWidth }
+// screenHeight is how many lines of a screen a text takes.
+func screenHeight(text string) int { return 1 + (utf8.RuneCountInString(text)+1)/screenWidth }

@@ -18,14 +18,14 @@ type Voucher struct {
 	Title string `json:"title"`
 	// IsFile says that Title is a path.
 	IsFile bool `json:"isFile"`
-	// Standing says what the node's own word is worth.
+	// Standing says how far the node itself can be trusted, such as "not signed".
 	Standing string `json:"standing"`
-	// Leaves are the files that it speaks of and that vouch for no others, by what became of them, worst first.
+	// Leaves are the files that the node has claims on and that vouch for no others, grouped by status, worst first.
 	Leaves   []Leaves   `json:"leaves"`
 	Vouchers []*Voucher `json:"vouchers"`
 }
 
-// Leaves are files that fared alike.
+// Leaves are the files under one node that have the same status.
 type Leaves struct {
 	// Status is that of a file, or absent.
 	Status string `json:"status"`
@@ -42,8 +42,8 @@ var leafKinds = []struct{ status, one, many string }{
 }
 
 type mapper struct {
-	// speaksOf holds, for each source, what became of each file that it has a claim on.
-	speaksOf   map[string]map[string]string
+	// targetsOf holds, for each source, the status of each file that it has a claim on.
+	targetsOf  map[string]map[string]string
 	isReceipt  map[string]bool
 	isManifest map[string]bool
 	placed     map[string]bool
@@ -57,7 +57,7 @@ func Map(r *report.Report) []*Voucher {
 	// Roots come first, so that a covered document stands under what covers it.
 	for _, isRoot := range []bool{true, false} {
 		for _, f := range r.Files {
-			if m.speaksOf[f.Path] != nil && !m.placed[f.Path] && f.Covered != isRoot {
+			if m.targetsOf[f.Path] != nil && !m.placed[f.Path] && f.Covered != isRoot {
 				standing := "not signed"
 				if f.Covered {
 					standing = "vouched for"
@@ -98,11 +98,11 @@ func newMapper(r *report.Report) *mapper {
 		if file == "" {
 			continue
 		}
-		if m.speaksOf[c.Source] == nil {
-			m.speaksOf[c.Source], m.isManifest[c.Source] = map[string]string{}, c.Name != ""
+		if m.targetsOf[c.Source] == nil {
+			m.targetsOf[c.Source], m.isManifest[c.Source] = map[string]string{}, c.Name != ""
 		}
-		if known := m.speaksOf[c.Source][file]; known == "" || known == string(report.FileCovered) {
-			m.speaksOf[c.Source][file] = status
+		if known := m.targetsOf[c.Source][file]; known == "" || known == string(report.FileCovered) {
+			m.targetsOf[c.Source][file] = status
 		}
 		if c.Receipt != "" {
 			m.isReceipt[c.Receipt] = true
@@ -110,10 +110,10 @@ func newMapper(r *report.Report) *mapper {
 	}
 	for _, s := range r.Signatures {
 		if title, isJudged := signerTitles[s.Status]; isJudged && s.Target != "" {
-			if m.speaksOf[s.Source] == nil {
-				m.speaksOf[s.Source] = map[string]string{}
+			if m.targetsOf[s.Source] == nil {
+				m.targetsOf[s.Source] = map[string]string{}
 			}
-			m.speaksOf[s.Source][s.Target] = title[1]
+			m.targetsOf[s.Source][s.Target] = title[1]
 		}
 	}
 	return m
@@ -171,7 +171,7 @@ func (m *mapper) document(file, standing string, depth int) *Voucher {
 	} else if m.isManifest[file] {
 		v.Kind = "manifest"
 	}
-	return m.fill(v, m.speaksOf[file], depth)
+	return m.fill(v, m.targetsOf[file], depth)
 }
 
 func (m *mapper) fill(v *Voucher, files map[string]string, depth int) *Voucher {
@@ -179,7 +179,7 @@ func (m *mapper) fill(v *Voucher, files map[string]string, depth int) *Voucher {
 	v.Leaves, v.Vouchers = []Leaves{}, []*Voucher{}
 	byStatus := map[string][]string{}
 	for _, file := range slices.Sorted(maps.Keys(files)) {
-		if files[file] == string(report.FileCovered) && m.speaksOf[file] != nil && !m.placed[file] && depth < deepest {
+		if files[file] == string(report.FileCovered) && m.targetsOf[file] != nil && !m.placed[file] && depth < deepest {
 			v.Vouchers = append(v.Vouchers, m.document(file, "unchanged", depth+1))
 		} else {
 			byStatus[files[file]] = append(byStatus[files[file]], file)

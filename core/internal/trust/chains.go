@@ -10,31 +10,32 @@ import (
 	"github.com/assay-verify/assay/core/internal/evidence"
 )
 
-// chains are those from one kind of anchor, while they are followed.
+// chains holds the state while the chains from one kind of anchor are followed: signatures, or expected digests.
 type chains struct {
 	ctx context.Context
-	*places
+	*fileIndex
 	trust *evidence.Trust
 	// before gives, for each file on a chain, the one before it.
 	before map[*evidence.File]*evidence.File
-	// whole holds the files on a chain whose every claim it covers.
+	// whole holds the files on a chain that it covers in full, with every claim in them.
 	whole map[*evidence.File]bool
 	// seals gives the list of each sealed folder.
 	seals map[string]*evidence.File
-	// tops holds, for each anchor, the file that its names are relative to. It has nil for the bundle as a whole.
-	tops []*evidence.File
+	// anchorBases holds, for each anchor, the file that its names are relative to. It has nil for the bundle as a whole.
+	anchorBases []*evidence.File
 }
 
-func newChains(ctx context.Context, places *places, trust *evidence.Trust, before map[*evidence.File]*evidence.File) *chains {
-	return &chains{ctx: ctx, places: places, trust: trust, before: before, whole: map[*evidence.File]bool{}, seals: map[string]*evidence.File{}}
+func newChains(ctx context.Context, index *fileIndex, trust *evidence.Trust, before map[*evidence.File]*evidence.File) *chains {
+	return &chains{ctx: ctx, fileIndex: index, trust: trust, before: before, whole: map[*evidence.File]bool{}, seals: map[string]*evidence.File{}}
 }
 
-// isOne reports whether there is a single anchor, and it stands at the root.
-func (c *chains) isOne() bool {
-	return slices.Contains(c.tops, nil) || len(c.tops) == 1 && c.tops[0].Folder() == ""
+// hasOneRootAnchor reports whether a single anchor, at the bundle's root, covers all of these chains.
+func (c *chains) hasOneRootAnchor() bool {
+	return slices.Contains(c.anchorBases, nil) || len(c.anchorBases) == 1 && c.anchorBases[0].Folder() == ""
 }
 
-// add puts a whole file on the chain, and reports whether it is new there.
+// add puts a whole file on the chain, and reports whether it was added. Inside a sealed folder, only the seal's list
+// can add a file.
 func (c *chains) add(f, before *evidence.File) bool {
 	if list := c.sealAround(f); c.whole[f] || list != nil && list != before && list != f {
 		return false
@@ -54,15 +55,15 @@ func (c *chains) sealAround(f *evidence.File) *evidence.File {
 	return nil
 }
 
-// spread goes on from the files that an anchor covers directly, and from those that a manifest has
-// listed already. It takes a step at a time, so that the shortest chain wins.
-func (c *chains) spread(sources, next []*evidence.File) {
+// extend follows the claims of sources, which an anchor covers directly, and then those of next, which a signed
+// manifest lists. It goes breadth first, so that each file gets its shortest chain.
+func (c *chains) extend(sources, next []*evidence.File) {
 	for isDirect := true; len(sources)+len(next) > 0 && c.ctx.Err() == nil; isDirect = false {
-		// All of a step is ruled on before any of it is followed, so that the order of the files does not matter.
+		// All rulings of one level are made before any is followed, so that the order of the files does not matter.
 		rulings := make([][]evidence.Ruling, len(sources))
 		for i, source := range sources {
-			if c.trust.Followed[source], rulings[i] = true, c.byName(source, c.baseOf(source)); !isDirect {
-				c.relax(source, rulings[i])
+			if c.trust.Followed[source], rulings[i] = true, c.ruleByName(source, c.baseOf(source)); !isDirect {
+				c.relaxRulings(source, rulings[i])
 			}
 		}
 		for i, source := range sources {
@@ -72,9 +73,10 @@ func (c *chains) spread(sources, next []*evidence.File) {
 	}
 }
 
-// relax keeps a document that is merely listed from being held to a manifest's rules, where it is not one.
-// What it says of a file that is on the chain already, or that lives elsewhere, is the author's own affair.
-func (c *chains) relax(source *evidence.File, rulings []evidence.Ruling) {
+// relaxRulings weakens the rulings of a document that an anchor covers only indirectly. Claims on files that are
+// already on the chain, or that live elsewhere, get no ruling. If no other claim names a file that is here, the
+// document is not a manifest, and its remaining claims only require that their files exist.
+func (c *chains) relaxRulings(source *evidence.File, rulings []evidence.Ruling) {
 	isManifest := false
 	for i, r := range rulings {
 		if c.whole[r.Target] || source.Claims[i].Demotion == claim.Elsewhere {
@@ -89,7 +91,8 @@ func (c *chains) relax(source *evidence.File, rulings []evidence.Ruling) {
 	}
 }
 
-// follow keeps a source's rulings, and adds the files that bear out all of them. It gives those that are new.
+// follow stores a source's rulings, and adds each file that matches all of the source's claims on it. It gives the
+// files that it added.
 func (c *chains) follow(source *evidence.File, rulings []evidence.Ruling) (added []*evidence.File) {
 	kept := c.trust.Rulings[source]
 	if kept == nil {

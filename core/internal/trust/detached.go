@@ -8,11 +8,12 @@ import (
 	"github.com/assay-verify/assay/core/report"
 )
 
-// SignedApart gives the files that a trusted signature in another file is over. Nothing signs their names.
+// SignedApart gives the files that have a trusted detached signature. Such a signature covers a file's content, but
+// not its name.
 func SignedApart(files []*evidence.File) (signed []*evidence.File) {
-	places, seen := newPlaces(files), map[*evidence.File]bool{}
+	index, seen := newFileIndex(files), map[*evidence.File]bool{}
 	for _, f := range files {
-		if target := places.signedBy(f); target != nil && !seen[target] {
+		if target := index.signedBy(f); target != nil && !seen[target] {
 			signed, seen[target] = append(signed, target), true
 		}
 	}
@@ -20,10 +21,10 @@ func SignedApart(files []*evidence.File) (signed []*evidence.File) {
 }
 
 // signedBy gives the other file that a file's trusted signatures are over, or nil.
-func (p *places) signedBy(f *evidence.File) *evidence.File {
+func (x *fileIndex) signedBy(f *evidence.File) *evidence.File {
 	for _, s := range f.Signatures {
 		if s.Status == report.Trusted && s.Target != "" {
-			return p.byPath()[s.Target]
+			return x.byPath()[s.Target]
 		}
 	}
 	return nil
@@ -48,7 +49,7 @@ func (c *chains) fromDetached(f *evidence.File, firsts map[string]*evidence.File
 		c.trust.Weak[f] = f.WeakSignature
 	}
 	if c.add(content, f) {
-		covered, c.tops = append(covered, content), append(c.tops, content)
+		covered, c.anchorBases = append(covered, content), append(c.anchorBases, content)
 	}
 	if target != nil && target != content {
 		c.add(target, f)
@@ -56,8 +57,9 @@ func (c *chains) fromDetached(f *evidence.File, firsts map[string]*evidence.File
 	return covered
 }
 
-// isAddedCopy reports whether a signature was met before, and brings nothing but itself or a second copy of a list.
-// Otherwise anyone could add files to a signed folder. A release may well be there twice, as "latest" and by its version.
+// isAddedCopy reports whether a signature is a copy of one seen before that covers nothing new, or only a second
+// copy of a list. Such a copy is not trusted, or anyone could add files to a signed folder. A second copy of a
+// release is accepted, since one is often published both as "latest" and under its version.
 func (c *chains) isAddedCopy(f, content *evidence.File, firsts map[string]*evidence.File) bool {
 	if slices.ContainsFunc(f.Signings, func(signing string) bool { return firsts[signing] == nil }) {
 		return false

@@ -23,12 +23,12 @@ func (c *chains) fromDigests(anchors Anchors) {
 		e := evidence.Expectation{Checksum: expected, Found: expected.Hex}
 		switch file := c.fileWith(expected); {
 		case expected.Hex == anchors.Archive[expected.Algorithm]:
-			e.Of, c.trust.PinsArchive = c.pinAll(given, evidence.TheArchive), true
+			e.Of, c.trust.PinsArchive = c.coverAll(given, evidence.TheArchive), true
 		case expected == ofAll:
-			e.Of = c.pinAll(c.files, "the whole bundle")
+			e.Of = c.coverAll(c.files, "the whole bundle")
 		case expected == ofGiven:
-			e.Of = c.pinAll(given, "the bundle without the files that were added")
-		case file != nil && (anchors.Archive == nil || file.Added || c.countsInArchive(file, anchors)):
+			e.Of = c.coverAll(given, "the bundle without the files that were added")
+		case file != nil && (anchors.Archive == nil || file.Added || c.memberMayMatch(file, anchors)):
 			if e.Of, e.File = file.Path, file; !slices.Contains(sources, file) {
 				sources = append(sources, file)
 			}
@@ -49,27 +49,28 @@ func (c *chains) fromDigests(anchors Anchors) {
 	}
 	for _, f := range sources {
 		c.add(f, f)
-		c.tops, c.trust.PinsList = append(c.tops, f), c.trust.PinsList || c.isManifest(f)
+		c.anchorBases, c.trust.PinsList = append(c.anchorBases, f), c.trust.PinsList || c.isManifest(f)
 	}
-	c.spread(sources, nil)
+	c.extend(sources, nil)
 }
 
-// countsInArchive reports whether a member can meet a checksum. Whoever is told a download's digest could be sent a forged
-// archive with the real download inside it, so the member must not be such a download by its name or its bytes.
-func (c *chains) countsInArchive(member *evidence.File, anchors Anchors) bool {
+// memberMayMatch reports whether a file inside the archive may satisfy an expected checksum. An attacker could send
+// a forged archive that contains the real download. So the member must not look like that download, by its name or
+// by its content.
+func (c *chains) memberMayMatch(member *evidence.File, anchors Anchors) bool {
 	mayBeTheDownload := member.Archive != "" || member.IsCompressed || strings.EqualFold(path.Base(member.Path), anchors.ArchiveName)
 	return !mayBeTheDownload && (anchors.IsNamedAsArchive || c.isManifest(member))
 }
 
-func (c *chains) pinAll(files []*evidence.File, what string) string {
+func (c *chains) coverAll(files []*evidence.File, what string) string {
 	for _, f := range files {
 		c.add(f, f)
 	}
-	c.tops = append(c.tops, nil)
+	c.anchorBases = append(c.anchorBases, nil)
 	return what
 }
 
-// fileWith gives the one file that an expected digest vouches for, so that a copy which is added gains nothing.
+// fileWith gives the file that an expected digest covers. It picks only one, so that an added copy is not covered too.
 func (c *chains) fileWith(expected digest.Checksum) *evidence.File {
 	twins := slices.DeleteFunc(slices.Clone(c.files), func(f *evidence.File) bool { return !f.Has(expected) || f.WasLeftOut })
 	if len(twins) == 0 {
@@ -89,17 +90,18 @@ func (c *chains) fileWith(expected digest.Checksum) *evidence.File {
 	return twins[0]
 }
 
-// isManifest reports whether a document gives the digests of named files, be those names of any use here or not.
-func (p *places) isManifest(f *evidence.File) bool {
+// isManifest reports whether a document states the digests of named files, whether or not those files are here.
+func (x *fileIndex) isManifest(f *evidence.File) bool {
 	bareNames, isOfFiles := map[int]int{}, map[int]bool{}
 	for _, c := range f.Claims {
 		if c.Name != "" && c.Tie >= claim.Likely && c.Recomputed == "" && !c.Optional && !strings.Contains(c.Name, "://") {
 			return true
 		}
-		// Several names without endings are those of files if one of them, or one of their digests, is a file's.
+		// Names without an extension count as file names if one of them is a file's name, or if there are several and one
+		// has a file's digest.
 		if isBareName(c) {
-			isOfFiles[c.Group] = isOfFiles[c.Group] || p.byDigest()[c.Digest] != nil
-			if bareNames[c.Group]++; bareNames[c.Group] > 1 && isOfFiles[c.Group] || p.byBaseName()[strings.ToLower(c.Name)] != nil {
+			isOfFiles[c.Group] = isOfFiles[c.Group] || x.byDigest()[c.Digest] != nil
+			if bareNames[c.Group]++; bareNames[c.Group] > 1 && isOfFiles[c.Group] || x.byBaseName()[strings.ToLower(c.Name)] != nil {
 				return true
 			}
 		}

@@ -15,8 +15,8 @@ import (
 	"github.com/assay-verify/assay/core/internal/input/digest"
 )
 
-// places finds files by their exact paths. Nothing is indexed until an anchor needs it.
-type places struct {
+// A fileIndex finds files by path, base name or digest. Each map is built on first use, so a run without anchors builds none.
+type fileIndex struct {
 	files  []*evidence.File
 	byPath func() map[string]*evidence.File
 	// byBaseName has its keys in lower case.
@@ -24,7 +24,7 @@ type places struct {
 	byDigest   func() map[string][]*evidence.File
 }
 
-func newPlaces(files []*evidence.File) *places {
+func newFileIndex(files []*evidence.File) *fileIndex {
 	index := func(keysOf func(*evidence.File) []string) func() map[string][]*evidence.File {
 		return sync.OnceValue(func() map[string][]*evidence.File {
 			byKey := map[string][]*evidence.File{}
@@ -36,7 +36,7 @@ func newPlaces(files []*evidence.File) *places {
 			return byKey
 		})
 	}
-	return &places{
+	return &fileIndex{
 		files: files,
 		byPath: sync.OnceValue(func() map[string]*evidence.File {
 			byPath := make(map[string]*evidence.File, len(files))
@@ -65,11 +65,12 @@ func relativeName(c *claim.Claim) string {
 }
 
 // namesIn gives the path that each of a source's claims states, and "" for a digest that it merely mentions.
-func (p *places) namesIn(source *evidence.File) []string {
-	// A name without an ending may be a mere label. It is a file's where it, or one that stands with it, shows that.
+func (x *fileIndex) namesIn(source *evidence.File) []string {
+	// A name without an extension may be just a label. It counts as a file's name if its group has a stated claim, or a
+	// name that some file here has.
 	ofFiles := map[int]bool{}
 	for _, c := range source.Claims {
-		ofFiles[c.Group] = ofFiles[c.Group] || c.Tie >= claim.Stated || isBareName(c) && p.byBaseName()[strings.ToLower(c.Name)] != nil
+		ofFiles[c.Group] = ofFiles[c.Group] || c.Tie >= claim.Stated || isBareName(c) && x.byBaseName()[strings.ToLower(c.Name)] != nil
 	}
 	names := make([]string, len(source.Claims))
 	for i := range source.Claims {
@@ -84,8 +85,9 @@ func isBareName(c claim.Claim) bool {
 	return c.Name != "" && c.Tie == claim.Hinted && path.Ext(c.Name) == ""
 }
 
-// isOwnEntry reports whether a line is the one that a list gets of itself, when the shell has made it before the files
-// are listed. Any other claim on the source's own path shows that the source was moved over a file that it names.
+// isOwnEntry reports whether a claim is a list's entry for itself. "sha256sum * > SHA256SUMS" writes one, with the
+// digest of empty input, because the shell creates the list first. Any other claim on the source's own path shows
+// that the source was moved over a file that it names.
 func isOwnEntry(c *claim.Claim) bool {
 	name := strings.ToLower(path.Base(c.Name))
 	return c.Tie == claim.Listed && digest.OfNothing(c.Digest) && (strings.Contains(name, "sum") || strings.Contains(name, "hash") || digest.Named(name) != "")
@@ -93,10 +95,10 @@ func isOwnEntry(c *claim.Claim) bool {
 
 // baseOf gives the folder that a source's names are relative to. That is its own, unless every one of them
 // starts with that folder, or the source signs a folder of another name that stands beside it.
-func (p *places) baseOf(source *evidence.File) string {
-	folder, names := source.Folder(), slices.DeleteFunc(p.namesIn(source), func(name string) bool { return name == "" })
+func (x *fileIndex) baseOf(source *evidence.File) string {
+	folder, names := source.Folder(), slices.DeleteFunc(x.namesIn(source), func(name string) bool { return name == "" })
 	allLieIn := func(base string) bool {
-		return !slices.ContainsFunc(names, func(name string) bool { return p.byPath()[path.Join(base, name)] == nil })
+		return !slices.ContainsFunc(names, func(name string) bool { return x.byPath()[path.Join(base, name)] == nil })
 	}
 	if signed := path.Join(folder, source.SignedFolder); source.SignedFolder != "" && !allLieIn(folder) && allLieIn(signed) {
 		return signed
@@ -107,9 +109,10 @@ func (p *places) baseOf(source *evidence.File) string {
 	return folder
 }
 
-// byName rules on each claim of a source that names a path. Where several name one path, it is those that speak of its present bytes.
-func (p *places) byName(source *evidence.File, base string) []evidence.Ruling {
-	names, best := p.namesIn(source), map[string]int{}
+// ruleByName makes a ruling for each claim of a source that names a path. If several claims name one path, only
+// those that rankOf puts highest get one, since they describe the file as it is now.
+func (x *fileIndex) ruleByName(source *evidence.File, base string) []evidence.Ruling {
+	names, best := x.namesIn(source), map[string]int{}
 	for i, name := range names {
 		if name != "" {
 			names[i] = path.Join(base, name)
@@ -121,10 +124,11 @@ func (p *places) byName(source *evidence.File, base string) []evidence.Ruling {
 		if name == "" || name == source.Path && isOwnEntry(&source.Claims[i]) || rankOf(&source.Claims[i]) < best[name] {
 			continue
 		}
-		target := p.byPath()[name]
+		target := x.byPath()[name]
 		if target == nil {
-			// macOS takes accents apart. But two spellings of one name in a list are two files, and neither stands in for the other.
-			if alike := cmp.Or(p.byPath()[norm.NFC.String(name)], p.byPath()[norm.NFD.String(name)]); alike != nil && best[alike.Path] == 0 && cmp.Or(taken[alike], name) == name {
+			// macOS stores accented letters decomposed, so try both Unicode forms. But if a list has both spellings, they are
+			// two files, and neither may replace the other.
+			if alike := cmp.Or(x.byPath()[norm.NFC.String(name)], x.byPath()[norm.NFD.String(name)]); alike != nil && best[alike.Path] == 0 && cmp.Or(taken[alike], name) == name {
 				target, taken[alike] = alike, name
 			}
 		}
@@ -133,7 +137,8 @@ func (p *places) byName(source *evidence.File, base string) []evidence.Ruling {
 	return rulings
 }
 
-// rankOf orders the claims of one document on one path: "previous" gives way to "normalized", and that to a plain statement.
+// rankOf ranks one document's claims on one path. A "previous" digest ranks below a "normalized" one, and both rank
+// below a plain statement.
 func rankOf(c *claim.Claim) int {
 	switch {
 	case c.Demotion == claim.Earlier || c.Demotion == claim.PrivateOriginal:

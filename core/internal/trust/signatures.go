@@ -33,16 +33,17 @@ func (c *chains) fromSignatures() {
 			continue
 		}
 		seen[identity] = seen[identity] || len(added) > 0
-		// What is signed as a whole is itself the manifest. A signed record stands beside what it signs.
+		// A document that is signed as a whole is itself the manifest, so its files are one step from the anchor. A signed
+		// record is separate from its subjects, which the anchor covers directly.
 		if c.before[f] = f; f.NeedsSignature {
 			c.add(f, f)
 			listed = append(listed, added...)
 		} else {
 			subjects = append(subjects, added...)
 		}
-		c.noteTop(f, added)
+		c.recordBase(f, added)
 	}
-	c.spread(subjects, listed)
+	c.extend(subjects, listed)
 }
 
 // signersOf names the trusted signers of a file, or is empty.
@@ -57,7 +58,7 @@ func signersOf(f *evidence.File) (signers string) {
 
 // fromSignature adds the files that a signature names, and gives those that are new.
 func (c *chains) fromSignature(f *evidence.File) []*evidence.File {
-	rulings := c.byName(f, c.baseOf(f))
+	rulings := c.ruleByName(f, c.baseOf(f))
 	for i, stated := range f.Claims {
 		if !f.NeedsSignature && !stated.Attested {
 			rulings[i] = evidence.Ruling{}
@@ -67,8 +68,9 @@ func (c *chains) fromSignature(f *evidence.File) []*evidence.File {
 	return c.follow(f, rulings)
 }
 
-// noteTop records what a signature's names are relative to. Subjects that were found by their digests each stand alone.
-func (c *chains) noteTop(f *evidence.File, added []*evidence.File) {
+// recordBase records what a signature's names are relative to. A subject that was found by its digest counts as its
+// own anchor.
+func (c *chains) recordBase(f *evidence.File, added []*evidence.File) {
 	byDigest := map[*evidence.File]bool{}
 	for _, r := range c.trust.Rulings[f] {
 		byDigest[r.Target] = r.Force == evidence.ByDigest
@@ -76,11 +78,11 @@ func (c *chains) noteTop(f *evidence.File, added []*evidence.File) {
 	named := slices.DeleteFunc(slices.Clone(added), func(subject *evidence.File) bool { return byDigest[subject] })
 	for _, subject := range added {
 		if byDigest[subject] {
-			c.tops = append(c.tops, subject)
+			c.anchorBases = append(c.anchorBases, subject)
 		}
 	}
 	if len(named) > 0 || len(added) == 0 {
-		c.tops = append(c.tops, f)
+		c.anchorBases = append(c.anchorBases, f)
 	}
 }
 
@@ -95,19 +97,20 @@ func (c *chains) listSealedBy(f *evidence.File) (list *evidence.File, rulings []
 	return list, rulings
 }
 
-// fromSeal follows a seal's list, and closes its folder. That list names every file, so no other chain adds one there.
+// fromSeal follows a seal's list, and marks its folder as sealed. The list names every file, so no other chain may
+// add a file in that folder.
 func (c *chains) fromSeal(f *evidence.File) {
 	list, rulings := c.listSealedBy(f)
 	if list == nil || c.sealAround(list) != nil {
 		return
 	}
 	c.follow(f, rulings)
-	c.seals[list.Folder()], c.trust.Followed[list], c.tops = list, true, append(c.tops, list)
-	c.follow(list, c.byName(list, list.Folder()))
+	c.seals[list.Folder()], c.trust.Followed[list], c.anchorBases = list, true, append(c.anchorBases, list)
+	c.follow(list, c.ruleByName(list, list.Folder()))
 }
 
-// addCosignature adds a signature in a sealed folder that the list cannot name, being for the list: the
-// seal's own, under the name that it was given, and one for each further signer.
+// addCosignature adds a signature of a seal's list to the chain. The list cannot name its own signatures, so they
+// are accepted here: the seal's own, under its usual name, and one for each further signer.
 func (c *chains) addCosignature(f, list *evidence.File, seen map[string]bool) {
 	own, identity := c.byPath()[list.Path+intoto.SealEnding], list.Path+signersOf(f)
 	if sealed, _ := c.listSealedBy(f); sealed != list && c.signedBy(f) != list || own == nil {

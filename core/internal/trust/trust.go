@@ -1,11 +1,11 @@
 // Package trust follows the chains from the user's anchors to the files that they vouch for.
 //
-// An anchor is a trusted signature or an expected digest. A chain starts with the bytes
-// that the anchor covers, and goes on through every claim in them that names a file. It
-// never guesses: a name stands for one path, which depends on the document alone and not
-// on which files are here. Otherwise whoever can rename files could steer it.
+// An anchor is a trusted signature or an expected digest. A chain starts with the bytes that the anchor covers, and
+// continues through every claim in them that names a file. This package never guesses. A name means one path, which
+// depends only on the document and not on which files are here. Otherwise an attacker could redirect a chain by
+// renaming files.
 //
-// Trust comes before binding, whose guesses can neither add to a chain nor excuse a break in one.
+// This stage runs before binding, whose guesses can neither extend a chain nor excuse a break in one.
 package trust
 
 import (
@@ -25,7 +25,8 @@ type Anchors struct {
 	Archive map[digest.Algorithm]string
 	// ArchiveName is that archive's base name.
 	ArchiveName string
-	// IsNamedAsArchive says that the user can be taken to unpack it. A tar that is called install.sh would be run instead.
+	// IsNamedAsArchive says that the file's name is that of an archive, so the user will unpack it. A tar named
+	// install.sh would be run instead.
 	IsNamedAsArchive bool
 }
 
@@ -36,12 +37,12 @@ func Follow(ctx context.Context, files []*evidence.File, anchors Anchors) (evide
 		Whole: map[*evidence.File]bool{}, Followed: map[*evidence.File]bool{},
 		Rulings: map[*evidence.File][]evidence.Ruling{}, Weak: map[*evidence.File]digest.Algorithm{},
 	}
-	places := newPlaces(files)
-	signed, pinned := newChains(ctx, places, trust, trust.Signed), newChains(ctx, places, trust, trust.Pinned)
+	index := newFileIndex(files)
+	signed, pinned := newChains(ctx, index, trust, trust.Signed), newChains(ctx, index, trust, trust.Pinned)
 	signed.fromSignatures()
 	pinned.fromDigests(anchors)
-	isOne := signed.isOne() && len(trust.Signed) == len(files) || pinned.isOne() && len(trust.Pinned) == len(files)
-	trust.IsPiecemeal = !isOne && len(files) > 1 && (len(trust.Signed) > 0 && !signed.isOne() || trust.PinsList && !pinned.isOne())
+	hasOneRootAnchor := signed.hasOneRootAnchor() && len(trust.Signed) == len(files) || pinned.hasOneRootAnchor() && len(trust.Pinned) == len(files)
+	trust.IsPiecemeal = !hasOneRootAnchor && len(files) > 1 && (len(trust.Signed) > 0 && !signed.hasOneRootAnchor() || trust.PinsList && !pinned.hasOneRootAnchor())
 	return *trust, ctx.Err()
 }
 

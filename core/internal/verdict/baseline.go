@@ -16,20 +16,21 @@ import (
 	"github.com/assay-verify/assay/core/report"
 )
 
-// Baseline is an earlier report, whose problems are put up with.
+// Baseline is an earlier report. Problems that it already has do not affect the exit code.
 type Baseline struct {
 	known  map[fingerprint]int
 	checks []check.Description
-	// isUnidentified says that it was written before findings had identities.
-	isUnidentified bool
-	// untraced holds the files' digests if it was written before figures were traced, when their findings had other identities.
-	untraced map[string]string
-	// own is the digest of the baseline's file, which may lie in the bundle.
+	// lacksIdentities says that the report was written by version 0.1.0, whose findings have no identity field.
+	lacksIdentities bool
+	// digestsIfNoFigures holds the files' digests if the report has no section on figures, and is otherwise nil. The
+	// version that wrote such a report gave its findings about figures other identities.
+	digestsIfNoFigures map[string]string
+	// own is the digest of the baseline's file. That file may be in the bundle, and its own problems are then not new.
 	own     string
 	covered map[string]bool
 }
 
-// A fingerprint is a problem without its line, which moves.
+// A fingerprint identifies a problem across runs. It leaves out the line, which changes when a file is edited.
 type fingerprint struct {
 	id, file, what string
 	// bytes is the digest of a file that is at fault, so that a further edit is a new problem.
@@ -49,13 +50,13 @@ func NewBaseline(data []byte, checks []check.Description) (*Baseline, error) {
 		}
 	}
 	problems := Problems(r, checks)
-	b.isUnidentified = slices.ContainsFunc(r.Findings, func(f report.Finding) bool { return f.Identity == "" })
+	b.lacksIdentities = slices.ContainsFunc(r.Findings, func(f report.Finding) bool { return f.Identity == "" })
 	digests := digestsOf(r)
 	if r.Figures == nil {
-		b.untraced = digests
+		b.digestsIfNoFigures = digests
 	}
 	for _, p := range problems {
-		for _, f := range b.knowsBy(p, digests) {
+		for _, f := range b.fingerprintsOf(p, digests) {
 			if p.Level != LevelAllowed {
 				b.known[f]++
 			}
@@ -76,13 +77,13 @@ func (p Problem) fingerprint(digests map[string]string) fingerprint {
 	return fingerprint{p.ID, p.File, p.identity, digests[p.atFault]}
 }
 
-// lineNumbers are those of another file that a message points to.
+// lineNumbers matches a reference such as "data.json:12" in a message.
 var lineNumbers = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([A-Za-z]\w*):\d+`) })
 
-// knowsBy gives the fingerprints by which the baseline can know a problem. Without identities, it knows a
-// finding by its words or, since those may have changed, by its line in a file that has not.
-func (b *Baseline) knowsBy(p Problem, digests map[string]string) []fingerprint {
-	if !p.isFinding || !b.isUnidentified && (b.untraced == nil || !IsFigureCheck(p.ID)) {
+// fingerprintsOf gives the fingerprints under which the baseline may have a problem. If the baseline has no
+// identities, a finding is recognised by its message or, in a file that is unchanged, by its line.
+func (b *Baseline) fingerprintsOf(p Problem, digests map[string]string) []fingerprint {
+	if !p.isFinding || !b.lacksIdentities && (b.digestsIfNoFigures == nil || !IsFigureCheck(p.ID)) {
 		return []fingerprint{p.fingerprint(digests)}
 	}
 	return []fingerprint{
@@ -101,11 +102,12 @@ func AreNew(b *Baseline, r *report.Report, problems []Problem) []bool {
 	return areNew
 }
 
+// lacks tells, for each problem, whether it is new. Each of the baseline's problems can excuse only one.
 func (b *Baseline) lacks(problems []Problem, digests map[string]string) []bool {
 	left, areNew := maps.Clone(b.known), make([]bool, len(problems))
 	for i, p := range problems {
 		areNew[i] = true
-		for _, f := range b.knowsBy(p, digests) {
+		for _, f := range b.fingerprintsOf(p, digests) {
 			if left[f]--; left[f] >= 0 {
 				areNew[i] = false
 			}
@@ -134,7 +136,7 @@ func (b *Baseline) Judge(r *report.Report) (report.Verdict, []string) {
 			verdict = earned
 		}
 	}
-	// Requirements are judged apart: one that stays unmet can still hide new problems.
+	// Requirements are judged separately. One that was already unmet, such as no-warnings, must not hide new problems.
 	noWarnings := false
 	for _, q := range r.Requirements {
 		noWarnings = noWarnings || q.Name == policy.NoWarnings

@@ -12,12 +12,12 @@ import (
 func (j *judge) weighClaims() {
 	for _, c := range j.Claims {
 		if c.Target != nil && c.Tie >= claim.Stated {
-			j.standingOf(c.Target).isNamed = true
+			j.stateOf(c.Target).isNamed = true
 		}
 	}
 	j.report.Claims = make([]report.Claim, 0, len(j.Claims))
 	for _, c := range j.Claims {
-		if !j.scope.judges(c) {
+		if !j.scope.affectsVerdict(c) {
 			continue
 		}
 		j.report.Claims = append(j.report.Claims, describe(c))
@@ -27,24 +27,24 @@ func (j *judge) weighClaims() {
 			if out.Wanted != "" && j.Policy.Allows(name, out.Wanted) { // as the report names it
 				file = out.Wanted
 			}
-			out.Allowed = j.reserve(name, file)
+			out.Allowed = j.addReservation(name, file)
 		}
 		if c.Disputes != nil && !out.Allowed {
-			j.standingOf(c.Disputes).disputed = true
+			j.stateOf(c.Disputes).disputed = true
 		}
 		if c.Target == nil {
 			continue
 		}
-		// A result that quotes the digest of its input, which a list names anyway, does not become a root by that.
-		if c.Tie > claim.Hinted || c.Firm || !j.standingOf(c.Target).isNamed {
-			j.standingOf(c.Source).vouches = true
+		// A file becomes a root by vouching for another. Merely quoting the digest of a file that is listed elsewhere is not enough.
+		if c.Tie > claim.Hinted || c.Firm || !j.stateOf(c.Target).isNamed {
+			j.stateOf(c.Source).vouches = true
 		}
-		switch target := j.standingOf(c.Target); {
+		switch target := j.stateOf(c.Target); {
 		case c.Status != report.Match && !out.Allowed:
-			target.trouble = worse(target.trouble, report.FileStatus(c.Status))
+			target.worstStatus = worse(target.worstStatus, report.FileStatus(c.Status))
 		case !c.Target.NeedsSignature:
 			target.supports++
-			j.standingOf(c.Source).covers = append(j.standingOf(c.Source).covers, c.Target)
+			j.stateOf(c.Source).covers = append(j.stateOf(c.Source).covers, c.Target)
 		}
 	}
 }
@@ -74,9 +74,9 @@ func worse(a, b report.FileStatus) report.FileStatus {
 	return order[max(slices.Index(order, a), slices.Index(order, b))]
 }
 
-// discredit takes back what a document vouches for where it has changed since it was signed or pinned: whoever
-// edited it could have edited those files too. The same goes for what only such a document vouches for.
-func (j *judge) discredit() {
+// withdrawSupport cancels the claims of a document that has changed since it was signed or expected. Whoever edited
+// it could have edited the files that it lists too. This repeats for any document that is left without cover.
+func (j *judge) withdrawSupport() {
 	var queue []*evidence.File
 	for _, c := range j.Claims {
 		if c.Status == report.Changed && !j.Trust.Vouches(c.Target) && (j.Trust.Vouches(c.Source) || len(c.Source.Signatures) > 0) {
@@ -91,9 +91,9 @@ func (j *judge) discredit() {
 		}
 	}
 	for ; len(queue) > 0; queue = queue[1:] {
-		source := j.standingOf(queue[0])
+		source := j.stateOf(queue[0])
 		for _, f := range source.covers {
-			if j.standingOf(f).supports--; !j.isVouchedFor(f) {
+			if j.stateOf(f).supports--; !j.isVouchedFor(f) {
 				queue = append(queue, f)
 			}
 		}

@@ -10,15 +10,16 @@ import (
 	"github.com/assay-verify/assay/core/report"
 )
 
-// A share is the covered files that finally rest on one kind of voucher.
+// A share is the number of covered files that depend on one kind of evidence, with the words for that evidence.
 type share struct {
 	files   int
 	voucher string
 }
 
-func (j *judge) coverage() string {
+// coverageSentence says how many files are covered, and by what.
+func (j *judge) coverageSentence() string {
 	files, covered := inScope(j.report)
-	noun, first := " files", slices.IndexFunc(j.Files, j.scope.holds)
+	noun, first := " files", slices.IndexFunc(j.Files, j.scope.contains)
 	if j.scope.isSet() {
 		noun = " files in scope"
 	}
@@ -45,19 +46,19 @@ func (j *judge) coverage() string {
 	return sentence + ": " + strings.Join(parts[:len(parts)-1], "; ") + "; and " + parts[len(parts)-1] + "."
 }
 
-// shares counts each covered file once, under the strongest kind of voucher that it rests on.
+// shares counts each covered file once, under the strongest evidence that covers it.
 func (j *judge) shares() []share {
-	var signed, pinned, byStrangers, byUnsigned int
-	strangers, unsigned := j.signedByStrangers(), make([]bool, len(j.Files))
+	var signed, pinned, byUntrusted, byUnsigned int
+	strangers, unsigned := j.coveredByUntrusted(), make([]bool, len(j.Files))
 	for _, f := range j.Files {
 		switch {
-		case !j.isCovered(f), !j.scope.holds(f):
+		case !j.isCovered(f), !j.scope.contains(f):
 		case j.Trust.Signed[f] != nil:
 			signed++
 		case j.Trust.Pinned[f] != nil:
 			pinned++
 		case strangers[f]:
-			byStrangers++
+			byUntrusted++
 		default:
 			unsigned[f.Index()], byUnsigned = true, byUnsigned+1
 		}
@@ -66,8 +67,8 @@ func (j *judge) shares() []share {
 	return slices.DeleteFunc([]share{
 		{signed, phrase.Agree(trusted, "a signature", phrase.Number(trusted)+" signatures") + " that you trust"},
 		{pinned, phrase.Agree(len(j.Trust.Expected), "the checksum", "the checksums") + " that you gave"},
-		{byStrangers, j.strangers()},
-		{byUnsigned, j.unsignedVouchers(unsigned)},
+		{byUntrusted, j.strangers()},
+		{byUnsigned, j.describeUnsignedRoots(unsigned)},
 	}, func(s share) bool { return s.files == 0 })
 }
 
@@ -80,39 +81,39 @@ func (j *judge) countSignatures(counts func(report.Signature) bool) (n int) {
 	return n
 }
 
-// signedByStrangers gives the files that rest on a valid signature which the policy does not trust.
-func (j *judge) signedByStrangers() map[*evidence.File]bool {
+// coveredByUntrusted gives the files that are covered by a valid signature whose signer the policy does not trust.
+func (j *judge) coveredByUntrusted() map[*evidence.File]bool {
 	reached := map[*evidence.File]bool{}
-	queue := slices.DeleteFunc(slices.Clone(j.Files), func(f *evidence.File) bool { return !j.standingOf(f).isSigned })
+	queue := slices.DeleteFunc(slices.Clone(j.Files), func(f *evidence.File) bool { return !j.stateOf(f).isSigned })
 	for ; len(queue) > 0; queue = queue[1:] {
 		if !reached[queue[0]] {
-			reached[queue[0]], queue = true, append(queue, j.standingOf(queue[0]).covers...)
+			reached[queue[0]], queue = true, append(queue, j.stateOf(queue[0]).covers...)
 		}
 	}
 	return reached
 }
 
 func (j *judge) strangers() string {
-	isStranger := func(s report.Signature) bool { return s.Status == report.UnknownSigner }
-	all := j.countSignatures(isStranger)
+	isUntrusted := func(s report.Signature) bool { return s.Status == report.UnknownSigner }
+	all := j.countSignatures(isUntrusted)
 	if j.countSignatures(func(s report.Signature) bool {
-		return isStranger(s) && (strings.HasPrefix(s.Signer, "key ") || s.Kind == detached.SSH)
+		return isUntrusted(s) && (strings.HasPrefix(s.Signer, "key ") || s.Kind == detached.SSH)
 	}) == all {
 		return phrase.Agree(all, "a self-signed signature", phrase.Number(all)+" self-signed signatures") + ", which anyone could have made"
 	}
 	// An OpenPGP signature is checked only under a key that the user gave.
-	if j.countSignatures(func(s report.Signature) bool { return isStranger(s) && s.Kind == detached.PGP }) == all {
+	if j.countSignatures(func(s report.Signature) bool { return isUntrusted(s) && s.Kind == detached.PGP }) == all {
 		return phrase.Agree(all, "a signature", phrase.Number(all)+" signatures") + " whose key is revoked or was not valid"
 	}
 	return phrase.Agree(all, "a signature", phrase.Number(all)+" signatures") + " whose signer you have not said that you trust"
 }
 
-// unsignedVouchers names the documents that cover some of the files, and are not covered themselves.
-func (j *judge) unsignedVouchers(isAmong []bool) string {
+// describeUnsignedRoots names the documents that cover a file marked in isAmong, and that are not covered themselves.
+func (j *judge) describeUnsignedRoots(isAmong []bool) string {
 	var roots []string
 	hasSignature := false
 	for _, f := range j.Files {
-		if s := j.standingOf(f); s.vouches && !j.isCovered(f) && slices.ContainsFunc(s.covers, func(covered *evidence.File) bool { return isAmong[covered.Index()] }) {
+		if s := j.stateOf(f); s.vouches && !j.isCovered(f) && slices.ContainsFunc(s.covers, func(covered *evidence.File) bool { return isAmong[covered.Index()] }) {
 			roots, hasSignature = append(roots, f.Path), hasSignature || len(f.Signatures) > 0 || j.countSignatures(func(s report.Signature) bool { return s.Target == f.Path }) > 0
 		}
 	}
@@ -129,8 +130,9 @@ func (j *judge) unsignedVouchers(isAmong []bool) string {
 	return "one another, and none is signed"
 }
 
-// narrowed says what keeps the anchors from guaranteeing that the files are as their author had them.
-func (j *judge) narrowed() []string {
+// guaranteeLimits lists what keeps a trusted signature or an expected digest from guaranteeing that the files are as
+// their author had them.
+func (j *judge) guaranteeLimits() []string {
 	if !j.Trust.IsAnchored() {
 		return nil
 	}

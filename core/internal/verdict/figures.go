@@ -21,10 +21,10 @@ func LeadsWithFigures(r *report.Report) bool {
 // AreNewDifferences tells, for each finding of a report on figures, whether the baseline lacks it.
 func AreNewDifferences(b *Baseline, r *report.Figures) []bool {
 	// Nothing was hashed, so a baseline that knows a finding only by its line is taken to be of the same files.
-	return b.lacks(FindingProblems(r.Findings), b.untraced)
+	return b.lacks(FindingProblems(r.Findings), b.digestsIfNoFigures)
 }
 
-// JudgeFigures words the differences that the baseline lacks.
+// JudgeFigures describes each difference that the baseline lacks.
 func (b *Baseline) JudgeFigures(r *report.Figures) []string {
 	var words []string
 	problems := FindingProblems(r.Findings)

@@ -15,9 +15,10 @@ const Caveat = "Matching hashes show that files are unchanged, not that a measur
 
 const mostNamed = 3
 
-// headline says why the bundle fails, or what a lone document or the figures show, and then how much is vouched for and by what.
+// headline joins the sentences that apply: why the bundle fails, what a lone document or the figures show, and how
+// many files are covered and by what.
 func (j *judge) headline() string {
-	sentences := []string{j.failure(), "", "", j.coverage(), "", j.scopeHeadline(), j.allowances()}
+	sentences := []string{j.failureSentence(), "", "", j.coverageSentence(), "", j.scopeHeadline(), j.allowanceSentence()}
 	if LeadsWithFigures(j.report) {
 		sentences[2] = figures.Headline(*j.report.Figures)
 	}
@@ -31,12 +32,12 @@ func (j *judge) headline() string {
 		}
 	}
 	// A match comes after a failure, so that a headline never starts with better news than its verdict.
-	sentences = slices.Concat(j.answers(false), sentences[:1], j.answers(true), sentences[1:])
+	sentences = slices.Concat(j.expectationSentences(false), sentences[:1], j.expectationSentences(true), sentences[1:])
 	return strings.Join(slices.DeleteFunc(sentences, func(s string) bool { return s == "" }), " ")
 }
 
-// answers gives a sentence on each of the first few expected checksums that match, or that do not.
-func (j *judge) answers(isMet bool) (sentences []string) {
+// expectationSentences gives a sentence for each of the first few expected checksums that match (isMet), or that do not.
+func (j *judge) expectationSentences(isMet bool) (sentences []string) {
 	for _, q := range j.report.Requirements {
 		if q.Name != expect || q.Met != isMet || len(sentences) == mostNamed {
 			continue
@@ -50,8 +51,8 @@ func (j *judge) answers(isMet bool) (sentences []string) {
 	return sentences
 }
 
-// allowances names the exceptions without which a bundle would not pass. It gives "" where there are none.
-func (j *judge) allowances() string {
+// allowanceSentence names the exceptions without which a bundle would not pass. It gives "" where there are none.
+func (j *judge) allowanceSentence() string {
 	var allowed []string
 	if _, covered := inScope(j.report); covered == 0 {
 		allowed = append(allowed, "a bundle in which no file is covered ("+policy.Unproven+")")
@@ -65,7 +66,8 @@ func (j *judge) allowances() string {
 	return "It passes only because the policy allows " + phrase.List(allowed, len(allowed)) + "."
 }
 
-func (j *judge) failure() string {
+// failureSentence gives the main reason why the bundle fails, or "".
+func (j *judge) failureSentence() string {
 	var changed, contradicting []string
 	for _, f := range j.report.Files {
 		if f.Status == report.FileChanged {

@@ -9,7 +9,8 @@ import (
 	"github.com/assay-verify/assay/core/report"
 )
 
-// weighLinks holds the links against the seals' records. With neither a record nor an anchor, a link is not spoken of.
+// weighLinks compares the symbolic links with the seals' records of them. If there is neither a record nor an
+// anchor, links are not reported.
 func (j *judge) weighLinks() {
 	if j.Trust.PinsArchive {
 		return
@@ -44,7 +45,7 @@ func (j *judge) weighLinks() {
 		if !j.Policy.InScope(name) && (out.Record == "" || !j.Trust.IsAnchored()) {
 			continue
 		}
-		out.Allowed = out.Message != "" && j.reserve(policy.Link, name)
+		out.Allowed = out.Message != "" && j.addReservation(policy.Link, name)
 		j.report.Links = append(j.report.Links, out)
 	}
 }

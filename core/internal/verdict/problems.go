@@ -34,14 +34,14 @@ type Problem struct {
 	Message string
 	// About is the file that it concerns, where that is here and is not File.
 	About string
-	// Subject is what is counted: the problems of one kind with one subject are one trouble, said several times.
+	// Subject is what a group's title counts. Problems of one kind with the same subject count once.
 	Subject string
-	// IsClaim says that it is what became of a claim.
+	// IsClaim says that the problem is the status of a claim.
 	IsClaim bool
 
 	// identity tells the problem from others of its kind and file, whatever its message says.
 	identity string
-	// atFault is the file a further edit of which makes this a new problem, or "".
+	// atFault is the file that the problem is about, if editing that file again should count as a new problem. Otherwise it is "".
 	atFault   string
 	isFinding bool
 }
@@ -114,7 +114,7 @@ func FindingProblems(findings []report.Finding) []Problem {
 	return problems
 }
 
-// Failures words the first few problems that make a report fail.
+// Failures describes the first few problems that make a report fail.
 func Failures(r *report.Report, checks []check.Description) string {
 	var failures []string
 	for _, p := range Problems(r, checks) {

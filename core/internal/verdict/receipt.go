@@ -21,11 +21,11 @@ type recorded struct {
 	Time               time.Time
 }
 
-// checkReceipt tells whether a service recorded this very bundle. It covers nothing.
+// checkReceipt tells whether a service recorded exactly this bundle. A receipt covers no file.
 func (j *judge) checkReceipt(given policy.Receipt) report.Requirement {
 	key, _ := keys.Parse(given.Key) // the policy is canonical
 	receipt, err := intoto.OpenReceipt[recorded](given.Envelope, key)
-	// A receipt that is kept in the folder came after the bundle that it is for.
+	// A receipt saved in the folder was added after the bundle was recorded, so the digest is also tried without it.
 	own := digest.Sum([]byte(given.Envelope))
 	before := slices.DeleteFunc(slices.Clone(j.Files), func(f *evidence.File) bool { return f.IsReceipt && f.SHA256 == own })
 	requirement := report.Requirement{Name: "receipt"}

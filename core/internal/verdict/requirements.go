@@ -13,7 +13,7 @@ const expect = "expect"
 
 func (j *judge) weighRequirements() {
 	for _, e := range j.Trust.Expected {
-		requirement := report.Requirement{Name: expect, Digest: e.Hex, Algorithm: string(e.Algorithm), Found: e.Found, Met: e.IsMet(), Message: j.answer(e)}
+		requirement := report.Requirement{Name: expect, Digest: e.Hex, Algorithm: string(e.Algorithm), Found: e.Found, Met: e.IsMet(), Message: j.describeExpectation(e)}
 		if e.File != nil {
 			requirement.File = e.File.Path
 		}
@@ -34,8 +34,9 @@ func (j *judge) weighRequirements() {
 	}
 }
 
-// answer says whether an expected checksum matches, with both digests in full, so that they can be compared by eye.
-func (j *judge) answer(e evidence.Expectation) string {
+// describeExpectation says whether an expected checksum matches. It gives both digests in full, so that a person can
+// compare them.
+func (j *judge) describeExpectation(e evidence.Expectation) string {
 	checksum, both := "the expected "+e.Algorithm.Title(), ": expected "+e.Hex+", found "+e.Found
 	switch {
 	case e.IsMet():

@@ -11,14 +11,14 @@ import (
 	"github.com/assay-verify/assay/core/report"
 )
 
-// A scope tells which files and claims have a say in the verdict. Where the policy sets none, all have.
+// A scope tells which files and claims affect the verdict. If the policy has no "only" patterns, all do.
 type scope struct {
 	policy policy.Policy
 	trust  evidence.Trust
 	inside map[*evidence.File]bool
-	// bearing holds the files inside, those on an anchor's chain, and every document that one of them rests on.
-	// A manifest outside could otherwise be edited along with the file that it vouches for.
-	bearing map[*evidence.File]bool
+	// relevant holds the files inside the scope, those on an anchor's chain, and every document that covers one of them.
+	// Otherwise a manifest outside the scope could be edited along with the file that it lists.
+	relevant map[*evidence.File]bool
 }
 
 func newScope(b *evidence.Bundle, p policy.Policy) *scope {
@@ -26,7 +26,7 @@ func newScope(b *evidence.Bundle, p policy.Policy) *scope {
 	if len(p.Only) == 0 {
 		return s
 	}
-	s.inside, s.bearing = map[*evidence.File]bool{}, map[*evidence.File]bool{}
+	s.inside, s.relevant = map[*evidence.File]bool{}, map[*evidence.File]bool{}
 	var queue []*evidence.File
 	for _, f := range b.Files {
 		s.inside[f] = p.InScope(f.Path)
@@ -41,7 +41,7 @@ func newScope(b *evidence.Bundle, p policy.Policy) *scope {
 				restsOn[about] = append(restsOn[about], c.Source, c.Receipt)
 			}
 		}
-		if s.missesFile(c) {
+		if s.mayMissFileInScope(c) {
 			queue = append(queue, c.Source)
 		}
 	}
@@ -53,21 +53,21 @@ func newScope(b *evidence.Bundle, p policy.Policy) *scope {
 		}
 	}
 	for ; len(queue) > 0; queue = queue[1:] {
-		if f := queue[0]; f != nil && !s.bearing[f] {
-			s.bearing[f], queue = true, append(queue, restsOn[f]...)
+		if f := queue[0]; f != nil && !s.relevant[f] {
+			s.relevant[f], queue = true, append(queue, restsOn[f]...)
 		}
 	}
 	return s
 }
 
-func (s *scope) isSet() bool                 { return s.inside != nil }
-func (s *scope) holds(f *evidence.File) bool { return !s.isSet() || s.inside[f] }
-func (s *scope) bears(f *evidence.File) bool { return !s.isSet() || s.bearing[f] }
+func (s *scope) isSet() bool                      { return s.inside != nil }
+func (s *scope) contains(f *evidence.File) bool   { return !s.isSet() || s.inside[f] }
+func (s *scope) isRelevant(f *evidence.File) bool { return !s.isSet() || s.relevant[f] }
 
-// judges reports whether a claim has a say. An anchored one always has, since a
-// changed or missing document on the chain may be the one that named a file inside.
-func (s *scope) judges(c *evidence.Claim) bool {
-	return s.holds(c.Source) || s.trust.Vouches(c.Source) || s.bearing[c.Target] || s.bearing[c.Disputes] || s.missesFile(c)
+// affectsVerdict reports whether a claim counts. A claim under an anchor always does, since a changed or missing
+// document on the chain may have been the one that named a file in scope.
+func (s *scope) affectsVerdict(c *evidence.Claim) bool {
+	return s.contains(c.Source) || s.trust.Vouches(c.Source) || s.relevant[c.Target] || s.relevant[c.Disputes] || s.mayMissFileInScope(c)
 }
 
 func (s *scope) recordsLink(f *evidence.File) bool {
@@ -79,8 +79,8 @@ func (s *scope) recordsLink(f *evidence.File) bool {
 	return false
 }
 
-// missesFile reports whether a claim may name a place inside from which the file is gone, or has been moved.
-func (s *scope) missesFile(c *evidence.Claim) bool {
+// mayMissFileInScope reports whether a claim may name a path in scope whose file is missing or has been moved.
+func (s *scope) mayMissFileInScope(c *evidence.Claim) bool {
 	isFoundElsewhere := c.Target != nil && c.Name != "" && (!c.Firm || c.Cause == report.Renamed || c.Cause == report.Compressed)
 	if c.Status != report.Absent && !isFoundElsewhere {
 		return false
@@ -103,13 +103,14 @@ func (s *scope) missesFile(c *evidence.Claim) bool {
 	return slices.ContainsFunc(places, func(place string) bool { return place != "" && s.policy.InScope(place) })
 }
 
-// narrowFindings drops the findings about files that have no say. A check that is left with none is not listed.
+// narrowFindings drops the findings about files that do not affect the verdict. A check that loses all its findings
+// is not listed.
 func (j *judge) narrowFindings() {
 	if !j.scope.isSet() {
 		return
 	}
 	j.Findings = slices.DeleteFunc(slices.Clone(j.Findings), func(f report.Finding) bool {
-		return f.File != "" && !j.Policy.InScope(f.File) && (IsFigureCheck(f.Check) || !j.scope.bears(j.At(f.File)))
+		return f.File != "" && !j.Policy.InScope(f.File) && (IsFigureCheck(f.Check) || !j.scope.isRelevant(j.At(f.File)))
 	})
 	found := map[string]bool{}
 	for _, f := range j.Findings {
@@ -156,20 +157,20 @@ func (j *judge) scopeHeadline() string {
 	return "The scope is " + phrase.List(j.Policy.Only, mostNamed) + ", which leaves out " + phrase.Count(len(j.Files)-j.report.Scope.Files, "file", "files") + "."
 }
 
-func (j *judge) narrowedByScope() []string {
+func (j *judge) scopeNotes() []string {
 	if !j.scope.isSet() {
 		return nil
 	}
 	sentences := []string{"Only the files that match " + phrase.List(j.Policy.Only, len(j.Policy.Only)) + " must be accounted for. The others were read only to find checksums and the files that they name."}
 	changed := map[*evidence.File]bool{}
 	for _, c := range j.Claims {
-		if c.Status == report.Changed && !j.scope.judges(c) {
+		if c.Status == report.Changed && !j.scope.affectsVerdict(c) {
 			changed[c.Target] = true
 		}
 	}
 	var names []string
 	for _, f := range j.Files {
-		if changed[f] && j.standingOf(f).trouble != report.FileChanged {
+		if changed[f] && j.stateOf(f).worstStatus != report.FileChanged {
 			names = append(names, f.Path)
 		}
 	}

@@ -14,25 +14,25 @@ import (
 // weighSignatures covers each file that carries a valid signature, whoever made it.
 func (j *judge) weighSignatures() {
 	for _, f := range j.Files {
-		if !j.scope.bears(f) {
+		if !j.scope.isRelevant(f) {
 			continue
 		}
 		isTrusted := slices.ContainsFunc(f.Signatures, func(s report.Signature) bool { return s.Status == report.Trusted })
 		for _, s := range f.Signatures {
 			switch s.Source = f.Path; s.Status {
 			case report.UnknownSigner:
-				j.standingOf(f).isSigned = true
+				j.stateOf(f).isSigned = true
 				if target := j.At(s.Target); target != nil {
-					j.standingOf(target).supports++
-					j.standingOf(f).covers = append(j.standingOf(f).covers, target)
+					j.stateOf(target).supports++
+					j.stateOf(f).covers = append(j.stateOf(f).covers, target)
 				}
-				s.Allowed = isTrusted || j.reserve(policy.UnknownSigner, f.Path)
+				s.Allowed = isTrusted || j.addReservation(policy.UnknownSigner, f.Path)
 			case report.Unsupported:
-				// Of a file that the author lists, only its name says that it is a signature at all.
+				// Such a file is a signature only by its name. If a trusted signature covers the file, it raises no reservation.
 				isOnlyNamed := s.Kind == signed.KindUnknown || s.Kind == detached.Cosign
-				s.Allowed = s.Allowed || isOnlyNamed && j.Trust.Signed[f] != nil || j.reserve(policy.Unread, f.Path)
+				s.Allowed = s.Allowed || isOnlyNamed && j.Trust.Signed[f] != nil || j.addReservation(policy.Unread, f.Path)
 			case report.Invalid:
-				j.standingOf(j.blamedFor(f, s)).trouble = report.FileChanged
+				j.stateOf(j.blamedFor(f, s)).worstStatus = report.FileChanged
 			}
 			j.report.Signatures = append(j.report.Signatures, s)
 		}

@@ -10,7 +10,8 @@ import (
 	"github.com/assay-verify/assay/core/report"
 )
 
-// parseEitherReport reads a stored report, or one on figures as a report that holds nothing else.
+// parseEitherReport reads a stored report of assay verify or assay figures. The latter becomes a report with only
+// figures and findings.
 func parseEitherReport(data []byte) (*report.Report, error) {
 	r, err := ParseReport(data)
 	var f report.Figures

@@ -1,8 +1,8 @@
 // Package verdict weighs bound evidence against a policy, and writes the report.
 //
-// A pass means that every file in scope is accounted for: something vouches for it,
-// or it is a root, which vouches for others and which the report names. Where the
-// policy allows an exception, the headline says so.
+// A pass means that every file in scope is accounted for. Either a checksum or a signature covers the file, or it is
+// a root: a file such as SHA256SUMS that covers others, and that the report names. If the policy allows an
+// exception, the headline says so.
 package verdict
 
 import (
@@ -15,7 +15,7 @@ import (
 	"github.com/assay-verify/assay/core/report"
 )
 
-// Case is all that a verdict rests on.
+// Case is everything that a verdict depends on.
 type Case struct {
 	*evidence.Bundle
 	// Policy is in its canonical form.
@@ -31,13 +31,13 @@ type judge struct {
 	Case
 	scope        *scope
 	report       *report.Report
-	standings    []standing // one for each file
+	fileStates   []fileState // one for each file
 	reservations map[string]report.Reservation
 }
 
 // Judge writes the report. Its only error is the context's.
 func Judge(ctx context.Context, c Case) (*report.Report, error) {
-	j := &judge{Case: c, scope: newScope(c.Bundle, c.Policy), standings: make([]standing, len(c.Files)), reservations: map[string]report.Reservation{}}
+	j := &judge{Case: c, scope: newScope(c.Bundle, c.Policy), fileStates: make([]fileState, len(c.Files)), reservations: map[string]report.Reservation{}}
 	j.report = &report.Report{
 		Schema: report.Schema, Rules: report.Rules, PolicyDigest: c.Policy.Digest(), Caveat: Caveat,
 		Bundle:       report.Bundle{Digest: evidence.ListingDigest(c.Files), Files: len(c.Files)},
@@ -45,9 +45,9 @@ func Judge(ctx context.Context, c Case) (*report.Report, error) {
 		Findings: c.Findings, Checks: c.Checks, Summaries: c.Summaries, Figures: new(c.Figures.Counts),
 	}
 	for i, f := range c.Files {
-		j.standings[i].vouches = f.IsRoot
+		j.fileStates[i].vouches = f.IsRoot
 	}
-	for _, step := range []func(){j.narrowFindings, j.weighClaims, j.weighSignatures, j.discredit, j.weighRequirements, j.weighFiles, j.weighLinks, j.weighArchives, j.conclude} {
+	for _, step := range []func(){j.narrowFindings, j.weighClaims, j.weighSignatures, j.withdrawSupport, j.weighRequirements, j.weighFiles, j.weighLinks, j.weighArchives, j.conclude} {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -61,12 +61,12 @@ func (j *judge) conclude() {
 	for _, name := range slices.Sorted(maps.Keys(j.reservations)) {
 		j.report.Reservations = append(j.report.Reservations, j.reservations[name])
 	}
-	j.report.Headline, j.report.Narrowed = j.headline(), slices.Concat(j.narrowedByScope(), j.Withheld, j.narrowed())
+	j.report.Headline, j.report.Narrowed = j.headline(), slices.Concat(j.scopeNotes(), j.Withheld, j.guaranteeLimits())
 	Clean(j.report)
 }
 
-// reserve counts a reservation about a file, and reports whether the policy allows it.
-func (j *judge) reserve(name, file string) bool {
+// addReservation counts a reservation about a file, and reports whether the policy allows it.
+func (j *judge) addReservation(name, file string) bool {
 	r, allowed := j.reservations[name], j.Policy.Allows(name, file)
 	if r.Name = name; allowed {
 		r.Allowed++

@@ -1,5 +1,5 @@
-// Package disk offers the files at some paths to the core. It offers links and special
-// files as such, follows no link out of the bundle, and opens nothing but regular files.
+// Package disk lists the files at some paths, as input for the core. It lists links and special files as what they
+// are, follows no link out of the bundle, and opens only regular files.
 package disk
 
 import (
@@ -86,7 +86,7 @@ func List(paths []string) (*Listing, error) {
 			return nil, err
 		}
 	}
-	return l, l.offer()
+	return l, l.attachContent()
 }
 
 // absoluteOf gives a path from the root to the file that the system finds at path.
@@ -106,8 +106,9 @@ func absoluteOf(path string, found fs.FileInfo) (string, error) {
 	return filepath.EvalSymlinks(path)
 }
 
-// offer gives the files their content. Looking a file up takes as long as hashing a small one, so all cores do it.
-func (l *Listing) offer() error {
+// attachContent looks up each file, and sets how the core opens it. A look-up takes as long as hashing a small file,
+// so all cores share the work.
+func (l *Listing) attachContent() error {
 	failures := make([]error, runtime.GOMAXPROCS(0))
 	var workers sync.WaitGroup
 	for w := range failures {
@@ -153,7 +154,7 @@ func (l *Listing) walk(folder string) error {
 				return err
 			}
 		default:
-			l.addHollow(path, core.File{Special: true}, "not a regular file")
+			l.addWithoutContent(path, core.File{Special: true}, "not a regular file")
 		}
 	}
 	return nil
@@ -172,16 +173,16 @@ func (l *Listing) addLink(link string) error {
 		return unreadable(l.name(link), err)
 	}
 	file := core.File{Link: filepath.ToSlash(target)}
-	if reason := l.whyHollow(link); reason != "" {
-		l.addHollow(link, file, reason)
+	if reason := l.whyNoContent(link); reason != "" {
+		l.addWithoutContent(link, file, reason)
 	} else {
 		l.add(link, file)
 	}
 	return nil
 }
 
-// whyHollow gives the reason that a link has no content, or "" if it has.
-func (l *Listing) whyHollow(link string) string {
+// whyNoContent gives the reason that a link has no content to read, or "" if it has.
+func (l *Listing) whyNoContent(link string) string {
 	// Stat goes first, since EvalSymlinks follows more links than the system does.
 	info, err := os.Stat(link)
 	if err != nil {
@@ -214,7 +215,7 @@ func (l *Listing) add(path string, file core.File) bool {
 	return true
 }
 
-func (l *Listing) addHollow(path string, file core.File, reason string) {
+func (l *Listing) addWithoutContent(path string, file core.File, reason string) {
 	if l.add(path, file) {
 		l.paths[len(l.paths)-1] = ""
 		l.LeftOut = append(l.LeftOut, l.name(path)+" ("+reason+")")

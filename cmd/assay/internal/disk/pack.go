@@ -83,7 +83,7 @@ func (p *Packed) ReadAt(data []byte, offset int64) (n int, err error) {
 		if !isStart {
 			i--
 		}
-		if p.turnTo(&p.pieces[i]); p.fault == nil {
+		if p.switchToPiece(&p.pieces[i]); p.fault == nil {
 			length := min(int64(len(data)-n), p.current.offset+p.current.Size-offset)
 			read, err := p.open.ReadAt(data[n:n+int(length)], offset-p.current.offset)
 			if n, offset = n+read, offset+int64(read); int64(read) < length {
@@ -94,7 +94,7 @@ func (p *Packed) ReadAt(data []byte, offset int64) (n int, err error) {
 	return n, p.fault
 }
 
-func (p *Packed) turnTo(next *piece) {
+func (p *Packed) switchToPiece(next *piece) {
 	if next == p.current {
 		return
 	}
@@ -115,6 +115,6 @@ func (p *Packed) turnTo(next *piece) {
 func (p *Packed) Close() error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.turnTo(nil)
+	p.switchToPiece(nil)
 	return p.fault
 }

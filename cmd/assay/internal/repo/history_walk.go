@@ -20,7 +20,8 @@ var (
 	errShallowClone = errors.New("earlier history is missing, because this is a shallow clone; git fetch --unshallow gets it")
 )
 
-// A historyWalk goes back through the commits, newest first, and offers each version that a commit ended.
+// A historyWalk goes back through the commits, newest first, and visits each version of a file that a commit
+// replaced or removed.
 type historyWalk struct {
 	objects *objectStore
 	visit   func(bundle.Version) bool
@@ -45,7 +46,8 @@ type versionOf struct {
 	id   plumbing.Hash
 }
 
-// An endedVersion is a blob at a path in a commit. Its child, which is nil for the working copy, has another.
+// An endedVersion is a version of a file that was later replaced: a blob at a path in a commit. The child commit,
+// which is nil for the working copy, has other content there.
 type endedVersion struct {
 	path          string
 	id            plumbing.Hash

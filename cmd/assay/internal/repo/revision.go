@@ -20,7 +20,7 @@ func (r *Repository) commitAt(revision string) (*object.Commit, error) {
 	if parts == nil {
 		return nil, fmt.Errorf("the revision %q is not understood; give a branch, a tag or a commit, with ~ and ^ if needed", revision)
 	}
-	switch starts := r.objectsCalled(parts[1]); len(starts) {
+	switch starts := r.objectsNamed(parts[1]); len(starts) {
 	case 0:
 		return nil, fmt.Errorf("the repository has no revision %q; if it is a shallow clone, fetch more of it", revision)
 	case 1:
@@ -33,8 +33,8 @@ func (r *Repository) commitAt(revision string) (*object.Commit, error) {
 	return nil, fmt.Errorf("several commits start with %s; give more digits", parts[1])
 }
 
-// objectsCalled prefers a branch or tag to a commit that starts with the same digits, as git does.
-func (r *Repository) objectsCalled(name string) []plumbing.Hash {
+// objectsNamed prefers a branch or tag to a commit that starts with the same digits, as git does.
+func (r *Repository) objectsNamed(name string) []plumbing.Hash {
 	if plumbing.IsHash(name) {
 		return []plumbing.Hash{plumbing.NewHash(name)}
 	}

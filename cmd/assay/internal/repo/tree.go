@@ -75,7 +75,7 @@ func SnapshotAt(revision string, paths []string) (*Snapshot, error) {
 		if entry.Mode == filemode.Dir {
 			holder, s.Input.Loose = name, false
 		}
-		for s.base = cmp.Or(s.base, holder); !liesIn(holder, s.base); {
+		for s.base = cmp.Or(s.base, holder); !isInFolder(holder, s.base); {
 			s.base = path.Dir(s.base)
 		}
 		s.given, entries[i] = append(s.given, place), entry
@@ -115,7 +115,7 @@ func locateInRepository(given string) (*Repository, string, error) {
 	return r, path.Join(r.Prefix, rest), nil
 }
 
-func liesIn(name, folder string) bool {
+func isInFolder(name, folder string) bool {
 	return folder == "." || name == folder || strings.HasPrefix(name, folder+"/")
 }
 
@@ -180,7 +180,7 @@ func (s *Snapshot) add(name string, entry object.TreeEntry) error {
 		}
 		file.Link = string(target)
 		var reason string
-		if entry, reason = s.behindLink(name); reason != "" {
+		if entry, reason = s.resolveLink(name); reason != "" {
 			s.Input.Files, s.LeftOut = append(s.Input.Files, file), append(s.LeftOut, file.Path+" ("+reason+")")
 			return nil
 		}
@@ -188,13 +188,13 @@ func (s *Snapshot) add(name string, entry object.TreeEntry) error {
 	return s.addFile(file, entry.Hash)
 }
 
-// behindLink gives the file that a link leads to, or the reason that it has no content.
-func (s *Snapshot) behindLink(name string) (_ object.TreeEntry, whyHollow string) {
+// resolveLink gives the file that a link leads to, or the reason that it has no content.
+func (s *Snapshot) resolveLink(name string) (_ object.TreeEntry, whyNoContent string) {
 	place, entry, isThere := s.follow(name)
 	switch {
 	case !isThere:
 		return entry, "a broken link in this revision"
-	case !slices.ContainsFunc(s.given, func(given string) bool { return liesIn(place, given) }):
+	case !slices.ContainsFunc(s.given, func(given string) bool { return isInFolder(place, given) }):
 		return entry, "a link out of the bundle"
 	case !entry.Mode.IsFile():
 		return entry, "a link to something other than a regular file"

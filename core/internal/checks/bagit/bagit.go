@@ -1,4 +1,4 @@
-// Package bagit holds a folder to BagIt, versions 0.93 to 1.0 (RFC 8493).
+// Package bagit checks a folder against BagIt, versions 0.93 to 1.0 (RFC 8493).
 //
 // A folder is a bag if it has a bagit.txt, or a manifest-ALGORITHM.txt beside data/.
 // It is valid if its declaration is well-formed, every listed file is here with
@@ -21,10 +21,10 @@ import (
 	"github.com/assay-verify/assay/core/internal/input/digest"
 )
 
-// A tagText is kept of each file that is named as a tag file, since the first read does not know where it stands.
+// A tagText is kept for every file that has a tag file's name, since the first read does not know a file's folder.
 type tagText struct{ strings.Builder }
 
-// A bag is a fact of the first of its tag files.
+// A bag is one BagIt folder. It is stored as a fact on the first of its tag files.
 type bag struct {
 	// prefix is its folder with a slash, or "" for the root.
 	prefix string

@@ -52,7 +52,8 @@ func (b *bag) report(p *check.Pass, tolerated bool) {
 	}
 }
 
-// checkComplete runs on the bound bundle, which has the litter that a manifest names.
+// checkComplete runs after binding. By then the bundle includes files such as .DS_Store, which are left out unless a
+// manifest names them.
 func (b *bag) checkComplete(bound *evidence.Bundle) {
 	payload := within(bound.Files, b.prefix+"data/")
 	for _, f := range payload {

@@ -15,7 +15,7 @@ import (
 
 var versions = []string{"0.93", "0.94", "0.95", "0.96", "0.97", "1.0"}
 
-// readDeclaration reads bagit.txt. Where there is none, another tag file gets the blame.
+// readDeclaration reads bagit.txt. If that is missing, the finding is reported on another tag file.
 func (b *bag) readDeclaration(other *evidence.File) {
 	file := b.tags["bagit.txt"]
 	if file == nil {
@@ -44,7 +44,7 @@ func (b *bag) readDeclaration(other *evidence.File) {
 	}
 }
 
-// readFetch holds each line to "URL LENGTH PATH", with a path in the payload that the manifests list.
+// readFetch checks that each line is "URL LENGTH PATH", with a payload path that the manifests list.
 func (b *bag) readFetch() {
 	file := b.tags["fetch.txt"]
 	for i, line := range text.Lines(textOf(file)) {
@@ -65,7 +65,7 @@ func (b *bag) readFetch() {
 	}
 }
 
-// checkInfo holds the bag's metadata to its form, and Payload-Oxum to the payload.
+// checkInfo checks the syntax of the bag's metadata, and compares Payload-Oxum with the payload.
 func (b *bag) checkInfo(payload []*evidence.File) {
 	file := cmp.Or(b.tags["bag-info.txt"], b.tags["package-info.txt"])
 	var size int64

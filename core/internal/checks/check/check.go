@@ -27,24 +27,26 @@ type Check struct {
 	// Doc is a paragraph on what is checked, and why.
 	Doc string
 
-	// Scan sees each text file, or each piece of a long log, during the first
-	// read: several at once, and before their paths are known. It runs on every
-	// byte of text, so it should give up early on what is not its business.
+	// Scan is called for each text file, or each piece of a long log, during the first read. Calls are concurrent, and
+	// the file's path is not yet known. Scan runs on all text in the bundle, so it should return early if a file is
+	// irrelevant.
 	Scan func(*Scan)
 	// Wants names the files whose text Run needs. They are read again.
 	Wants func(*evidence.Bundle) []*evidence.File
-	// Run sees the whole bundle, bound.
+	// Run is called once, with the whole bundle, after the claims are bound.
 	Run func(*Pass)
 }
 
-// Scan is one check's look at one text. Whatever outlives it must be cloned, or it keeps the whole text alive.
+// Scan is what a check's Scan function gets for one text. Clone any string that you keep, or it keeps the whole text
+// in memory.
 type Scan struct {
 	*syntax.Source
 	// Size is that of the whole file.
 	Size int64
 	// Claims are those that were found in the file.
 	Claims []claim.Claim
-	// WriteUp parses the text as a write-up, once for all who ask. It gives nil where the text is none.
+	// WriteUp parses the text as a write-up, and caches the result for the other checks. It gives nil if the text is not
+	// a write-up.
 	WriteUp func() *writeup.Document
 	// Facts keeps what Run needs later.
 	Facts *evidence.Facts
@@ -89,7 +91,7 @@ func (p *Pass) Reportf(file *evidence.File, at Spot, format string, args ...any)
 	p.findings = append(p.findings, p.check.finding(path, at, fmt.Sprintf(format, args...)))
 }
 
-// Adopt records a finding that an earlier stage has worded and identified.
+// Adopt records a finding whose message and identity an earlier stage has already set.
 func (p *Pass) Adopt(f report.Finding) {
 	f.Severity = p.check.Severity
 	p.findings = append(p.findings, f)

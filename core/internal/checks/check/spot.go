@@ -8,16 +8,16 @@ import (
 	"github.com/assay-verify/assay/core/report"
 )
 
-// Spot is where a finding stands, and what it is about.
+// Spot is where a finding is, and what it is about.
 type Spot struct {
 	// Line is 0 for the whole file.
 	Line int
-	// subject tells the finding from others of its check and file. A baseline knows it by that, so
-	// it is made of the evidence's own names and values, and never of a message's words or a line.
+	// subject distinguishes the finding from others of its check and file. A baseline recognises the finding by it. It
+	// must therefore be made of names and values from the evidence, and never of a message's words or a line number.
 	subject string
 }
 
-// Line is a spot on a line that is about some names and values. They are taken as fmt prints them.
+// Line makes a spot on a line. about holds the names and values that identify the finding, as fmt prints them.
 func Line(line int, about ...any) Spot { return Spot{line, fmt.Sprintln(about...)} }
 
 // Field is the spot of a value in a tree. An object or an array is known by its key alone.

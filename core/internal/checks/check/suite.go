@@ -28,7 +28,7 @@ type scanned struct {
 	findings []report.Finding
 }
 
-// FoundNothing reports whether some facts say no more than which checks have looked at the file.
+// FoundNothing reports whether the scans of a file left no finding, and no fact other than which checks examined it.
 func FoundNothing(facts evidence.Facts) bool {
 	seen := evidence.Kept[scanned](facts)
 	return len(facts) == 0 || len(facts) == 1 && seen != nil && len(seen.findings) == 0

@@ -51,7 +51,7 @@ repeat the name. If a policy makes this a warning or an error, every file is rep
 		for _, h := range evidence.With[home](p.Bundle) {
 			files[h.account]++
 		}
-		// The account is no part of a finding's identity, from which its name could be guessed.
+		// The user name is left out of the finding's identity, because it could be guessed from that hash.
 		for file, h := range evidence.With[home](p.Bundle) {
 			switch n := files[h.account]; {
 			case n == 1 || p.Severity != report.Note:

@@ -1,5 +1,5 @@
-// Package integrity checks what ties a bundle together: whether its digests pin anything, agree with
-// one another, and reach the files that its documents rest on.
+// Package integrity checks the digests and signatures of a bundle for weaknesses: placeholders, weak algorithms,
+// digests that disagree with one another, and data that documents rely on but that no digest covers.
 package integrity
 
 import "github.com/assay-verify/assay/core/internal/checks/check"

@@ -66,7 +66,7 @@ func reportReferences(p *check.Pass, fault, faults string, hasFault func(target 
 			continue
 		}
 		seen := map[string]bool{}
-		for _, c := range file.Claims { // a claim speaks for itself
+		for _, c := range file.Claims { // a file that has a claim is reported through that claim instead
 			seen[path.Base(strings.ReplaceAll(c.Name, `\`, "/"))] = true
 		}
 		var names []string
@@ -78,7 +78,8 @@ func reportReferences(p *check.Pass, fault, faults string, hasFault func(target 
 			p.Examined()
 			seen[link.path] = true
 			target := p.Find(file, strings.TrimPrefix(link.path, "/"))
-			// A name that a program wrote may be from another folder, so a namesake casts doubt on either fault.
+			// A name that a program wrote may be relative to another folder. If some file has that base name, it is unclear
+			// which is meant, so nothing is reported.
 			if target == nil && named != nil && baseNames()[path.Base(link.path)] {
 				continue
 			}

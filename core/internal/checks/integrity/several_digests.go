@@ -22,7 +22,7 @@ private original and its public copy, checksums that a conversion such as line e
 different folders.`,
 	Run: func(p *check.Pass) {
 		claims := comparableClaims(p.Bundle)
-		if len(claims) > 0 && !slices.ContainsFunc(claims, isDoubtful) { // as in most bundles
+		if len(claims) > 0 && !slices.ContainsFunc(claims, isUnmatched) { // as in most bundles
 			p.Examined()
 			return
 		}
@@ -49,7 +49,7 @@ different folders.`,
 	},
 }
 
-// versionOf is the same for all claims that the file here bears out.
+// versionOf identifies the version that a claim is for. It is the same for all claims that agree with the file here.
 func versionOf(c *evidence.Claim, borneOut map[string]bool) string {
 	if borneOut[c.Digest] {
 		return ""
@@ -57,8 +57,8 @@ func versionOf(c *evidence.Claim, borneOut map[string]bool) string {
 	return c.Digest
 }
 
-// isDoubtful is false of a claim that a file here bears out. All those are of one version.
-func isDoubtful(c *evidence.Claim) bool { return c.Target == nil || c.Status != report.Match }
+// isUnmatched reports whether no file here matches the claim. Only such a claim can be for a second version of a file.
+func isUnmatched(c *evidence.Claim) bool { return c.Target == nil || c.Status != report.Match }
 
 // comparableClaims gives the claims that state the digest of a public file at a path.
 func comparableClaims(bundle *evidence.Bundle) []*evidence.Claim {

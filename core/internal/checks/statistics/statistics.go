@@ -1,4 +1,5 @@
-// Package statistics checks, in any JSON, whether figures can bear the weight that they seem to have.
+// Package statistics checks any JSON for misleading statistics: percentiles from too few samples or out of order,
+// and runs that leave out failed requests.
 package statistics
 
 import (
@@ -38,7 +39,7 @@ func countIn(object tree.Node, keys ...string) (found tree.Node, count int) {
 	return found, count
 }
 
-// alsoIn words how many more places of a file are like the one that is reported.
+// alsoIn says how many more places in a file have the problem that is reported.
 func alsoIn(total int, one, many string) string {
 	if total == 1 {
 		return ""

@@ -1,16 +1,18 @@
 // Package bind decides which file each claim is about, and what became of it.
 //
-// A name is firm when it resolves from a base that the source states, from the
-// source's folder or from the root, or by a way that other claims have proved.
-// Only a firm name can make a claim `changed`. Any other resolution is a guess,
-// which may confirm and never fail. A firm name wins over a digest, so swapped
-// files are changed, and a twin with a claim of its own excuses nothing.
+// A claim's name is called firm when it resolves without guessing: from a base folder that the source states, from
+// the source's own folder, from the bundle's root, or in a way that other matching claims have proved. Only a firm
+// name can make a claim `changed`. Any other resolution is a guess, which may confirm a file but never fails one.
 //
-// The rules stand in one table, in rules.go. A claim under an anchor comes with a ruling
-// from the trust stage, which no guess can weaken.
+// A twin is a file that has the claim's digest, and a namesake is a file that has the claim's name in another folder
+// or letter case. A firm name takes precedence over a twin. So two swapped files are both changed, and a missing
+// file is not excused by a twin that has a claim of its own.
 //
-// Binding reads nothing. [New] binds by names and digests, [Binder.Questions]
-// tells what might explain the mismatches, and [Binder.Finish] takes the answers.
+// The rules are listed in one table, in rules.go. If a trusted signature or an expected digest (an anchor) covers a
+// claim, package trust has already decided which file it means, and no guess can override that ruling.
+//
+// This package reads no file. [New] binds by names and digests, [Binder.Questions] lists the files to read again to
+// explain the mismatches, and [Binder.Finish] takes the answers.
 package bind
 
 import (
@@ -33,37 +35,38 @@ type Binder struct {
 	groups   []*group
 	prefixes prefixes
 	*ledger
-	// countedIn holds, for each file, the number of the last of the tallies that counted it.
-	countedIn []int
-	tallies   int
+	// countedIn holds, for each file, the number of the last call of scoreBase that counted it. That keeps one call from
+	// counting a file twice, without a set for each call.
+	countedIn  []int
+	scoreCalls int
 	// names caches namesIn.
 	names map[*evidence.File]map[string]bool
 }
 
 // A binding is a claim while it is bound. Its Status is empty until that is settled.
 type binding struct {
-	// Claim outlives the rest, and so is allocated apart.
+	// Claim is allocated separately, because it outlives the binding.
 	*evidence.Claim
-	// path is the plain name, under its stated base; "" where there is no name.
+	// path is the normalised name, joined to its stated base. It is "" if the claim has no name.
 	path   string
 	group  *group
 	ruling evidence.Ruling
 	// named is the file that the name leads to, firmly or not.
 	named *evidence.File
-	// suspects may explain the claim, though the name leads to none of them alone.
-	suspects []*evidence.File
+	// explainers are namesakes that might explain the claim once they are read again.
+	explainers []*evidence.File
 }
 
-// A group is the named claims that stand together, and so share one base.
+// A group is the named claims that belong together in a document. Their names are relative to one base folder.
 type group struct {
 	claims []*binding
 	// base is set once it has been chosen.
-	base *tally
-	// ownFolder is the plain folder of the source, and is set with base.
+	base *baseScore
+	// ownFolder is the normalised folder of the source. It is set together with base.
 	ownFolder string
-	// proven says that one of them matched by its name.
+	// proven says that at least one of the claims matched the file that it names.
 	proven bool
-	// sizedInBytes says that a size without a unit was that of its file.
+	// sizedInBytes says that a size without a unit equalled its file's size, so the group's other sizes are in bytes too.
 	sizedInBytes bool
 }
 
@@ -92,8 +95,8 @@ func (b *Binder) collect(f *evidence.File) {
 		if c.Claim, c.path = &bound[i], pathOf(f.Claims[i]); rulings != nil {
 			c.ruling = rulings[i]
 		}
-		if c.isAnchored() { // no word around it excuses a mismatch
-			c.retie(max(c.Tie, claim.Stated))
+		if c.isAnchored() { // the surrounding text cannot excuse a mismatch under an anchor
+			c.setTie(max(c.Tie, claim.Stated))
 		}
 	}
 	slices.SortStableFunc(bindings, func(a, b binding) int { return cmp.Compare(a.Line, b.Line) })
@@ -111,8 +114,8 @@ func (b *Binder) collect(f *evidence.File) {
 	}
 }
 
-// retie gives the claim a tie and no demotion. It changes a copy, since the document keeps the claim as it was stated.
-func (c *binding) retie(tie claim.Tie) {
+// setTie sets the claim's tie and clears its demotion. It changes a copy, since the document keeps the claim as it was stated.
+func (c *binding) setTie(tie claim.Tie) {
 	if c.Tie != tie || c.Demotion != "" {
 		stated := *c.Claim.Claim
 		stated.Tie, stated.Demotion = tie, ""
@@ -129,16 +132,17 @@ func (c *binding) withDigest(digest string) *binding {
 
 func (c *binding) isAnchored() bool { return c.ruling.Force > evidence.Needed }
 
-// tighten learns from a match what a group's digests are: those of the named files.
-func (b *Binder) tighten() {
+// strengthenProvenGroups raises the tie of the claims in each group that has a match. One match shows that the
+// group's digests really are those of the named files.
+func (b *Binder) strengthenProvenGroups() {
 	for _, g := range b.groups {
 		for _, c := range g.claims {
 			switch {
 			case !g.proven:
 			case c.Demotion == "":
-				c.retie(max(c.Tie, claim.Stated))
+				c.setTie(max(c.Tie, claim.Stated))
 			case c.Demotion == claim.Elsewhere:
-				c.retie(claim.Likely)
+				c.setTie(claim.Likely)
 			}
 		}
 	}
@@ -148,24 +152,24 @@ func pathOf(c claim.Claim) string {
 	if strings.TrimSpace(c.Name) == "" {
 		return ""
 	}
-	name := plain(c.Name)
-	if c.Base == "" || isAbsolute(name) || c.Base != ".." && strings.HasPrefix(name, plain(c.Base)+"/") {
+	name := normalised(c.Name)
+	if c.Base == "" || isAbsolute(name) || c.Base != ".." && strings.HasPrefix(name, normalised(c.Base)+"/") {
 		return name
 	}
-	return path.Join(plain(c.Base), name)
+	return path.Join(normalised(c.Base), name)
 }
 
-// place records where a firm name leads: to a file, or to none.
+// place records the path that a firm name resolves to, and the file there. f is nil if there is no such file.
 func (b *Binder) place(c *binding, wanted string, f *evidence.File) {
 	c.Firm, c.Wanted, c.named = true, wanted, f
 	if f == nil {
 		return
 	}
-	share(f.Path, &c.Wanted, &c.Name, &c.Exact)
-	share(f.SHA256, &c.Digest)
-	said, holds := b.edit(c.Source, f), c.Holds(f)
-	if said.pointsAt = true; c.Tie > claim.Hinted || holds {
-		said.firm = c
+	shareString(f.Path, &c.Wanted, &c.Name, &c.Exact)
+	shareString(f.SHA256, &c.Digest)
+	stated, holds := b.editStatement(c.Source, f), c.Holds(f)
+	if stated.pointsAt = true; c.Tie > claim.Hinted || holds {
+		stated.firm = c
 	}
 	if holds {
 		if c.group != nil { // a signature's subject may have no name
@@ -176,8 +180,8 @@ func (b *Binder) place(c *binding, wanted string, f *evidence.File) {
 	}
 }
 
-// share lets one string serve for its equal copies, which can then be freed.
-func share(s string, copies ...*string) {
+// shareString replaces each copy that equals s by s itself, so that the copy's memory can be freed.
+func shareString(s string, copies ...*string) {
 	for _, other := range copies {
 		if *other == s {
 			*other = s
@@ -187,17 +191,18 @@ func share(s string, copies ...*string) {
 
 func (b *Binder) match(c *binding, f *evidence.File) {
 	c.Status, c.Target = report.Match, f
-	b.entries[f.Index()].isCovered, b.edit(c.Source, f).vouches = true, true
+	b.entries[f.Index()].isCovered, b.editStatement(c.Source, f).vouches = true, true
 }
 
 // hasOwnEntry reports whether the claim's source lists the file under another name.
 func (b *Binder) hasOwnEntry(c *binding, f *evidence.File) bool {
-	other := b.said(c.Source, f).firm
+	other := b.statementOn(c.Source, f).firm
 	// Two parts of a document may write one name from different bases.
 	return other != nil && other.path != c.path && (other.group == c.group || other.Name != c.Name)
 }
 
-func (c *binding) opaque(of string) {
+// markOpaque settles a claim as being about no file here. of says what was hashed instead, or is "" if that is unknown.
+func (c *binding) markOpaque(of string) {
 	if c.Status = report.Opaque; of != "" {
 		c.Message = "the checksum of " + of
 	}

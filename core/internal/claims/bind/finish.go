@@ -21,7 +21,7 @@ type finisher struct {
 	reproduced map[string]*evidence.File
 	// receipts holds, by the digest of a private original, the records that name its public copy.
 	receipts map[string][]*binding
-	// anchoredOnly says that every file has to be tied to an anchor.
+	// anchoredOnly says that every file must be covered by a trusted signature or an expected digest.
 	anchoredOnly bool
 }
 
@@ -48,7 +48,7 @@ func (b *Binder) Finish(answers map[*evidence.File]explain.Answers, signedOnly b
 			c.Status, c.Message = report.Changed, fmt.Sprintf("%s has the stated checksum, but its size is %s, and not the stated %s",
 				c.Source.RelPath(c.Target), phrase.Count(c.Target.Size, "byte", "bytes"), phrase.Number(c.Size))
 		}
-		// Under an anchor, a file that only inference has found is not where its author had it.
+		// Under an anchor, a file that was found only by guessing is not where its author had it.
 		if c.Status == report.Match && c.isAnchored() && c.Target != c.ruling.Target {
 			c.renamed(c.Target)
 			c.Message = "your key or checksum vouches only for the exact name \"" + c.Exact + "\", but that content is in " + c.Source.RelPath(c.Target)
@@ -64,7 +64,7 @@ func (b *Binder) Finish(answers map[*evidence.File]explain.Answers, signedOnly b
 func (f finisher) explain(c *binding) bool {
 	candidates := f.mayExplain(c)
 	if other := f.reproduced[c.Digest]; other != nil && c.named == nil && c.Demotion == "" && c.Tie < claim.Stated &&
-		other != c.Source && !f.said(c.Source, other).vouches {
+		other != c.Source && !f.statementOn(c.Source, other).vouches {
 		candidates = append(candidates, other)
 	}
 	for _, file := range candidates {
@@ -96,7 +96,8 @@ func (f finisher) redact(c *binding) bool {
 	return false
 }
 
-// receiptsFor gives the records that lead on from a claim's digest and count for it, the latest copy last.
+// receiptsFor gives the valid sanitization records that start from the claim's digest. A file may have been
+// sanitized several times, and the record of the latest copy comes last.
 func (f finisher) receiptsFor(c *binding) (all []*binding) {
 	if c.Demotion != "" {
 		return nil
@@ -138,20 +139,20 @@ func (f finisher) conclude(c *binding) {
 	isGone := c.named == nil && (c.Demotion == claim.Earlier && c.Tie >= claim.Stated || c.ruling.Force == evidence.Needed)
 	switch {
 	case (c.Demotion != "" || c.Tie == claim.Hinted) && !isGone || f.isSecondDigest(c):
-		if c.opaque(c.Demotion); c.Demotion != "" {
+		if c.markOpaque(c.Demotion); c.Demotion != "" {
 			c.Rule = ruleContext
 		}
 		if c.Firm {
 			c.Disputes = c.named
 		}
 	case c.Optional && c.named == nil:
-		c.opaque("a file that need not be here")
+		c.markOpaque("a file that need not be here")
 	case c.MayBeOutside && c.named == nil && c.group != nil && (strings.HasPrefix(c.Wanted, "../") || !c.group.proven && !c.isAnchored()):
-		c.opaque(claim.Elsewhere)
+		c.markOpaque(claim.Elsewhere)
 	case c.path == "":
 		c.Status, c.Message = report.Absent, "no file here has the checksum "+phrase.Short(c.Digest)
 	case c.named == nil && !c.isAnchored() && c.Tie < claim.Listed && path.Ext(c.path) == "" && f.isFolder(c.path):
-		c.opaque("a folder")
+		c.markOpaque("a folder")
 	case c.named == nil:
 		c.Status, c.Wanted, c.Message = report.Absent, cmp.Or(c.Wanted, c.path), c.Name+" is not here"
 	case c.Firm && c.Tie >= claim.Stated:

@@ -18,8 +18,8 @@ const mostTwins = 32
 type index struct {
 	files  []*evidence.File
 	byPath map[string]*evidence.File
-	// respelt holds the paths that are not in their plain form, by that form.
-	respelt map[string]*evidence.File
+	// byNormalised holds the files whose paths change when they are normalised, keyed by the normalised path.
+	byNormalised map[string]*evidence.File
 	// The rest is built on first use: an honest list needs none of it.
 	bySuffix map[string][]*evidence.File
 	byDigest map[string][]*evidence.File
@@ -27,27 +27,28 @@ type index struct {
 }
 
 func newIndex(files []*evidence.File) *index {
-	x := &index{files: files, byPath: make(map[string]*evidence.File, len(files)), respelt: map[string]*evidence.File{}}
+	x := &index{files: files, byPath: make(map[string]*evidence.File, len(files)), byNormalised: map[string]*evidence.File{}}
 	for _, f := range files {
 		x.byPath[f.Path] = f
-		if spelling := plain(f.Path); spelling != f.Path && x.respelt[spelling] == nil {
-			x.respelt[spelling] = f
+		if spelling := normalised(f.Path); spelling != f.Path && x.byNormalised[spelling] == nil {
+			x.byNormalised[spelling] = f
 		}
 	}
 	return x
 }
 
-// plain removes the differences between two spellings of a path that do not count.
-func plain(name string) string {
-	if isPlain(name) {
+// normalised removes the differences between spellings of one path: backslashes, "./", "file://" and Unicode normalisation.
+func normalised(name string) string {
+	if isNormalised(name) {
 		return name
 	}
 	name = strings.TrimPrefix(strings.TrimSpace(name), "file://")
 	return path.Clean(norm.NFC.String(strings.ReplaceAll(text.FromWindows(name), `\`, "/")))
 }
 
-// isPlain is a quick test that holds of most names, and only of plain ones.
-func isPlain(name string) bool {
+// isNormalised is a quick test that spares most names the work. It may be false for a normalised name, but never
+// true for another.
+func isNormalised(name string) bool {
 	previous := byte('/')
 	for i := range len(name) {
 		c := name[i]
@@ -63,15 +64,15 @@ func isAbsolute(name string) bool {
 	return strings.HasPrefix(name, "/") || strings.HasPrefix(name, "~/") || len(name) > 2 && name[1:3] == ":/"
 }
 
-// at gives the file at a plain path.
-func (x *index) at(plainPath string) *evidence.File {
-	if f := x.byPath[plainPath]; f != nil {
+// at gives the file at a normalised path, or nil.
+func (x *index) at(normalisedPath string) *evidence.File {
+	if f := x.byPath[normalisedPath]; f != nil {
 		return f
 	}
-	return x.respelt[plainPath]
+	return x.byNormalised[normalisedPath]
 }
 
-// suffixes gives a path, and then the path less each leading folder in turn.
+// suffixes gives a path, and then the path without each leading folder in turn: a/b/c, b/c and c.
 func suffixes(name string) []string {
 	all := []string{name}
 	for {
@@ -83,12 +84,13 @@ func suffixes(name string) []string {
 	}
 }
 
-// namesakes gives the files whose path ends in the longest part of name that any does, in any letter case.
+// namesakes finds the longest ending of name that some file's path ends with, ignoring letter case. It gives those
+// files and that ending.
 func (x *index) namesakes(name string) (files []*evidence.File, shared string) {
 	if x.bySuffix == nil {
 		x.bySuffix = make(map[string][]*evidence.File, len(x.files))
 		for _, f := range x.files {
-			for _, suffix := range suffixes(strings.ToLower(plain(f.Path))) {
+			for _, suffix := range suffixes(strings.ToLower(normalised(f.Path))) {
 				x.bySuffix[suffix] = append(x.bySuffix[suffix], f)
 			}
 		}
@@ -137,7 +139,7 @@ func (x *index) twins(c *binding) []*evidence.File {
 }
 
 func (x *index) addDigest(digest string, f *evidence.File) {
-	for _, key := range []string{digest, digest + strings.ToLower(path.Base(plain(f.Path)))} {
+	for _, key := range []string{digest, digest + strings.ToLower(path.Base(normalised(f.Path)))} {
 		if len(x.byDigest[key]) < mostTwins {
 			x.byDigest[key] = append(x.byDigest[key], f)
 		}
@@ -157,14 +159,14 @@ func (x *index) isFolder(name string) bool {
 	return x.folders[path.Base(name)]
 }
 
-func plainFolder(f *evidence.File) string {
-	return strings.TrimSuffix(strings.TrimPrefix(path.Dir("/"+plain(f.Path)), "/"), "/")
+func normalisedFolder(f *evidence.File) string {
+	return strings.TrimSuffix(strings.TrimPrefix(path.Dir("/"+normalised(f.Path)), "/"), "/")
 }
 
-// ancestors gives the plain path of the file's folder, and of each one above it up to the root.
+// ancestors gives the normalised path of the file's folder, and of each one above it up to the root.
 func ancestors(f *evidence.File) []string {
 	var folders []string
-	for folder := path.Dir(plain(f.Path)); folder != "." && folder != "/"; folder = path.Dir(folder) {
+	for folder := path.Dir(normalised(f.Path)); folder != "." && folder != "/"; folder = path.Dir(folder) {
 		folders = append(folders, folder)
 	}
 	return append(folders, "")

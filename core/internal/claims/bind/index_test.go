@@ -10,7 +10,7 @@ func FuzzQuickTestOfPlainNames(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, name string) {
 		// A leading space rules the quick test out, and is taken off again.
-		if slow := plain(" " + name); isPlain(name) && slow != name {
+		if slow := normalised(" " + name); isNormalised(name) && slow != name {
 			t.Errorf("%q is taken as plain, but its plain form is %q", name, slow)
 		}
 	})

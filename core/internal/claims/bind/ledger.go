@@ -2,11 +2,11 @@ package bind
 
 import "github.com/assay-verify/assay/core/internal/evidence"
 
-// A ledger records what each source has been found to say of each file.
+// A ledger records, for each pair of a source and a file, whether the source names the file and whether it matches.
 type ledger struct {
 	// entries has one for each file of the bundle.
 	entries []entry
-	// further holds the statements, by source and file, after the first. Most files have only one source.
+	// further holds the statements of a file's other sources, keyed by source and file. Most files have only one source.
 	further map[[2]*evidence.File]*statement
 }
 
@@ -23,7 +23,7 @@ type entry struct {
 type statement struct {
 	// firm is a claim that firmly names the file, matching or not.
 	firm *binding
-	// pointsAt counts a mere hint too.
+	// pointsAt says that some claim's name resolves to the file, even if that claim is only hinted.
 	pointsAt bool
 	// vouches says that a claim matches the file.
 	vouches bool
@@ -43,8 +43,8 @@ func (l *ledger) addOwner(f *evidence.File, c *binding) {
 	}
 }
 
-// said gives what a source says of a file.
-func (l *ledger) said(source, f *evidence.File) statement {
+// statementOn gives what a source says about a file.
+func (l *ledger) statementOn(source, f *evidence.File) statement {
 	if e := &l.entries[f.Index()]; e.firstSource == source {
 		return e.first
 	}
@@ -54,8 +54,8 @@ func (l *ledger) said(source, f *evidence.File) statement {
 	return statement{}
 }
 
-// edit gives the same statement, to be changed.
-func (l *ledger) edit(source, f *evidence.File) *statement {
+// editStatement is like statementOn, but gives a pointer through which the statement can be changed.
+func (l *ledger) editStatement(source, f *evidence.File) *statement {
 	if e := &l.entries[f.Index()]; e.firstSource == nil || e.firstSource == source {
 		e.firstSource = source
 		return &e.first

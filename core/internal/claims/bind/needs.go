@@ -21,7 +21,8 @@ const (
 	mostUnnamedFiles, mostUnnamedBytes = 64, 16 << 20
 )
 
-// PreferVerbatim gives the files with each name taken as it was written, remark and all, where there is a file of that name.
+// PreferVerbatim undoes the stripping of remarks, sizes and quotes from a claim's name, wherever the bundle has a
+// file with the name exactly as it was written. It returns new files, and leaves those that it is given unchanged.
 func PreferVerbatim(found []*evidence.File) []*evidence.File {
 	files := slices.Clone(found)
 	names := sync.OnceValue(func() map[string]bool {
@@ -47,7 +48,7 @@ func PreferVerbatim(found []*evidence.File) []*evidence.File {
 	return files
 }
 
-// Named gives the files, of those set aside, that a claim names.
+// Named gives the files among aside that a claim in files names.
 func Named(files, aside []*evidence.File) []*evidence.File {
 	if len(aside) == 0 {
 		return nil
@@ -78,7 +79,7 @@ func Algorithms(files []*evidence.File) map[*input.File][]digest.Algorithm {
 		for _, c := range source.Claims {
 			if c.Algorithm != digest.SHA256 && c.Algorithm.Computed() {
 				name := baseName(pathOf(c))
-				byName[name] = with(byName[name], c.Algorithm)
+				byName[name] = appendMissing(byName[name], c.Algorithm)
 			}
 		}
 	}
@@ -88,7 +89,7 @@ func Algorithms(files []*evidence.File) map[*input.File][]digest.Algorithm {
 	}
 	here := map[string]bool{}
 	for _, f := range files {
-		if name := baseName(plain(f.Path)); byName[name] != nil {
+		if name := baseName(normalised(f.Path)); byName[name] != nil {
 			wanted[f.File], here[name] = slices.Clone(byName[name]), true
 		}
 	}
@@ -96,19 +97,19 @@ func Algorithms(files []*evidence.File) map[*input.File][]digest.Algorithm {
 	var sought []digest.Algorithm
 	for name, algorithms := range byName {
 		if !here[name] {
-			sought = with(sought, algorithms...)
+			sought = appendMissing(sought, algorithms...)
 		}
 	}
 	budget := int64(searchBudget)
 	for _, f := range files {
 		if sought != nil && f.Size <= budget {
-			wanted[f.File], budget = with(wanted[f.File], sought...), budget-f.Size
+			wanted[f.File], budget = appendMissing(wanted[f.File], sought...), budget-f.Size
 		}
 	}
 	return wanted
 }
 
-func with(algorithms []digest.Algorithm, more ...digest.Algorithm) []digest.Algorithm {
+func appendMissing(algorithms []digest.Algorithm, more ...digest.Algorithm) []digest.Algorithm {
 	for _, a := range more {
 		if !slices.Contains(algorithms, a) {
 			algorithms = append(algorithms, a)
@@ -117,7 +118,7 @@ func with(algorithms []digest.Algorithm, more ...digest.Algorithm) []digest.Algo
 	return algorithms
 }
 
-// Questions tells which digests each file should be tried for, by reading it again.
+// Questions lists the files to read again, each with the digests that a conversion of it might reproduce.
 func (b *Binder) Questions() map[*evidence.File][]explain.Question {
 	questions := map[*evidence.File][]explain.Question{}
 	var unnamed []explain.Question
@@ -148,21 +149,22 @@ func (b *Binder) Questions() map[*evidence.File][]explain.Question {
 	return questions
 }
 
-// mayExplain gives the files that a claim's name points to, if it is a claim that an explanation could be right for.
+// mayExplain gives the files whose conversion might explain a claim. It gives none for a claim that is not about a
+// file's present version.
 func (b *Binder) mayExplain(c *binding) []*evidence.File {
 	switch {
 	case c.Demotion != "" && c.Demotion != claim.Elsewhere, b.isSecondDigest(c):
 		return nil
-	case c.named != nil && !slices.Contains(c.suspects, c.named):
-		return append([]*evidence.File{c.named}, c.suspects...)
+	case c.named != nil && !slices.Contains(c.explainers, c.named):
+		return append([]*evidence.File{c.named}, c.explainers...)
 	}
-	return c.suspects
+	return c.explainers
 }
 
-// isSecondDigest reports whether a digest stands beside the true one of its file, and
-// is loosely tied or in a log, which records each version that was written.
+// isSecondDigest reports whether the source also states the file's correct digest, and this other one is harmless.
+// It is harmless if its tie is weak, or if it is in a log, which records each version that was written.
 func (b *Binder) isSecondDigest(c *binding) bool {
-	return !c.isAnchored() && (c.Tie < claim.Stated || path.Ext(c.Source.Path) == ".log") && c.named != nil && b.said(c.Source, c.named).vouches
+	return !c.isAnchored() && (c.Tie < claim.Stated || path.Ext(c.Source.Path) == ".log") && c.named != nil && b.statementOn(c.Source, c.named).vouches
 }
 
 func (b *Binder) fewUncovered() []*evidence.File {

@@ -10,17 +10,19 @@ import (
 	"github.com/assay-verify/assay/core/internal/input/digest"
 )
 
-// A mapping leads from names to paths: take off the prefix, and put the rest under the folder.
+// A mapping turns a claim's name into a path of the bundle: remove the prefix, and put the rest under the folder.
 type mapping struct{ prefix, folder string }
 
 // prefixes holds the leading folders that matches have shown can be dropped from names.
 type prefixes struct {
-	// own gives, for a source, the folder that each prefix stands for. One that leads to the root holds for every source.
+	// own gives, for each source, the folder that each prefix stands for. toRoot holds the prefixes that stand for the
+	// bundle's root, which apply to every source.
 	own    map[*evidence.File]map[string]string
 	toRoot map[string]bool
 }
 
-// provePrefixes handles names that were written from above the bundle, or on another machine.
+// provePrefixes finds the prefixes that can be dropped from names that were written from a folder above the bundle,
+// or on another machine.
 func (b *Binder) provePrefixes() {
 	bySource := map[*evidence.File][]*binding{}
 	for _, c := range b.claims {
@@ -32,7 +34,7 @@ func (b *Binder) provePrefixes() {
 	for source, claims := range bySource {
 		own := map[string]string{}
 		for _, m := range b.provenMappings(claims, func(m mapping) bool { return m.prefix != "" }) {
-			if _, known := own[m.prefix]; !known && isCredible(m.mapping, source, tally{exist: m.votes, matches: m.votes}) {
+			if _, known := own[m.prefix]; !known && isCredible(m.mapping, source, baseScore{exist: m.votes, matches: m.votes}) {
 				own[m.prefix] = m.folder
 				b.prefixes.toRoot[m.prefix] = b.prefixes.toRoot[m.prefix] || m.folder == ""
 			}
@@ -73,7 +75,7 @@ func (b *Binder) provenMappings(claims []*binding, wanted func(mapping) bool) []
 			continue
 		}
 		for _, f := range b.twins(c) {
-			if a, ok := mappingBetween(c.path, plain(f.Path)); ok && wanted(a) && !b.hasOwnEntry(c, f) && !b.outranked(c, f, a) {
+			if a, ok := mappingBetween(c.path, normalised(f.Path)); ok && wanted(a) && !b.hasOwnEntry(c, f) && !b.nameFitsAnother(c, f, a) {
 				if votes[a] == nil {
 					votes[a] = map[*evidence.File]bool{}
 				}
@@ -104,8 +106,8 @@ func (b *Binder) nearest(c *binding, folder string) *evidence.File {
 	return nil
 }
 
-// leadsTo gives the file, beside the source or above it, that shares the most of the claim's name.
-func (b *Binder) leadsTo(c *binding) *evidence.File {
+// closestByName gives the file, beside the source or above it, whose path shares the longest ending with the claim's name.
+func (b *Binder) closestByName(c *binding) *evidence.File {
 	folders := ancestors(c.Source)
 	for _, rest := range suffixes(c.path) {
 		for _, folder := range folders {
@@ -117,12 +119,12 @@ func (b *Binder) leadsTo(c *binding) *evidence.File {
 	return nil
 }
 
-// outranked reports whether the name leads to another file that has a better right than its twin.
-func (b *Binder) outranked(c *binding, twin *evidence.File, a mapping) bool {
+// nameFitsAnother reports whether the claim's name fits another file better than it fits twin.
+func (b *Binder) nameFitsAnother(c *binding, twin *evidence.File, a mapping) bool {
 	if b.nearest(c, a.folder) != twin {
 		return true
 	}
-	return a.prefix != "" && slices.Contains(ancestors(c.Source), a.folder) && b.leadsTo(c) != twin
+	return a.prefix != "" && slices.Contains(ancestors(c.Source), a.folder) && b.closestByName(c) != twin
 }
 
 // mappingBetween gives the mapping that maps name to file by the longest end that they share.

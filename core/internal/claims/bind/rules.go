@@ -10,13 +10,13 @@ import (
 
 // A rule is one way to tell what a claim is about. The manual explains each with an example.
 type rule struct {
-	// name stands in the report, and never changes.
+	// name appears in the report, and never changes.
 	name string
-	// try reports whether the rule fits, and has then placed or settled the claim.
+	// try reports whether the rule applies. If so, it has resolved the claim's name or set its status.
 	try func(*Binder, *binding) bool
 }
 
-// A round tries its rules in order on each claim that it takes. What one round matches is evidence for the next.
+// A round tries its rules in order on each claim that takes accepts. Later rounds use the matches of earlier ones.
 type round struct {
 	prepare func(*Binder)
 	takes   func(*binding) bool
@@ -49,11 +49,11 @@ var rounds = []round{
 		{"proven-prefix", (*Binder).withoutPrefix},
 	}},
 	// Named claims choose among identical files first.
-	{prepare: (*Binder).tighten, takes: func(c *binding) bool { return c.path != "" && c.isGuessable() }, rules: guesses},
+	{prepare: (*Binder).strengthenProvenGroups, takes: func(c *binding) bool { return c.path != "" && c.isGuessable() }, rules: guesses},
 	{takes: func(c *binding) bool { return c.path == "" && c.isGuessable() }, rules: guesses},
 }
 
-// The rules that apply once the files have been read again, to a claim that no rule above has led to its file.
+// These rules apply after the files have been read again, to the claims that no rule above has bound.
 const (
 	ruleConverted = "converted"
 	ruleRedaction = "redaction"
@@ -98,7 +98,7 @@ func (r round) run(ctx context.Context, b *Binder) error {
 func (c *binding) isOpen() bool     { return c.Status == "" }
 func (c *binding) isUnplaced() bool { return c.Status == "" && c.path != "" && !c.Firm }
 
-// asRuled makes a rule that takes the trust stage's word for a claim's file.
+// asRuled makes a rule that binds a claim to the file that package trust chose for it.
 func asRuled(force evidence.Force) func(*Binder, *binding) bool {
 	return func(b *Binder, c *binding) bool {
 		if c.ruling.Force != force || c.ruling.Target == nil {
@@ -118,7 +118,7 @@ func (*Binder) ofSubtree(c *binding) bool {
 
 func (*Binder) ofOtherAlgorithm(c *binding) bool {
 	if !c.Algorithm.Computed() {
-		c.opaque(c.Demotion)
+		c.markOpaque(c.Demotion)
 	}
 	return !c.Algorithm.Computed()
 }

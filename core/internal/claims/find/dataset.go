@@ -12,8 +12,8 @@ import (
 	"github.com/assay-verify/assay/core/internal/syntax/tree"
 )
 
-// The description of a dataset says where each of its files can be downloaded. In other
-// documents a URL makes a digest that of a file elsewhere. Here the file is the download.
+// The description of a dataset says where each of its files can be downloaded. In other documents, a URL beside a
+// digest means that the file is not in the bundle. Here, the bundle's file is that download.
 
 // nameInDataset reports whether the digest in node is that of a dataset's file, and has then named it.
 func (w *walker) nameInDataset(c *claim.Claim, node tree.Node, s *scope) bool {

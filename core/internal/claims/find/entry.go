@@ -21,7 +21,7 @@ type entry struct {
 	label    digest.Algorithm
 	// byTool says that the line is spaced or tagged just as a checksum tool writes it.
 	byTool bool
-	// escaped says that coreutils wrote the name with escapes, so that a backslash in it parts no folders.
+	// escaped says that coreutils wrote the name with escapes, so a backslash in it is not a path separator.
 	escaped bool
 	// below counts the lines between the entry's first and that of its digest.
 	below int
@@ -44,7 +44,7 @@ func entryAt(lines []string, i int) (entry, int) {
 
 // parseEntry reads "DIGEST  NAME", "SHA256 (NAME) = DIGEST", "NAME DIGEST" or a bare digest.
 func parseEntry(line string) (entry, bool) {
-	line = strings.TrimLeft(strings.TrimPrefix(line, text.BOM), " \t") // lists that were joined each bring their mark
+	line = strings.TrimLeft(strings.TrimPrefix(line, text.BOM), " \t") // concatenated lists have a byte order mark at the start of each part
 	if e, ok := parseLabelBetween(line); ok {
 		return e, true
 	}
@@ -87,7 +87,7 @@ func parseDigestFirst(line string) (e entry, ok bool) {
 		e.label, e.name = digest.Named(m[1]), m[2] // DIGEST (SHA1): NAME
 	}
 	e.byTool = e.byTool || line[end] == '\t' && hasExtension(e.name)
-	return e.undressed(), true
+	return e.withBareName(), true
 }
 
 var (
@@ -96,8 +96,8 @@ var (
 	sizeFirst  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*(\d{1,18})[ \t]+(\S.*)$`) })
 )
 
-// undressed takes off what people write around a name.
-func (e entry) undressed() entry {
+// withBareName strips what people write around a name: a comment, a size, a bullet or quotes.
+func (e entry) withBareName() entry {
 	name, _, _ := strings.Cut(e.name, " # ")
 	if i := strings.LastIndex(name, " ("); i > 0 && sizeRemark().MatchString(name[i+1:]) {
 		name = name[:i]
@@ -134,13 +134,13 @@ func parseColumns(line string) (entry, bool) {
 		return e, false
 	}
 	e.name, e.label = strings.TrimSpace(e.name), digest.Named(tag)
-	return e, e.label != "" && digestWords.HasAll(words.Of(tag)) && !strings.HasSuffix(tag, ":") && (isFileKey(e.name) || isWindowsPath(e.name) || e.isCut())
+	return e, e.label != "" && digestWords.HasAll(words.Of(tag)) && !strings.HasSuffix(tag, ":") && (isFileKey(e.name) || isWindowsPath(e.name) || e.isTruncated())
 }
 
 func isWindowsPath(name string) bool { return len(name) > 3 && (name[1:3] == `:\` || name[:2] == `\\`) }
 
-// isCut reports whether PowerShell shortened the name to fit its window.
-func (e entry) isCut() bool {
+// isTruncated reports whether PowerShell shortened the name to fit its window.
+func (e entry) isTruncated() bool {
 	return (isWindowsPath(e.name) || e.label != "" && len(e.name) < 8) && (strings.HasSuffix(e.name, "...") || strings.HasSuffix(e.name, "…"))
 }
 
@@ -166,15 +166,15 @@ func parseNameFirst(line string) (e entry, ok bool) {
 		return entry{}, false // run.log.sha256 = DIGEST
 	}
 	e.byTool = line[start] == '\t' && hasExtension(e.name)
-	e = e.undressed()
+	e = e.withBareName()
 	// "SHA-256: DIGEST" has a label, and "Model weights: DIGEST" a description, where the name would be.
 	return e, isFileKey(e.name) || !strings.Contains(e.name, " ") && !digestWords.HasAny(words.Of(e.name)) && e.name != ""
 }
 
-// unmistakable reports whether the line is an entry even where nothing says that it stands in a list.
-func (e entry) unmistakable() bool {
+// isUnmistakable reports whether the line is an entry even where nothing says that it stands in a list.
+func (e entry) isUnmistakable() bool {
 	oneWord := !strings.ContainsAny(strings.TrimSpace(e.name), " \t`\"'=|,;")
-	if !e.byTool && e.verbatim != "" && !strings.Contains(e.verbatim, " # ") { // a sentence is read as one
+	if !e.byTool && e.verbatim != "" && !strings.Contains(e.verbatim, " # ") { // this is a sentence, which readSentences handles
 		return false
 	}
 	if needsLabel(e.hex) && e.label == "" {
@@ -183,7 +183,7 @@ func (e entry) unmistakable() bool {
 	return e.byTool && (oneWord || hasExtension(e.name) || e.label != "") && e.name != "" || oneWord && hasExtension(e.name)
 }
 
-// claim takes the line on which the entry starts.
+// claim turns the entry into a claim. line is the entry's first line.
 func (e entry) claim(line, group int, tie claim.Tie) claim.Claim {
 	c := claim.Claim{Line: line + e.below, Algorithm: digest.Resolve(e.label, len(e.hex)), Digest: e.hex,
 		Name: e.name, Verbatim: e.verbatim, Size: claim.NoSize, Tie: tie, Group: group}
@@ -192,7 +192,7 @@ func (e entry) claim(line, group int, tie claim.Tie) claim.Claim {
 			c.Exact = strings.ReplaceAll(c.Exact, `\`, "/")
 		}
 	}
-	if e.isCut() {
+	if e.isTruncated() {
 		c.Name, c.Verbatim, c.Tie = "", e.name, claim.Likely
 	}
 	return c

@@ -1,7 +1,7 @@
 // Package find recognises a document by its content, and finds the claims in it.
 //
-// A format knows a file's bytes and its base name, never its place in the
-// bundle or the other files: that is for binding.
+// A format sees a file's bytes and its base name. It never sees the file's folder or the other files, which only
+// package bind uses.
 package find
 
 import (
@@ -19,7 +19,7 @@ import (
 
 // A format is a kind of document that has to be read as a whole.
 type format struct {
-	// resembles judges by the name and the first bytes.
+	// resembles tells from the name and the first bytes whether the file may have this format.
 	resembles func(head *syntax.Source) bool
 	// read reports false, and adds nothing, where the document is something else after all.
 	read func(src *syntax.Source, doc *Finder) bool
@@ -39,8 +39,8 @@ var formats = []format{
 	{(*syntax.Source).IsMarkdown, readProse},
 }
 
-// BearsClaims reports whether a text that starts with head is of a kind that is written to
-// carry claims. Any other, such as a log, can be searched in pieces, or only hashed.
+// BearsClaims reports whether a text that starts with head has a format that is meant to hold claims. Any other
+// text, such as a log, can be searched in pieces, or only hashed.
 func BearsClaims(head *syntax.Source) bool {
 	return slices.ContainsFunc(formats, func(f format) bool { return f.resembles(head) })
 }
@@ -61,13 +61,13 @@ func InText(src *syntax.Source, mostClaims int) evidence.Document {
 
 // InBinary finds no claims, but notes a checksum list that cannot be read as text, such as one in two encodings.
 func InBinary(name string, head []byte) []report.Unread {
-	if namedList(&syntax.Source{Name: name}) && digest.Contains(strings.ReplaceAll(string(head[:min(len(head), text.HeadSize)]), "\x00", " ")) {
+	if hasListName(&syntax.Source{Name: name}) && digest.Contains(strings.ReplaceAll(string(head[:min(len(head), text.HeadSize)]), "\x00", " ")) {
 		return []report.Unread{{Message: "its name is that of a checksum list, but it is not text, or it mixes encodings"}}
 	}
 	return nil
 }
 
-// InPiece adds the claims in the next piece of a text that is of no claim-bearing kind.
+// InPiece adds the claims in the next piece of a text for which [BearsClaims] is false.
 func (f *Finder) InPiece(src *syntax.Source) { readProse(src, f) }
 
 // longestLabel bounds what is repeated for each row, such as the header of a column.

@@ -24,7 +24,7 @@ func NewFinder(ctx context.Context, mostClaims int) *Finder {
 	return &Finder{ctx: ctx, mostClaims: mostClaims}
 }
 
-// fresh gives an empty finder with the same bounds, for a reading that may be given up.
+// fresh gives an empty finder with the same limits, for an attempt whose claims may be discarded.
 func (f *Finder) fresh() Finder { return Finder{ctx: f.ctx, mostClaims: f.mostClaims} }
 
 // inner gives a finder for a part of the document, whose claims are adjusted before they are kept.
@@ -34,7 +34,7 @@ func (f *Finder) inner() *Finder {
 
 func (f *Finder) stopped() bool { return f.ClaimCount() > f.mostClaims || f.ctx.Err() != nil }
 
-// Add is [evidence.Document.Add], but keeps little of a claim that repeats another in a document of very many.
+// Add is like [evidence.Document.Add]. In a document with very many claims, it stores only the position of a repeated one.
 func (f *Finder) Add(c claim.Claim) {
 	f.Document.Add(c)
 	if f.repeats == nil && len(f.Claims) > ManyClaims {
@@ -49,7 +49,7 @@ func (f *Finder) Finish() evidence.Document {
 	if f.repeats != nil {
 		f.repeats.finish(&f.Document)
 	}
-	if cap(f.Claims)-len(f.Claims) > len(f.Claims)/16 { // they are kept to the end, so the room to grow is given back
+	if cap(f.Claims)-len(f.Claims) > len(f.Claims)/16 { // the claims live until the run ends, so free the spare capacity
 		f.Claims = slices.Clone(f.Claims)
 	}
 	return f.Document

@@ -14,10 +14,10 @@ func parseLabelBetween(line string) (entry, bool) {
 		return entry{}, false
 	}
 	tag, name, _ := strings.Cut(rest[1:], ")")
-	name, isParted := strings.CutPrefix(name, ":")
+	name, isSeparated := strings.CutPrefix(name, ":")
 	e := entry{hex: hex, name: strings.TrimSpace(name), label: digest.Named(tag), byTool: true}
 	// Without the colon, and spaced as sha256sum writes it, "(md5) notes.txt" is a file's name.
-	isParted = isParted || strings.HasPrefix(line[len(hex):], " (") && strings.HasPrefix(name, " ")
+	isSeparated = isSeparated || strings.HasPrefix(line[len(hex):], " (") && strings.HasPrefix(name, " ")
 	isLabel := e.label != "" && digestWords.HasAny(words.Of(tag)) && (!e.label.Computed() || e.label.Fits(hex))
-	return e, isParted && isLabel && e.name != ""
+	return e, isSeparated && isLabel && e.name != ""
 }

@@ -24,8 +24,8 @@ var (
 	commitWords = words.SetOf(`commit revision rev git build`)
 )
 
-// namedList reports whether the file is called as lists are: SHA256SUMS, checksums.txt, a.tar.sha256.
-func namedList(src *syntax.Source) bool {
+// hasListName reports whether the file is called as lists are: SHA256SUMS, checksums.txt, a.tar.sha256.
+func hasListName(src *syntax.Source) bool {
 	extension := src.Extension()
 	if sidecarOf(src) != "" {
 		return true
@@ -48,7 +48,7 @@ func sidecarOf(src *syntax.Source) string {
 }
 
 func resemblesList(head *syntax.Source) bool {
-	if namedList(head) {
+	if hasListName(head) {
 		return true
 	}
 	if head.Extension() == ".mds" {
@@ -60,8 +60,8 @@ func resemblesList(head *syntax.Source) bool {
 	}
 	entries, others, isSure, lines := 0, 0, false, text.Lines(head.Text)
 	for i := 0; i < len(lines); i++ {
-		if e, taken := entryAt(lines, i); taken > 0 && (e.byTool || e.unmistakable()) {
-			entries, isSure, i = entries+1, isSure || e.unmistakable(), i+taken-1
+		if e, taken := entryAt(lines, i); taken > 0 && (e.byTool || e.isUnmistakable()) {
+			entries, isSure, i = entries+1, isSure || e.isUnmistakable(), i+taken-1
 		} else if !isComment(lines[i]) {
 			others++
 		}
@@ -82,7 +82,7 @@ func readList(src *syntax.Source, doc *Finder) bool {
 	}
 	var titled, section digest.Algorithm
 	allByTool := true
-	// commit.sha and image.digest stand beside no file.
+	// Files such as commit.sha and image.digest are not the checksum of a file beside them.
 	isOfCommits, demotion := label == "" && commitWords.HasAny(words.Of(src.Name)) && !hasExtension(sidecar), ""
 	if !hasExtension(sidecar) && demotionIn(words.Of(sidecar)) == ofImage {
 		demotion = ofImage

@@ -13,7 +13,7 @@ import (
 	"github.com/assay-verify/assay/core/internal/syntax/words"
 )
 
-// name works out which file, or what else, the digest in node is of.
+// name fills in what the digest in node is of: a file's name, base and size, or a demotion if it is not of a file.
 func (w *walker) name(c *claim.Claim, node tree.Node, s *scope) {
 	key := node.Key()
 	terms := words.Of(key)
@@ -68,7 +68,7 @@ func (w *walker) name(c *claim.Claim, node tree.Node, s *scope) {
 	}
 }
 
-// nameAfterRecord ties a digest to the file that its record is about, as closely as its key allows.
+// nameAfterRecord gives a claim the name of the file that its record is about. The digest's key decides how certain that is.
 func nameAfterRecord(c *claim.Claim, record *scope, terms, stem []string) {
 	isOnly := record.hasOneSubject()
 	name, tie := record.ownName()
@@ -77,7 +77,7 @@ func nameAfterRecord(c *claim.Claim, record *scope, terms, stem []string) {
 	}
 	switch {
 	case !isOnly && (len(terms) == 0 || digest.Named(strings.Join(terms, "")) == "" && record.has("sha256")):
-		// One of an array, or a "hash" beside the file's own "sha256".
+		// The digest gets no name: it is one of an array, or a "hash" beside the file's own "sha256".
 	case selfWords.HasAll(stem):
 		c.Name, c.Tie = name, tie
 		if c.Size == claim.NoSize && isOnly {
@@ -90,9 +90,10 @@ func nameAfterRecord(c *claim.Claim, record *scope, terms, stem []string) {
 	}
 }
 
-// listOf gives what holds the record and its fellows. A record that is a mere field has none.
+// listOf gives the list or map that holds the record and others like it. For a record that is just a field, it gives
+// the record itself.
 func listOf(record *scope) tree.Node {
-	if key := shortKey(record.node); key == "" || isFileKey(key) || record.parent.survey().fileKeys > 0 {
+	if key := shortKey(record.node); key == "" || isFileKey(key) || record.parent.withContext().fileKeys > 0 {
 		return record.node.Parent()
 	}
 	return record.node

@@ -24,7 +24,7 @@ type prose struct {
 	nested int
 	deep   bool
 
-	groups      [claim.Listed]int // by tie, those of the latest paragraph with a claim
+	groups      [claim.Listed]int // for each tie, the group of the latest paragraph that had a claim
 	groupLine   int               // the line of that claim
 	triedJSONTo int               // no JSON value that starts before this line holds a further digest
 	record      record
@@ -65,12 +65,12 @@ func (p *prose) walker(doc *Finder) *walker {
 }
 
 func (p *prose) readEntry(i int) int {
-	if resemblesSettings(p.src) && strings.Contains(p.lines[i], "=") { // it stands with the other settings
+	if resemblesSettings(p.src) && strings.Contains(p.lines[i], "=") { // readRecord reads it together with the other settings
 		return 0
 	}
 	// The digest of certutil and of Format-List is on the second line.
 	for first := max(i-1, 0); first <= i; first++ {
-		if e, taken := entryAt(p.lines, first); first+e.below == i && taken > 0 && e.unmistakable() {
+		if e, taken := entryAt(p.lines, first); first+e.below == i && taken > 0 && e.isUnmistakable() {
 			p.doc.Add(e.claim(p.lineNumber(first), p.paragraphGroup(i, claim.Stated), claim.Stated))
 			return first + taken - i
 		}
@@ -78,7 +78,7 @@ func (p *prose) readEntry(i int) int {
 	return 0
 }
 
-// paragraphGroup is the group of the claims, tied alike, that no blank line parts from line i.
+// paragraphGroup gives the group for a claim on line i. Claims with the same tie share a group until a blank line.
 func (p *prose) paragraphGroup(i int, tie claim.Tie) int {
 	if slices.ContainsFunc(p.lines[p.groupLine:i], func(line string) bool { return strings.TrimSpace(line) == "" }) {
 		clear(p.groups[:])

@@ -15,9 +15,9 @@ import (
 
 // A record is neighbouring lines of "key: value" or "key = value", or one line of key=value pairs.
 type record struct {
-	// claims holds, by line, what the run of such lines that ends before the line end says.
+	// claims holds the claims of one run of such lines, by line number. end is the index of the first line after the run.
 	claims map[int][]claim.Claim
-	// named holds the groups with a claim on a file, whose fellows are on files too.
+	// named holds the groups in which some claim names a file. The other claims of such a group are about files too.
 	named map[int]bool
 	end   int
 }
@@ -56,7 +56,7 @@ func parsePair(line string) (pair, bool) {
 	return pair{key: plainValue(strings.Trim(m[2], "*")), value: plainValue(value), item: strings.TrimSpace(m[1]) != "", column: len(m[1])}, true
 }
 
-// readRecord takes line i where the record around it names the file; otherwise the sentence may.
+// readRecord reads line i if the record around it names a file. Otherwise it returns 0, and the line is read as a sentence.
 func (p *prose) readRecord(i int) int {
 	var claims []claim.Claim
 	if own, ok := parsePair(p.lines[i]); ok && isDigestValue(own.value) {

@@ -9,8 +9,8 @@ import (
 	"github.com/assay-verify/assay/core/internal/evidence"
 )
 
-// ManyClaims is the most claims that a bundle can have and still have each repeat of one reported.
-// Repeats compress so well that a small archive can hold millions.
+// ManyClaims is the number of claims above which repeated claims are counted instead of listed. Repeats compress so
+// well that a small archive can hold millions.
 const ManyClaims = 100_000
 
 // DropRepeats keeps only the first of the claims that say the same, and counts the others.

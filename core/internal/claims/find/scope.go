@@ -14,22 +14,22 @@ import (
 	"github.com/assay-verify/assay/core/internal/syntax/words"
 )
 
-// A scope is an object or array, and what it and those around it say about the
-// digests inside. Most hold no digest, so all of that is worked out on first use.
+// A scope is an object or an array, with what its fields and its parents say about the digests inside it. Most
+// scopes hold no digest, so that context is worked out only on first use, by withContext.
 type scope struct {
 	node   tree.Node
 	parent *scope
 
-	surveyed  bool
-	fields    map[string]tree.Node // by their keys' terms, joined
-	files     []tree.Node          // the strings that look like a file's name
-	digests   []tree.Node          // the strings that are a digest
-	labels    []string             // the first other strings of a row, which are no numbers
-	fileKeys  int                  // how many keys are a file's name
-	dotted    map[string]bool      // the "log" of a key such as "log.path"
-	demotion  string
-	algorithm digest.Algorithm
-	// base is the folder that the scope's own name is relative to; innerBase holds for the scopes inside it.
+	hasContext bool
+	fields     map[string]tree.Node // keyed by the words of each key, joined: "filepath" for "file_path"
+	files      []tree.Node          // the strings that look like a file's name
+	digests    []tree.Node          // the strings that are a digest
+	labels     []string             // the first two other strings of an array that are not numbers
+	fileKeys   int                  // how many keys are a file's name
+	dotted     map[string]bool      // the "log" of a key such as "log.path"
+	demotion   string
+	algorithm  digest.Algorithm
+	// base is the folder that the scope's own file name is relative to. innerBase is that folder for the scopes inside it.
 	base, innerBase string
 
 	// These are worked out once, since they are asked for each digest.
@@ -43,13 +43,14 @@ type ownName struct {
 	tie  claim.Tie
 }
 
-func (s *scope) survey() *scope {
-	if s.surveyed {
+// withContext fills in the scope's context if that is not yet done, and returns the scope.
+func (s *scope) withContext() *scope {
+	if s.hasContext {
 		return s
 	}
-	s.surveyed = true
+	s.hasContext = true
 	if s.parent != nil {
-		outer := s.parent.survey()
+		outer := s.parent.withContext()
 		s.demotion, s.algorithm, s.base = outer.demotion, outer.algorithm, outer.innerBase
 	}
 	if key := s.node.Key(); !isFileKey(key) {
@@ -65,7 +66,7 @@ func (s *scope) survey() *scope {
 		}
 	}
 	for member := range s.node.Children() {
-		s.surveyMember(member)
+		s.noteMember(member)
 	}
 	s.algorithm = cmp.Or(digest.Named(s.text("", "algorithm", "alg", "algo", "hashalgorithm", "hashalgo",
 		"digestalgorithm", "checksumalgorithm", "hashtype", "checksumtype", "hashfunction", "type")), s.algorithm)
@@ -88,12 +89,12 @@ func (s *scope) noteDotted(key string) {
 	}
 }
 
-// isFileKey knows that "run.log.sha256" beside "run.log.path" is a field, and no file.
+// isFileKey reports whether a key is a file's name. Beside "run.log.path", the key "run.log.sha256" is a field instead.
 func (s *scope) isFileKey(key string) bool {
 	return isFileKey(key) && !s.dotted[strings.TrimSuffix(key, path.Ext(key))]
 }
 
-func (s *scope) surveyMember(member tree.Node) {
+func (s *scope) noteMember(member tree.Node) {
 	key, value := member.Key(), member.Text()
 	if _, _, ok := cutDigest(value); ok {
 		s.digests = append(s.digests, member)
@@ -118,7 +119,7 @@ func (s *scope) surveyMember(member tree.Node) {
 	}
 }
 
-// text is the first string under one of the keys, each with the stem before it.
+// text gives the first string under one of the keys. The stem is put before each key: "log" and "path" find "log_path".
 func (s *scope) text(stem string, keys ...string) string {
 	for _, key := range keys {
 		if value := shortText(s.fields[stem+key]); value != "" {
@@ -142,7 +143,7 @@ func (s *scope) size(stem string) (n int64, unsure bool) {
 	return claim.NoSize, false
 }
 
-// ownName is the file that the scope is a record of, and how closely that ties a digest to it.
+// ownName gives the name of the file that the scope is a record of, and how certain that is.
 func (s *scope) ownName() (string, claim.Tie) {
 	if s.name == nil {
 		s.name = new(ownName)
@@ -175,7 +176,7 @@ func (s *scope) findOwnName() (string, claim.Tie) {
 	if len(s.files) == 1 && s.hasOneSubject() && s.text("", "name", "id") == "" {
 		return s.files[0].Text(), claim.Likely
 	}
-	// A hint becomes a claim once a fellow record's file has its digest.
+	// This name is only a hint. Binding strengthens it if another record of the same list matches its file.
 	if len(s.files) == 1 && s.hasOneSubject() {
 		return s.files[0].Text(), claim.Hinted
 	}
@@ -185,7 +186,8 @@ func (s *scope) findOwnName() (string, claim.Tie) {
 	return cmp.Or(s.text("", nameKeys...), shortKey(s.node)), claim.Hinted
 }
 
-// hasOneSubject reports whether the scope's digests can all be of one thing: their keys tell only algorithms, and no two the same.
+// hasOneSubject reports whether the scope's digests can all be of one thing. That is so if their keys name only
+// algorithms, and no two digests have the same length.
 func (s *scope) hasOneSubject() bool {
 	if len(s.digests) <= 1 {
 		return true
@@ -236,23 +238,23 @@ func (s *scope) isKeyedByName() bool {
 	return s.fileKeys > 0 || len(s.digests) == len(s.fields)
 }
 
-// unwrapped gives the record that the scope's digests belong to: itself, unless it only dresses them.
+// unwrapped gives the record that the scope's digests belong to. That is the scope itself, unless it is only a wrapper.
 func (s *scope) unwrapped() *scope {
 	if s.record == nil {
 		if s.record = s; s.wrapsDigest() {
-			s.record = s.parent.survey().unwrapped()
+			s.record = s.parent.withContext().unwrapped()
 		}
 	}
 	return s.record
 }
 
-// wrapsDigest reports whether the scope only dresses a digest of the record around it, as in "digest": {"sha256": ...}.
+// wrapsDigest reports whether the scope only wraps a digest of the record around it, as in "digest": {"sha256": ...}.
 func (s *scope) wrapsDigest() bool {
 	if s.parent == nil || len(s.files) > 0 || s.fileKeys > 0 || s.text("", nameKeys...) != "" {
 		return false
 	}
 	if s.node.Key() == "" { // one of "checksums": [{"algorithm": ..., "value": ...}]
-		return s.parent.node.Kind() == tree.Array && shortKey(s.parent.node) != "" && s.parent.survey().unwrapped() != s.parent
+		return s.parent.node.Kind() == tree.Array && shortKey(s.parent.node) != "" && s.parent.withContext().unwrapped() != s.parent
 	}
 	return digestWords.HasAll(wrapperWords.RemoveFrom(words.Of(s.node.Key()))) && (s.node.Kind() == tree.Object || s.hasOneSubject())
 }

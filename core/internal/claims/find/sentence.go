@@ -12,8 +12,8 @@ import (
 	"github.com/assay-verify/assay/core/internal/syntax/words"
 )
 
-// A sentence ties a digest to a file only where nothing but filler stands
-// between the two: "`a.json` has the SHA-256 DIGEST", "DIGEST (a.json)".
+// A sentence links a digest to a file only if nothing but filler words come between the two, as in "`a.json` has the
+// SHA-256 DIGEST" or "DIGEST (a.json)".
 
 // reach is how many bytes around a digest are read.
 const reach = 240
@@ -22,7 +22,7 @@ var (
 	fillerWords = words.SetOf(`is are has have with its it the this that whose of for file artifact
 		bytes byte b kb mb gb kib mib gib size br code text txt console should must be to equals`)
 	sourceCode = words.SetOf(`.c .cc .cpp .cs .cu .go .h .hpp .java .js .jsx .kt .lua .mjs .php .py .rb .rs .scala .sol .swift .ts .tsx .zig`)
-	// fileWords make an unnamed digest that of some file.
+	// fileWords show that a digest without a name is still that of some file.
 	fileWords = words.SetOf(`artifact artefact file attachment`)
 )
 
@@ -40,7 +40,7 @@ func (p *prose) readSentences(i int) int {
 		}
 		before := line[max(taken, start-reach):start]
 		if taken == 0 && start < reach {
-			before = p.leadInto(i) + before
+			before = p.linesBefore(i) + before
 		}
 		after := line[end:min(len(line), end+reach)]
 		for next := range digest.Find(after) {
@@ -49,7 +49,7 @@ func (p *prose) readSentences(i int) int {
 		}
 		c, used, ok := sentenceClaim(before, line[start:end], after)
 		if taken = end + used; ok {
-			if sourceCode[p.src.Extension()] { // there, what has a dot in it is seldom a file
+			if sourceCode[p.src.Extension()] { // in source code, a word with a dot is seldom a file's name
 				c.Tie = claim.Hinted
 			}
 			if c.Line, c.Group = p.lineNumber(i), p.doc.newGroup(); c.Tie > claim.Hinted {
@@ -61,8 +61,8 @@ func (p *prose) readSentences(i int) int {
 	return 1
 }
 
-// leadInto gives the lines above line i that a sentence on it may have begun in.
-func (p *prose) leadInto(i int) string {
+// linesBefore gives the lines above line i in which a sentence on line i may have begun.
+func (p *prose) linesBefore(i int) string {
 	const mostLines = 4
 	lead := ""
 	for above := i - 1; above >= max(0, i-mostLines) && len(lead) < reach; above-- {

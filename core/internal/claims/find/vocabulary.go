@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	// digestWords say that a value is a digest, and nothing about what of.
+	// digestWords say that a value is a digest, but not what was hashed.
 	digestWords = words.SetOf(`hash hashes digest digests checksum checksums sum sums hex hexdigest integrity
 		sha shasum sha2 sha1 sha224 sha256 sha384 sha512 md5 sha1sum sha256sum sha512sum md5sum sha256s sha256sums
 		224 256 384 512 blake2 blake2b blake2s blake3 b3 b2 b3sum b2sum sha3 filehash oid`)
@@ -43,11 +43,11 @@ var (
 	elsewhereKeys = []string{"repository", "repo", "repoid", "url", "urls", "uri", "downloadurl", "sourceurl", "sourcerepository", "revision", "resolved"}
 	// partKeys declare that only some of the file was hashed.
 	partKeys = []string{"offset", "byteoffset", "range", "byterange", "subset"}
-	// commitKeys date a digest, so that the file here may be a later version.
+	// commitKeys say which commit a digest is from, so the file here may be a later version.
 	commitKeys = []string{"commit", "gitcommit", "gitsha", "gitrevision", "githead", "sourcecommit", "sourcerevision", "rev"}
 )
 
-// What else than a file of this bundle a digest can be of.
+// Values of [claim.Claim.Demotion]: things other than a file of this bundle that a digest can be of.
 const (
 	ofPart  = "a part of a file"
 	ofImage = "an image"
@@ -67,7 +67,7 @@ var demotions = []struct {
 	{words.SetOf(`image images`), ofImage},
 }
 
-// demotionIn says what the words make of a digest, or "".
+// demotionIn gives the demotion that the words of a key or a sentence imply, or "".
 func demotionIn(terms []string) string {
 	for _, d := range demotions {
 		if d.terms.HasAny(terms) {
@@ -77,7 +77,7 @@ func demotionIn(terms []string) string {
 	return ""
 }
 
-// unlessPicture lifts the demotion of an "image" that turns out to be a picture file.
+// unlessPicture drops the demotion "an image" (a container image) if the name is that of a picture file.
 func unlessPicture(demotion, name string) string {
 	if demotion == ofImage && hasExtension(name) {
 		return ""

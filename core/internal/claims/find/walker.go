@@ -13,22 +13,23 @@ import (
 	"github.com/assay-verify/assay/core/internal/syntax/words"
 )
 
-// A walker finds the claims in a tree: JSON, and all that is read as JSON is.
+// A walker finds the claims in a tree. JSON, YAML, TOML and the rows of tables are all parsed into trees.
 type walker struct {
 	doc     *Finder
 	nesting int
 	groups  map[column]int
-	// subtrees holds the digests of those that were recomputed.
+	// subtrees caches the digests of the subtrees that were hashed, to compare them with a claim.
 	subtrees map[tree.Node][]string
 	// fileObjects holds, for each list of a Croissant description, how many of its files have each name.
 	fileObjects map[tree.Node]map[string]int
-	// recomputable is how many more bytes of subtrees may be recomputed. Each level of nested ones would be hashed anew.
+	// recomputable is how many more bytes of subtrees may be hashed. Without a limit, nested subtrees would be hashed
+	// once for each level.
 	recomputable int
 	// nested counts the strings, one inside another, that the tree was found in.
 	nested int
 }
 
-// A column is the digests under one key in the records of one list. They stand together.
+// A column is the digests under one key in the records of one list. They form one group of claims.
 type column struct {
 	list tree.Node
 	key  string
@@ -102,13 +103,13 @@ func (w *walker) visitKey(member tree.Node) {
 func (w *walker) visitString(node tree.Node, s *scope) {
 	value, label, ok := cutDigest(node.Text())
 	if !ok {
-		w.visitText(node, s.survey())
+		w.visitText(node, s.withContext())
 		return
 	}
-	if key := node.Key(); !s.survey().isFileKey(key) {
+	if key := node.Key(); !s.withContext().isFileKey(key) {
 		label = cmp.Or(label, digest.Named(key))
 	}
-	label = cmp.Or(label, s.survey().algorithm)
+	label = cmp.Or(label, s.withContext().algorithm)
 	c := claim.Claim{Line: node.Line(), Algorithm: digest.Resolve(label, len(value)), Digest: value, Size: claim.NoSize}
 	if w.nameInDataset(&c, node, s) {
 		w.doc.Add(c)
@@ -116,7 +117,7 @@ func (w *walker) visitString(node tree.Node, s *scope) {
 	}
 	w.name(&c, node, s)
 	if needsLabel(value) && label != c.Algorithm {
-		// Unlabelled, this is a commit or an ID, unless all speaks for a checksum of a file.
+		// Without a label, a value of this length is a commit or an ID, unless it is clearly stated as a file's checksum.
 		if c.Tie < claim.Stated || c.Algorithm == digest.SHA1 && !slices.Contains(words.Of(node.Key()), "checksum") {
 			return
 		}
@@ -143,7 +144,7 @@ func (w *walker) visitBase64(node tree.Node, s *scope) {
 	if c.Digest, ok = c.Algorithm.FromBase64(value); !ok {
 		return
 	}
-	if w.nameInDataset(&c, node, s.survey()) {
+	if w.nameInDataset(&c, node, s.withContext()) {
 		w.doc.Add(c)
 	} else if w.name(&c, node, s); hasExtension(c.Name) && c.Demotion == "" {
 		w.doc.Add(c)

@@ -18,13 +18,14 @@ import (
 	"github.com/assay-verify/assay/core/report"
 )
 
-// A carrier is the signatures in a file, taken out of their armour. Its kind is empty where the file is of no known kind.
-type carrier struct {
+// A signatureFile holds the signatures of one file, decoded from their armour. Its kind is empty if the file's
+// format is unknown.
+type signatureFile struct {
 	kind       string
 	signatures []detached.Signature
 	// fault says why there are no signatures to check.
 	fault string
-	// unread is what else stands in the file.
+	// unread notes any content of the file besides the signatures.
 	unread []report.Unread
 }
 
@@ -47,8 +48,9 @@ func isMinisign(s string) bool {
 	return signature != nil && strings.HasPrefix(rest, "trusted comment: ")
 }
 
-// readCarrier recognises a signature by its content. Only its name makes a bare one, which is just a number.
-func readCarrier(data []byte, isNamed bool) (c carrier) {
+// parseSignatureFile recognises a signature by its content. A bare signature has no header, so it is accepted only
+// if the file is named like a signature (isNamed).
+func parseSignatureFile(data []byte, isNamed bool) (c signatureFile) {
 	s := strings.TrimLeft(text.Decode(data), " \t\r\n")
 	signature, rest := signifyParts(s)
 	switch {
@@ -86,18 +88,18 @@ func readCarrier(data []byte, isNamed bool) (c carrier) {
 }
 
 // add takes a file's one signature, and the text around it.
-func (c *carrier) add(signature []byte, around string) {
+func (c *signatureFile) add(signature []byte, around string) {
 	c.signatures, c.fault = []detached.Signature{{Kind: c.kind, Bytes: signature}}, ""
 	c.noteAround(around)
 }
 
-func (c *carrier) noteAround(around string) {
+func (c *signatureFile) noteAround(around string) {
 	if strings.TrimSpace(around) != "" {
 		c.unread = append(c.unread, report.Unread{Message: "it contains unsigned text beside the signature"})
 	}
 }
 
-func (c *carrier) readArmor(s string) {
+func (c *signatureFile) readArmor(s string) {
 	data, around, err := packets.Dearmor(s, packets.SignatureBlock)
 	if err != nil || !c.readPackets(data) {
 		c.fault = damaged
@@ -107,7 +109,7 @@ func (c *carrier) readArmor(s string) {
 }
 
 // readPackets reports whether data is OpenPGP signatures and nothing else.
-func (c *carrier) readPackets(data []byte) bool {
+func (c *signatureFile) readPackets(data []byte) bool {
 	all, err := packets.Split(data)
 	isOther := func(p packets.Packet) bool {
 		return p.Tag != packets.Signature || len(p.Body) == 0 || p.Body[0] < 3 || p.Body[0] > 6
@@ -143,7 +145,7 @@ func fromBase64(s string) []byte {
 }
 
 // document gives what a file says whose signatures got these answers. The target is the file that they are over, or "".
-func (c *carrier) document(answers []detached.Answer, target string, line int) (doc evidence.Document) {
+func (c *signatureFile) document(answers []detached.Answer, target string, line int) (doc evidence.Document) {
 	for _, u := range c.unread {
 		doc.MarkUnread(u.Line, u.Message)
 	}
@@ -153,7 +155,7 @@ func (c *carrier) document(answers []detached.Answer, target string, line int) (
 	}
 	trusted := slices.DeleteFunc(slices.Clone(answers), func(a detached.Answer) bool { return a.Status != report.Trusted })
 	for _, a := range answers {
-		// Whoever else signed the same content takes nothing from a signer who is trusted.
+		// If one signer is trusted, other signatures on the same content raise no reservation.
 		doc.Signatures = append(doc.Signatures, report.Signature{Kind: c.kind, Line: line, Target: target, Status: a.Status, Signer: a.Signer, Message: a.Message,
 			Allowed: len(trusted) > 0 && a.Status == report.Unsupported})
 	}

@@ -87,8 +87,8 @@ func (c certificate) withSource(s report.Signature) report.Signature {
 	return s
 }
 
-// withoutWitness corrects the judgement of a signature that no log and no timestamp dates.
-func (c certificate) withoutWitness(s report.Signature) report.Signature {
+// withoutTimestamp adjusts the status of a signature that has no log entry and no timestamp to show when it was made.
+func (c certificate) withoutTimestamp(s report.Signature) report.Signature {
 	if s.Status != report.UnknownSigner || !c.isFulcios() {
 		return s
 	}

@@ -21,9 +21,9 @@ type ReadAgain func(files []*evidence.File, visit func(*evidence.File, io.Reader
 // largestDetached is far more than the signatures of a hundred signers take.
 const largestDetached = 1 << 20
 
-// A pairing is a file of signatures, the files that it may be for, and what became of each.
+// A pairing is a signature file, the files that it may sign, and the result of checking it against each.
 type pairing struct {
-	carrier
+	signatureFile
 	file       *evidence.File
 	candidates []*evidence.File
 	isFirm     bool
@@ -86,14 +86,14 @@ func readPairings(files []*evidence.File, again ReadAgain) (pairings map[*eviden
 	})
 	return pairings, keyFiles, again(likely, func(f *evidence.File, content io.Reader) error {
 		data, err := io.ReadAll(io.LimitReader(content, largestDetached+1))
-		c := readCarrier(data, !strings.HasSuffix(f.Path, ".asc") && !strings.HasSuffix(f.Path, ".gpg"))
+		c := parseSignatureFile(data, !strings.HasSuffix(f.Path, ".asc") && !strings.HasSuffix(f.Path, ".gpg"))
 		if len(data) > largestDetached && c.fault == "" {
 			c.signatures, c.fault = nil, "it is too large to be a signature"
 		}
 		mu.Lock()
 		defer mu.Unlock()
 		if c.kind != "" {
-			pairings[f] = &pairing{carrier: c, file: f}
+			pairings[f] = &pairing{signatureFile: c, file: f}
 		} else {
 			keyFiles[f] = keys.IsPublicOpenPGP(string(data))
 		}
@@ -104,7 +104,7 @@ func readPairings(files []*evidence.File, again ReadAgain) (pairings map[*eviden
 // checkOver reads a file once for all the signatures that may be for it.
 func (v *Verifier) checkOver(f *evidence.File, content io.Reader, pairings []*pairing) error {
 	var signatures []detached.Signature
-	// Those that are named after it come first, so that strays cannot use up the limit.
+	// Signatures that are named after the file come first, so that unrelated ones cannot use up the limit.
 	slices.SortStableFunc(pairings, func(a, b *pairing) int { return b.rank() - a.rank() })
 	for i, p := range pairings {
 		if len(signatures) >= mostSignatures {

@@ -20,7 +20,7 @@ func (r *reader) readEnvelope(record tree.Node) {
 		r.add(report.Signature{Kind: kindDSSE, Line: record.Line(), Status: report.Invalid, Message: err.Error()})
 		return
 	}
-	r.keepOnly(record, "payloadType", "payload", "signatures")
+	r.markOtherKeys(record, "payloadType", "payload", "signatures")
 	statement := r.statementIn(envelope, record.Get("payload").Line())
 	if statement.isReceipt() {
 		r.readReceipt(record)
@@ -28,7 +28,7 @@ func (r *reader) readEnvelope(record tree.Node) {
 	}
 	signatures, message, isTrusted := make([]report.Signature, len(envelope.Signatures)), envelope.Message(), false
 	for i, s := range envelope.Signatures {
-		r.keepOnly(s.At, "sig", "keyid", "cert", "certificate", "intermediates", "timestamps", "extension", "ext")
+		r.markOtherKeys(s.At, "sig", "keyid", "cert", "certificate", "intermediates", "timestamps", "extension", "ext")
 		certified := certifiedBy(s.At)
 		carried := keyIn(certified)
 		// A seal states its maker's key, and others may have signed it too.
@@ -37,12 +37,12 @@ func (r *reader) readEnvelope(record tree.Node) {
 		}
 		judged, _ := r.judge(signing{message, s.Bytes, carried, s.At.Get("keyid").Text()})
 		c := certificateIn(certified)
-		signatures[i] = c.withSource(c.withoutWitness(judged))
+		signatures[i] = c.withSource(c.withoutTimestamp(judged))
 		signatures[i].Kind, signatures[i].Line = kindDSSE, s.At.Line()
 		isTrusted = isTrusted || signatures[i].Status == report.Trusted
 	}
 	for _, s := range signatures {
-		// Whoever else signed the same content takes nothing from a signer who is trusted.
+		// If one signer is trusted, other signatures on the same content raise no reservation.
 		s.Allowed = isTrusted && s.Status == report.Unsupported
 		r.add(s)
 	}

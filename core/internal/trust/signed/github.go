@@ -18,7 +18,7 @@ func isVerification(record tree.Node) bool {
 }
 
 func (r *reader) readVerification(record tree.Node) {
-	r.keepOnly(record, "attestation", "verificationResult")
+	r.markOtherKeys(record, "attestation", "verificationResult")
 	signed := r.readListed(record.Get("attestation"))
 	for _, part := range r.membersOf(record.Get("verificationResult")) {
 		switch part.Key() {
@@ -35,7 +35,7 @@ func (r *reader) readVerification(record tree.Node) {
 			r.compareCertificate(part, signed.certificate)
 		case "verifiedTimestamps":
 			for witness := range part.Children() {
-				r.keepOnly(witness, "type", "uri", "timestamp")
+				r.markOtherKeys(witness, "type", "uri", "timestamp")
 				r.compare(witness.Get("timestamp"), signed.wasValidAt(witness.Get("timestamp").Text()))
 			}
 		default:

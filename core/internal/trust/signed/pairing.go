@@ -30,8 +30,9 @@ func signedName(name string) (signed string, isNamed bool) {
 // mostGuesses bounds the files that are read for a signature that names none.
 const mostGuesses = 4
 
-// candidatesFor gives the files of its folder that a signature may be for. If one has the very name, it is that one alone.
-// The others are guesses, which a signature confirms beyond doubt, and which never make it fail.
+// candidatesFor gives the files in a signature's folder that it may sign. If it is named after one of them, that is
+// the only candidate. Otherwise the candidates are guesses: a valid signature confirms one, and a mismatch is no
+// failure.
 func candidatesFor(signature *evidence.File, neighbours []*evidence.File) (candidates []*evidence.File, isFirm bool) {
 	wanted, isNamed := signedName(signature.Path)
 	if !isNamed && !slices.Contains([]string{"sig", "signature"}, strings.TrimSuffix(strings.ToLower(path.Base(signature.Path)), ".txt")) {

@@ -28,11 +28,11 @@ func (r *reader) readPyPIProvenance(record tree.Node) {
 	if !r.isPyPIVersionKnown(record) {
 		return
 	}
-	r.keepOnly(record, "version", "attestation_bundles")
+	r.markOtherKeys(record, "version", "attestation_bundles")
 	for group := range record.Get("attestation_bundles").Children() {
-		r.keepOnly(group, "publisher", "attestations")
+		r.markOtherKeys(group, "publisher", "attestations")
 		if !first(group.Get("attestations")).Exists() {
-			r.file.MarkUnread(group.Line(), besideSigned)
+			r.file.MarkUnread(group.Line(), unsignedEntry)
 		}
 		for entry := range group.Get("attestations").Children() {
 			if signed := r.readPyPI(entry); signed.Certificate != nil {
@@ -55,9 +55,9 @@ func (r *reader) readPyPI(record tree.Node) attestation {
 		return attestation{}
 	}
 	material, envelope := record.Get(pypiMaterial), record.Get("envelope")
-	r.keepOnly(record, "version", pypiMaterial, "envelope")
-	r.keepOnly(material, "certificate", "transparency_entries")
-	r.keepOnly(envelope, "statement", "signature")
+	r.markOtherKeys(record, "version", pypiMaterial, "envelope")
+	r.markOtherKeys(material, "certificate", "transparency_entries")
+	r.markOtherKeys(envelope, "statement", "signature")
 	type object = map[string]any
 	encoded, err := json.Marshal(object{
 		"mediaType": sigstoreType + ".v0.3+json",

@@ -3,9 +3,8 @@
 // signatures among those, and the wrappers in which GitHub, npm and PyPI hand them
 // out. A file holds one, an array of them, or one on each line.
 //
-// Only what a signature is over yields claims. A signature is `invalid` where it
-// is malformed or fails under the key that it names, and `unsupported` where there
-// is nothing to check it by. Neither is ever passed over.
+// Only signed content yields claims. A signature is `invalid` if it is malformed or does not verify under the key
+// that it names, and `unsupported` if there is no key or root to check it with. Both are always reported.
 package signed
 
 import (
@@ -43,7 +42,7 @@ const (
 	kindDSSE     = "dsse"
 	kindSigstore = "sigstore"
 	kindModel    = "model-signing"
-	// KindUnknown is that of a file which only its name makes a signature.
+	// KindUnknown is the kind of a file that is named like a signature, but whose content assay does not recognise.
 	KindUnknown = "unknown"
 )
 
@@ -64,7 +63,7 @@ func kindOf(record tree.Node) *kind {
 	return nil
 }
 
-const besideSigned = "this entry is not signed, although the file has signed records"
+const unsignedEntry = "this entry is not signed, although the file has signed records"
 
 // Read gives what a JSON text says if it is of signed records, and otherwise nil.
 func (v *Verifier) Read(src *syntax.Source) *evidence.Document {
@@ -77,7 +76,7 @@ func (v *Verifier) Read(src *syntax.Source) *evidence.Document {
 	for _, record := range records {
 		switch k := kindOf(record.Root); {
 		case k == nil:
-			file.MarkUnread(record.Line, besideSigned)
+			file.MarkUnread(record.Line, unsignedEntry)
 		case record.Err != nil && k.name == "":
 			file.MarkUnread(record.Err.Line, record.Err.Reason+", so checksums may have been missed")
 		case record.Err != nil:
@@ -89,10 +88,10 @@ func (v *Verifier) Read(src *syntax.Source) *evidence.Document {
 	}
 	if len(file.Signatures) > 0 {
 		for _, line := range r.unsigned {
-			file.MarkUnread(line, besideSigned)
+			file.MarkUnread(line, unsignedEntry)
 		}
 	}
-	file.Claims = withoutEchoes(file.Claims)
+	file.Claims = withoutRepeatedSubjects(file.Claims)
 	return file
 }
 
@@ -125,8 +124,9 @@ func (r *reader) noteSigned(message string) {
 
 func (r *reader) add(s report.Signature) { r.file.Signatures = append(r.file.Signatures, s) }
 
-// keepOnly marks the members of a record that its format does not have: a reader would take them for signed.
-func (r *reader) keepOnly(record tree.Node, keys ...string) {
+// markOtherKeys marks as unread the members of a record that its format does not define. A person would assume that
+// they are signed.
+func (r *reader) markOtherKeys(record tree.Node, keys ...string) {
 	for member := range record.Children() {
 		if !slices.Contains(keys, member.Key()) {
 			r.markUnsigned(member)

@@ -35,7 +35,7 @@ type attestation struct {
 }
 
 func (r *reader) readBundle(record tree.Node) attestation {
-	r.keepOnly(record, "mediaType", "verificationMaterial", "messageSignature", "dsseEnvelope")
+	r.markOtherKeys(record, "mediaType", "verificationMaterial", "messageSignature", "dsseEnvelope")
 	var inside statement
 	if envelope, err := intoto.Open(record.Get("dsseEnvelope")); err == nil {
 		inside = r.statementIn(envelope, record.Get("dsseEnvelope", "payload").Line())
@@ -125,7 +125,7 @@ func (v *Verifier) sigstoreBundle(record tree.Node, signed attestation) report.S
 	}
 	isWitnessed := first(material.Get("tlogEntries")).Exists() || first(material.Get("timestampVerificationData", "rfc3161Timestamps")).Exists()
 	if key == nil || !isWitnessed {
-		return signed.withoutWitness(s)
+		return signed.withoutTimestamp(s)
 	}
 	if hasRootCertificate(material) {
 		return report.Signature{Status: report.Invalid, Message: "its certificate chain includes a root certificate, which must come from the trusted root instead"}

@@ -54,7 +54,7 @@ func (r *reader) statementIn(envelope intoto.Envelope, line int) statement {
 	return statement{}
 }
 
-// claim makes claims of what a statement is about.
+// claim adds a claim for each file that a statement is about.
 func (r *reader) claim(s statement, isTrusted bool) {
 	if !s.root.Exists() || s.isReceipt() {
 		return
@@ -94,8 +94,9 @@ func (r *reader) claimSubject(s statement, subject tree.Node) {
 	}
 }
 
-// withoutEchoes drops the subjects that only repeat those of a trusted signer, who may have the file under another name.
-func withoutEchoes(claims []claim.Claim) []claim.Claim {
+// withoutRepeatedSubjects drops the subjects that only repeat those of a trusted signer, who may use another name
+// for the file.
+func withoutRepeatedSubjects(claims []claim.Claim) []claim.Claim {
 	attested := map[[2]string]bool{}
 	for _, c := range claims {
 		if c.Subject && c.Attested {

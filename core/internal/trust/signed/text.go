@@ -13,14 +13,15 @@ import (
 	"github.com/assay-verify/assay/core/report"
 )
 
-// A signed text has its signature in the same file: gpg --clearsign puts armour around it, and signify -e two lines before it.
-// Only the signed part is read, and the signature is checked over those very lines, so that nothing else borrows its look.
+// A signed text has its signature in the same file: gpg --clearsign puts armour around the text, and signify -e puts
+// two lines before it. Only the signed part is searched for claims, and the signature is checked over exactly those
+// lines. That way, unsigned text in the file cannot pass for signed.
 const clearsignedStart = "-----BEGIN PGP SIGNED MESSAGE-----"
 
 // A signedText is such a file, taken apart.
 type signedText struct {
-	carrier
-	// inPlace has each signed line in its place, and the others empty.
+	signatureFile
+	// inPlace is the file with its unsigned lines emptied, so that line numbers stay the same.
 	inPlace string
 	// message is what the signatures are over, and plain is that as a file.
 	message, plain string

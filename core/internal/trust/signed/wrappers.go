@@ -19,14 +19,14 @@ func isAttestationList(record tree.Node) bool {
 }
 
 func (r *reader) readAttestationList(record tree.Node) {
-	r.keepOnly(record, "attestations")
+	r.markOtherKeys(record, "attestations")
 	for entry := range record.Get("attestations").Children() {
 		r.readListed(entry)
 	}
 }
 
 func (r *reader) readListed(entry tree.Node) attestation {
-	r.keepOnly(entry, "bundle", "predicateType", "repository_id", "bundle_url", "initiator", "signedAccessSignatureUrl")
+	r.markOtherKeys(entry, "bundle", "predicateType", "repository_id", "bundle_url", "initiator", "signedAccessSignatureUrl")
 	for member := range entry.Children() {
 		if member.Key() != "bundle" && member.Kind() >= tree.Array {
 			r.markUnsigned(member)
@@ -42,7 +42,7 @@ func (r *reader) readListed(entry tree.Node) attestation {
 	return signed
 }
 
-// compare marks a field of a wrapper that says something, and does not agree with what is signed.
+// compare marks a wrapper's field as unread if it is not blank and disagrees with the signed content.
 func (r *reader) compare(field tree.Node, agrees bool) {
 	if !agrees && !isBlank(field) {
 		r.file.MarkUnread(field.Line(), fmt.Sprintf("the field %q is outside the signed part, which does not confirm it", phrase.Clip(field.Key(), 40)))

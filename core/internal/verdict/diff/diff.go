@@ -59,7 +59,7 @@ func Files(before, after *report.Report) []report.Change {
 	return compare("file", itemsOf(before.Files, as), itemsOf(after.Files, as))
 }
 
-// Reports compares two reports, and puts the figures that moved in their place.
+// Reports compares two reports. figures are the changed numbers, which the caller has found; they follow the changed files.
 func Reports(before, after *report.Report, figures []report.Change) report.Difference {
 	asClaim := func(c report.Claim) item {
 		return item{c.Source, cmp.Or(c.Name, c.Target, phrase.Short(c.Digest)), cmp.Or(c.Reservation(), string(c.Status))}
@@ -68,7 +68,7 @@ func Reports(before, after *report.Report, figures []report.Change) report.Diffe
 	asFinding := func(f report.Finding) item {
 		return item{f.File, reworded.Message(f.Message) + " [" + f.Check + "]", string(f.Severity)}
 	}
-	// A claim that holds and merely comes or goes is told by its file.
+	// A matching or opaque claim that was only added or removed is left out, since the change to its file already shows that.
 	claims := slices.DeleteFunc(compare("claim", itemsOf(before.Claims, asClaim), itemsOf(after.Claims, asClaim)), func(c report.Change) bool {
 		return c.Old+c.New == string(report.Match) || c.Old+c.New == string(report.Opaque)
 	})
