@@ -3,13 +3,16 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/assay-verify/assay/cmd/assay/internal/disk"
+	"github.com/assay-verify/assay/cmd/assay/internal/repo"
 	"github.com/assay-verify/assay/cmd/assay/internal/terminal"
 	"github.com/assay-verify/assay/core"
 )
@@ -90,4 +93,21 @@ func writeDifference(w io.Writer, d core.Difference, format string, all bool) er
 		terminal.Say(os.Stderr, note)
 	}
 	return err
+}
+
+// listVersion finds one side of a difference: a path or, where there is no such path, REVISION:PATH or a revision of the working folder.
+func listVersion(version string) (*disk.Listing, error) {
+	listing, err := disk.List([]string{version})
+	if _, statErr := os.Lstat(version); statErr == nil {
+		return listing, err
+	}
+	revision, path, hasPath := strings.Cut(version, ":")
+	snapshot, revisionErr := repo.SnapshotAt(revision, []string{path})
+	switch {
+	case revisionErr == nil:
+		return listSnapshot(snapshot), nil
+	case hasPath && !errors.Is(revisionErr, repo.ErrNone):
+		return nil, fmt.Errorf("%s: %w", version, revisionErr)
+	}
+	return nil, err
 }

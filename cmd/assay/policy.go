@@ -2,12 +2,8 @@ package main
 
 import (
 	"cmp"
-	"encoding/hex"
-	"errors"
 	"fmt"
 	"os"
-	"slices"
-	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -63,59 +59,6 @@ func load[T any](what, path string, parse func([]byte) (T, error)) (value T, err
 	return value, err
 }
 
-// withKey adds a trusted key. path is a key's file or the key itself, since websites print minisign keys as one line.
-func withKey(policy core.Policy, path string) (core.Policy, error) {
-	if _, err := os.Stat(path); err != nil {
-		if with, err := policy.WithSigner(path); err == nil {
-			return with, nil
-		}
-		if _, err := hex.DecodeString(strings.TrimPrefix(strings.ReplaceAll(path, " ", ""), "0x")); err == nil && len(path) >= 16 {
-			return policy, fmt.Errorf("%s is a key's fingerprint, and assay fetches no keys; give the key's file, which gpg --export writes", path)
-		}
-	}
-	return load("key", path, func(key []byte) (core.Policy, error) { return policy.WithSigner(string(key)) })
-}
-
-func (f *policyFlags) addTrust(policy core.Policy) (_ core.Policy, err error) {
-	for _, path := range f.keys {
-		if policy, err = withKey(policy, path); err != nil {
-			return policy, err
-		}
-	}
-	if policy, err = f.addIdentities(policy); err != nil {
-		return policy, err
-	}
-	if f.trustedRoot != "" {
-		return load("trusted root", f.trustedRoot, policy.WithTrustedRoot)
-	}
-	return policy, nil
-}
-
-// addIdentities pairs identities and repositories in order. A single identity goes with every repository, and the reverse.
-func (f *policyFlags) addIdentities(policy core.Policy) (_ core.Policy, err error) {
-	identities, repositories := len(f.identities), len(f.repositories)
-	switch {
-	case identities != len(f.issuers):
-		return policy, errors.New("give each --identity its --issuer, since any provider can issue any name")
-	case identities == 0 && repositories > 0:
-		return policy, errors.New("--repository needs --identity and --issuer too; to see who signed, verify without these flags")
-	case slices.Contains(f.repositories, ""):
-		return policy, errors.New("--repository is empty; write it as OWNER/NAME")
-	case identities > 1 && repositories > 1 && identities != repositories:
-		return policy, errors.New("give one --repository for all identities, or one for each --identity in the same order")
-	}
-	for i := range max(identities, repositories) {
-		repository := ""
-		if repositories > 0 {
-			repository = f.repositories[i%repositories]
-		}
-		if policy, err = policy.WithIdentityFor(f.identities[i%identities], f.issuers[i%identities], repository); err != nil {
-			return policy, err
-		}
-	}
-	return policy, nil
-}
-
 // load builds the policy from its file and the flags. only adds patterns to its scope.
 func (f *policyFlags) load(only ...string) (policy core.Policy, err error) {
 	if f.file != "" {
@@ -143,37 +86,4 @@ func (f *policyFlags) load(only ...string) (policy core.Policy, err error) {
 		Nesting:       cmp.Or(f.limits.Nesting, policy.Limits.Nesting),
 	}
 	return policy.Canonical()
-}
-
-// checkAllowances refuses a glob of --allow that matches nothing. One in a policy file may be meant for other bundles.
-func (f *policyFlags) checkAllowances(listing *disk.Listing, r *core.Report) error {
-	for _, list := range f.allow {
-		for _, allowance := range splitAllowances(list) {
-			name, glob, hasGlob := strings.Cut(allowance, "=")
-			isLink := func(f core.File) bool {
-				return f.Link != "" && core.Policy{Allow: []string{allowance}}.Allows(name, f.Path)
-			}
-			if hasGlob && !core.MatchesSomething(allowance, r) && !slices.ContainsFunc(listing.Input.Files, isLink) {
-				return fmt.Errorf("cannot allow %q: %s matches no file that is here or that has a checksum here", allowance, glob)
-			}
-		}
-	}
-	return nil
-}
-
-// splitAllowances splits at commas, but not at those inside a glob's braces.
-func splitAllowances(list string) []string {
-	var allowances []string
-	start, depth := 0, 0
-	for i, c := range list {
-		switch {
-		case c == '{':
-			depth++
-		case c == '}':
-			depth--
-		case c == ',' && depth == 0:
-			allowances, start = append(allowances, list[start:i]), i+1
-		}
-	}
-	return append(allowances, list[start:])
 }

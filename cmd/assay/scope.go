@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -72,23 +71,6 @@ func listSnapshot(s *repo.Snapshot) *disk.Listing {
 		terminal.Say(os.Stderr, "the revision holds only Git LFS pointers, and not the content, of "+firstNames(s.Pointers))
 	}
 	return disk.AtRevision(s.Commit, s.Root, s.Input, s.LeftOut)
-}
-
-// listVersion finds one side of a difference: a path or, where there is no such path, REVISION:PATH or a revision of the working folder.
-func listVersion(version string) (*disk.Listing, error) {
-	listing, err := disk.List([]string{version})
-	if _, statErr := os.Lstat(version); statErr == nil {
-		return listing, err
-	}
-	revision, path, hasPath := strings.Cut(version, ":")
-	snapshot, revisionErr := repo.SnapshotAt(revision, []string{path})
-	switch {
-	case revisionErr == nil:
-		return listSnapshot(snapshot), nil
-	case hasPath && !errors.Is(revisionErr, repo.ErrNone):
-		return nil, fmt.Errorf("%s: %w", version, revisionErr)
-	}
-	return nil, err
 }
 
 // leaveOutIgnored drops the ignored files that no claim names. The replaced files stay, and their claims do not count.

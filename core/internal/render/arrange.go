@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/assay-verify/assay/core/check"
-
 	"github.com/assay-verify/assay/core/internal/phrase"
 	"github.com/assay-verify/assay/core/internal/verdict"
 	"github.com/assay-verify/assay/core/policy"
@@ -123,37 +122,25 @@ func notes(r *report.Report) []string {
 	return notes
 }
 
-// claimOutcomes says in plain words what each status of a claim means. The words follow a count of checksums.
-var claimOutcomes = []struct {
-	status    report.Status
-	one, many string
-}{
-	{report.Match, "matches", "match"},
-	{report.Changed, "does not match", "do not match"},
-	{report.Explained, "differs for a known reason", "differ for a known reason"},
-	{report.Redacted, "is of a private original", "are of private originals"},
-	{report.Absent, "is for a file that was not found", "are for files that were not found"},
-	{report.Opaque, "could not be matched to a file here", "could not be matched to a file here"},
-}
-
-// claimTally counts the claims by status.
-func claimTally(r *report.Report) string {
-	if len(r.Claims) == 0 {
-		return "No checksums were found in the files."
+// claimsOfProblems gives the claim that each problem is about, or nil for a problem that is not about a claim.
+func claimsOfProblems(r *report.Report, problems []verdict.Problem) []*report.Claim {
+	type key struct {
+		source, target, message string
+		line                    int
 	}
-	counts := map[report.Status]int{}
-	for _, c := range r.Claims {
-		counts[c.Status]++
-	}
-	var parts []string
-	for _, outcome := range claimOutcomes {
-		if n := counts[outcome.status]; n > 0 {
-			part := phrase.Count(n, outcome.one, outcome.many)
-			if outcome.status != report.Match {
-				part += " (" + string(outcome.status) + ")"
-			}
-			parts = append(parts, part)
+	// The problems of claims that look alike keep the order of the claims.
+	waiting := map[key][]*report.Claim{}
+	for i := range r.Claims {
+		if c := &r.Claims[i]; c.Status == report.Changed || c.Reservation() != "" {
+			k := key{c.Source, c.Target, c.Message, c.Line}
+			waiting[k] = append(waiting[k], c)
 		}
 	}
-	return phrase.Count(len(r.Claims), "checksum", "checksums") + " found: " + strings.Join(parts, ", ") + "."
+	claims := make([]*report.Claim, len(problems))
+	for i, p := range problems {
+		if k := (key{p.File, p.About, p.Message, p.Line}); p.IsClaim && len(waiting[k]) > 0 {
+			claims[i], waiting[k] = waiting[k][0], waiting[k][1:]
+		}
+	}
+	return claims
 }

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -82,4 +83,43 @@ func (d *difference) knownMark() string {
 		return " (known to the baseline)"
 	}
 	return ""
+}
+
+// A difference is a finding about figures that differ, together with those figures.
+type difference struct {
+	report.Finding
+	// index is the finding's place in the report.
+	index   int
+	figures []*report.Figure
+	// isKnown says that the baseline has it, and isSlight that each figure is within 1% of its value.
+	isKnown, isSlight bool
+}
+
+// differencesOf gives the findings with their figures, in the order in which a reader meets them.
+func differencesOf(r *report.Figures) []*difference {
+	type key struct{ file, identity string }
+	differences := make([]*difference, len(r.Findings))
+	for i, f := range r.Findings {
+		differences[i] = &difference{Finding: f, index: i}
+	}
+	slices.SortStableFunc(differences, func(a, b *difference) int {
+		return cmp.Or(byProminence(a.File, b.File), strings.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+	})
+	byKey := map[key][]*difference{}
+	for _, d := range differences {
+		byKey[key{d.File, d.Identity}] = append(byKey[key{d.File, d.Identity}], d)
+	}
+	for i := range r.Figures {
+		f := &r.Figures[i]
+		k := key{f.Source, f.Finding}
+		if f.Status != report.Differs || byKey[k] == nil {
+			continue
+		}
+		// A statement that is repeated has one identity, so the line tells its findings apart.
+		for same := byKey[k]; len(same) > 1 && len(same[0].figures) > 0 && same[1].Line <= f.Line; same = byKey[k] {
+			byKey[k] = same[1:]
+		}
+		byKey[k][0].figures = append(byKey[k][0].figures, f)
+	}
+	return differences
 }

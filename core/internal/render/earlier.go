@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/assay-verify/assay/core/internal/phrase"
-	"github.com/assay-verify/assay/core/internal/verdict"
 	"github.com/assay-verify/assay/core/report"
 )
 
@@ -135,27 +134,4 @@ func (told shownChanges) changesFor(h *History, all bool) int {
 func (h *History) isSameAsFor(d *difference) bool {
 	other := d.history()
 	return other != nil && other.Sentence == h.Sentence
-}
-
-// claimsOfProblems gives the claim that each problem is about, or nil for a problem that is not about a claim.
-func claimsOfProblems(r *report.Report, problems []verdict.Problem) []*report.Claim {
-	type key struct {
-		source, target, message string
-		line                    int
-	}
-	// The problems of claims that look alike keep the order of the claims.
-	waiting := map[key][]*report.Claim{}
-	for i := range r.Claims {
-		if c := &r.Claims[i]; c.Status == report.Changed || c.Reservation() != "" {
-			k := key{c.Source, c.Target, c.Message, c.Line}
-			waiting[k] = append(waiting[k], c)
-		}
-	}
-	claims := make([]*report.Claim, len(problems))
-	for i, p := range problems {
-		if k := (key{p.File, p.About, p.Message, p.Line}); p.IsClaim && len(waiting[k]) > 0 {
-			claims[i], waiting[k] = waiting[k][0], waiting[k][1:]
-		}
-	}
-	return claims
 }

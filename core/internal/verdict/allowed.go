@@ -32,3 +32,18 @@ var reservationWords = map[string]string{
 func allowedInWords(r report.Reservation) string {
 	return reservationWords[r.Name] + " (" + r.Name + " in " + phrase.Count(r.Allowed, "place", "places") + ")"
 }
+
+// allowanceSentence names the exceptions without which a bundle would not pass. It gives "" where there are none.
+func (j *judge) allowanceSentence() string {
+	var allowed []string
+	if _, covered := inScope(j.report); covered == 0 {
+		allowed = append(allowed, "a bundle in which no file is covered ("+policy.Unproven+")")
+	}
+	for _, r := range j.report.Reservations {
+		allowed = append(allowed, allowedInWords(r))
+	}
+	if j.report.Verdict != report.Pass || len(allowed) == 0 {
+		return ""
+	}
+	return "It passes only because the policy allows " + phrase.List(allowed, len(allowed)) + "."
+}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/assay-verify/assay/core/internal/figures"
+	"github.com/assay-verify/assay/core/policy"
 	"github.com/assay-verify/assay/core/report"
 )
 
@@ -34,4 +35,22 @@ func (b *Baseline) JudgeFigures(r *report.Figures) []string {
 		}
 	}
 	return words
+}
+
+// NarrowFigures gives the report on the write-ups and summaries in a policy's scope, without a headline.
+func NarrowFigures(all *report.Figures, p policy.Policy) *report.Figures {
+	r := *all
+	r.WriteUps = slices.DeleteFunc(slices.Clone(r.WriteUps), func(w report.WriteUp) bool { return !p.InScope(w.Path) })
+	r.Figures = slices.DeleteFunc(slices.Clone(r.Figures), func(f report.Figure) bool { return !p.InScope(f.Source) })
+	r.Findings = slices.DeleteFunc(slices.Clone(r.Findings), func(f report.Finding) bool { return !p.InScope(f.File) })
+	r.Headline, r.Counts = "", report.FigureCounts{}
+	for _, w := range r.WriteUps {
+		r.Counts.Stated += w.Counts.Stated
+		r.Counts.Traced += w.Counts.Traced
+		r.Counts.Consistent += w.Counts.Consistent
+		r.Counts.Differs += w.Counts.Differs
+		r.Counts.Untraced += w.Counts.Untraced
+		r.Counts.Exempt += w.Counts.Exempt
+	}
+	return &r
 }

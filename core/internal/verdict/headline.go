@@ -6,7 +6,6 @@ import (
 
 	"github.com/assay-verify/assay/core/internal/figures"
 	"github.com/assay-verify/assay/core/internal/phrase"
-	"github.com/assay-verify/assay/core/policy"
 	"github.com/assay-verify/assay/core/report"
 )
 
@@ -49,21 +48,6 @@ func (j *judge) expectationSentences(isMet bool) (sentences []string) {
 		}
 	}
 	return sentences
-}
-
-// allowanceSentence names the exceptions without which a bundle would not pass. It gives "" where there are none.
-func (j *judge) allowanceSentence() string {
-	var allowed []string
-	if _, covered := inScope(j.report); covered == 0 {
-		allowed = append(allowed, "a bundle in which no file is covered ("+policy.Unproven+")")
-	}
-	for _, r := range j.report.Reservations {
-		allowed = append(allowed, allowedInWords(r))
-	}
-	if j.report.Verdict != report.Pass || len(allowed) == 0 {
-		return ""
-	}
-	return "It passes only because the policy allows " + phrase.List(allowed, len(allowed)) + "."
 }
 
 // failureSentence gives the main reason why the bundle fails, or "".

@@ -123,24 +123,6 @@ func (j *judge) narrowFindings() {
 	j.report.Scope = &report.Scope{Only: slices.Clone(j.Policy.Only)}
 }
 
-// NarrowFigures gives the report on the write-ups and summaries in a policy's scope, without a headline.
-func NarrowFigures(all *report.Figures, p policy.Policy) *report.Figures {
-	r := *all
-	r.WriteUps = slices.DeleteFunc(slices.Clone(r.WriteUps), func(w report.WriteUp) bool { return !p.InScope(w.Path) })
-	r.Figures = slices.DeleteFunc(slices.Clone(r.Figures), func(f report.Figure) bool { return !p.InScope(f.Source) })
-	r.Findings = slices.DeleteFunc(slices.Clone(r.Findings), func(f report.Finding) bool { return !p.InScope(f.File) })
-	r.Headline, r.Counts = "", report.FigureCounts{}
-	for _, w := range r.WriteUps {
-		r.Counts.Stated += w.Counts.Stated
-		r.Counts.Traced += w.Counts.Traced
-		r.Counts.Consistent += w.Counts.Consistent
-		r.Counts.Differs += w.Counts.Differs
-		r.Counts.Untraced += w.Counts.Untraced
-		r.Counts.Exempt += w.Counts.Exempt
-	}
-	return &r
-}
-
 // inScope gives the number of files that must be accounted for, and how many of them are covered.
 func inScope(r *report.Report) (files, covered int) {
 	if r.Scope != nil {
