@@ -103,7 +103,7 @@ func (m marker) figuresIn(span writeup.Span) []placedFigure {
 	return m.figures[first:end]
 }
 
-// masked gives the text of a span that overlaps a secret, without that.
+// masked gives the text of a span that overlaps a secret, with the secret masked.
 func (m marker) masked(span writeup.Span) (text string, hasSecret bool) {
 	start, end := span.Offset, span.Offset+len(span.Text)
 	first, _ := slices.BinarySearchFunc(m.secrets, start+1, func(s secret.Match, offset int) int { return cmp.Compare(s.End, offset) })

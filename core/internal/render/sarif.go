@@ -78,7 +78,7 @@ func SARIF(w io.Writer, r *report.Report, checks []check.Description, style Styl
 		if p.Level == verdict.LevelAllowed {
 			continue
 		}
-		// A forge shows no result without a place, so one about the whole bundle stands on its first file.
+		// GitHub shows no result without a location, so a result about the whole bundle is put on its first file.
 		file := p.File
 		if file == "" && len(r.Files) > 0 {
 			file = r.Files[0].Path
@@ -90,7 +90,7 @@ func SARIF(w io.Writer, r *report.Report, checks []check.Description, style Styl
 		if edited == "" || edited == p.File || style.InArchive {
 			continue
 		}
-		// A file has one result however many claims it breaks, and that is new if any of them is.
+		// A file gets one result, however many claims it breaks. That result is new if any of those claims is.
 		key, echo := [2]string{p.ID, edited}, result.repeatedOn(p, edited, style.sarifLocation(edited, 0), history)
 		if at, seen := echoes[key]; !seen {
 			echoes[key], run.results = len(run.results), append(run.results, echo)

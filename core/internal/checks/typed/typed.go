@@ -18,7 +18,7 @@ import (
 	"github.com/assay-verify/assay/core/report"
 )
 
-// Format is one kind of typed document.
+// Format is one kind of typed document, which is a JSON document that assay has a struct and rules for.
 type Format struct {
 	// Name is that of the published schema, such as "incident-correlation.v1", and the kind in a summary.
 	Name string
@@ -31,7 +31,8 @@ type Format struct {
 	// New gives a pointer to the struct. A valid document stays with its file as
 	// a fact of that type: see [evidence.With] and [evidence.Fact].
 	New func() Document
-	// Lenient makes a breach of the struct a warning, for a format that is known from few examples.
+	// Lenient makes a field that does not fit the struct a warning instead of an error. It is for formats that are known
+	// from few examples.
 	Lenient bool
 	// Claims, if set, corrects what the search for claims found, valid document or not.
 	Claims func(root tree.Node, found []claim.Claim) []claim.Claim
@@ -51,7 +52,7 @@ type Document interface {
 	Summary(file *evidence.File, bundle *evidence.Bundle) report.Summary
 }
 
-// reading is how a file's reading as a typed document went.
+// reading is the result of decoding a file as a typed document.
 type reading struct {
 	format   *Format
 	document Document // nil where there are breaches
@@ -61,7 +62,7 @@ type reading struct {
 // Formats are tried in order.
 type Formats []*Format
 
-// Read gives what was found in a text together with what its format says, if it is of one.
+// Read adds to what was found in a text the information that its format gives, if it has one of the formats.
 func (formats Formats) Read(src *syntax.Source, found evidence.Document, trust *signed.Verifier) evidence.Document {
 	root := src.Root
 	if root.Kind() != tree.Object {
@@ -136,7 +137,7 @@ func HasSchema(name string) func(tree.Node) bool {
 // IsTyped reports whether the facts are those of a document in one of the formats.
 func IsTyped(facts evidence.Facts) bool { return evidence.Kept[reading](facts) != nil }
 
-// Stated makes a summary's facts from names and values in turn, and leaves out those without a value.
+// Stated makes a summary's facts from alternating names and values. It leaves out those without a value.
 func Stated(namesAndValues ...string) []report.Fact {
 	var facts []report.Fact
 	for pair := range slices.Chunk(namesAndValues, 2) {

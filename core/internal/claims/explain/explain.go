@@ -1,6 +1,5 @@
-// Package explain tries to reproduce a stated digest from a file that does not
-// have it. An explanation is never a judgement of likeness: some plain
-// conversion of the file's bytes must give the very digest.
+// Package explain finds out why a file does not have its stated digest, by converting the file and hashing the
+// result. Being similar is never enough: a conversion must reproduce the digest exactly.
 //
 // The conversions undo what git, editors and formatters do. They run under fixed
 // budgets, so every host reaches the same result.
@@ -50,7 +49,7 @@ type Answer struct {
 	Detail string
 }
 
-// Answers holds, by digest, the questions that have one.
+// Answers holds the answers that were found, keyed by digest.
 type Answers map[string]Answer
 
 // NeedsContent reports whether reading the file again could answer a question.
@@ -90,14 +89,15 @@ func (q *inquiry) asksFor(h hash.Hash) bool {
 	return q.asked[string(q.sumInHex)]
 }
 
-// offer records a conversion's digest. The first answer is the simplest, and stays.
+// offer records the digest that a conversion gave. Simpler conversions run first, so the first answer is kept.
 func (q *inquiry) offer(sum string, cause report.Cause, detail func() string) {
 	if _, answered := q.answers[sum]; q.asked[sum] && !answered {
 		q.answers[sum] = Answer{cause, detail()}
 	}
 }
 
-// File answers what it can of the questions about one file, which is one of so many files that are questioned.
+// File tries the conversions on one file, and answers the questions that it can. The budget for decompression is
+// shared among all the files that have questions.
 func File(ctx context.Context, f *evidence.File, content io.Reader, questions []Question, files int) (Answers, error) {
 	answers := Answers{}
 	var inquiries []*inquiry
@@ -174,7 +174,7 @@ type cancellable struct{ ctx context.Context }
 
 func (c cancellable) Write(p []byte) (int, error) { return len(p), c.ctx.Err() }
 
-// A faultKeeper tells an error of the host from one of a decoder.
+// A faultKeeper remembers an error from reading the file, so that it can be told apart from a decoder's error.
 type faultKeeper struct {
 	io.Reader
 	fault error

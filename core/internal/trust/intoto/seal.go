@@ -5,7 +5,7 @@ import "crypto"
 // SealType names the stored format of a seal, as its statement's predicate type.
 const SealType = "https://github.com/assay-verify/assay/seal/v1"
 
-// SealEnding follows the list's name in that of its signature.
+// SealEnding is added to the list's name to make the name of its signature file.
 const SealEnding = ".intoto.jsonl"
 
 // SignSeal signs a checksum list. The statement carries the public key, in PEM, so that a

@@ -55,7 +55,7 @@ func checkCells(p *check.Pass, file *evidence.File, cells []Measurement, table t
 			}
 		}
 	}
-	// Of a cell that was run again, the table has the last.
+	// If a cell was run more than once, the table has its last run.
 	last := map[Cell]*Measurement{}
 	for i, m := range cells {
 		last[m.cell()] = &cells[i]
@@ -80,7 +80,7 @@ func checkCells(p *check.Pass, file *evidence.File, cells []Measurement, table t
 	}
 }
 
-// A shortfall is a way in which a cell measured less than its place in the matrix suggests.
+// A shortfall is a reason why a cell did not run at the load that its label says.
 var shortfalls = []struct {
 	key, meaning string
 	has          func(*Measurement) bool

@@ -1,9 +1,9 @@
 // Package llmbench reads the results of llm-inference-bench, in its early form too.
 //
-// A cell is one concurrency at one context size. Its throughput stands again in
-// the summary table and, where the client counted the tokens, is those tokens
-// over the measured seconds. A negative throughput marks a cell that was skipped
-// or failed. No published file with burst cells is known, so there a breach only warns.
+// A cell is one concurrency at one context size. Its throughput is repeated in the summary table. If the client
+// counted the tokens, the throughput is those tokens divided by the measured seconds. A negative throughput marks a
+// cell that was skipped or failed. No published file with burst cells is known, so a broken rule only warns for
+// those.
 package llmbench
 
 import (

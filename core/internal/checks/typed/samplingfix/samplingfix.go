@@ -1,8 +1,8 @@
 // Package samplingfix reads anvil-serving's record of which software a sampling
 // fix was tried on, and the inspection of the running server that it nests.
 //
-// The inspection's files lay inside a container: they are checked where they
-// were published too, and are not missed otherwise.
+// The inspected files were inside a container. They are checked if they were published too, and are not reported as
+// missing otherwise.
 package samplingfix
 
 import (
