@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -23,7 +24,7 @@ func checksCommand() *cobra.Command {
 		Long: `List the checks that assay verify runs besides comparing checksums, or explain the one with this ID.
 A report shows the ID in brackets. An error fails the verification; a warning or a note does not.`,
 		Example: "  assay checks table-figure",
-		Args:    cobra.MaximumNArgs(1),
+		Args:    atMostOneCheck,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return listChecks(cmd.OutOrStdout(), checks)
@@ -39,6 +40,13 @@ A report shows the ID in brackets. An error fails the verification; a warning or
 		cmd.ValidArgs = append(cmd.ValidArgs, c.ID)
 	}
 	return cmd
+}
+
+func atMostOneCheck(_ *cobra.Command, args []string) error {
+	if len(args) > 1 {
+		return errors.New("name one check to explain, or none to list them all")
+	}
+	return nil
 }
 
 func listChecks(w io.Writer, checks []check.Description) error {

@@ -2,6 +2,7 @@ package render
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/assay-verify/assay/core/report"
 )
@@ -33,4 +34,15 @@ func categoryOf(f *report.Figure) string {
 // categoriesIn gives the categories that at least one figure has.
 func categoriesIn(c report.FigureCounts) []figureCategory {
 	return slices.DeleteFunc(slices.Clone(figureCategories), func(s figureCategory) bool { return s.count(c) == 0 })
+}
+
+// columnLegend explains the columns of a table of counts that the rest of a report does not. It gives "" if there are none.
+func columnLegend(columns []figureCategory) string {
+	var sentences []string
+	for _, c := range columns {
+		if c.name == "consistent" || c.name == "exempt" {
+			sentences = append(sentences, "A number is "+c.name+" if "+c.meaning+".")
+		}
+	}
+	return strings.Join(sentences, " ")
 }

@@ -69,6 +69,9 @@ func (out markdownWriter) writeUps(r *report.Figures) {
 		fmt.Fprintln(out)
 	}
 	out.more("\n", len(r.WriteUps)-len(shown))
+	if legend := columnLegend(columns); legend != "" {
+		fmt.Fprintf(out, "\n%s\n", legend)
+	}
 }
 
 func (out markdownWriter) untraced(lines [][]*report.Figure) {

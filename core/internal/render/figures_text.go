@@ -113,6 +113,9 @@ func (out textWriter) writeUps(r *report.Figures) {
 		out.line(row(func(s figureCategory) string { return phrase.Number(s.count(w.Counts)) }), phrase.Visible(w.Path))
 	}
 	out.more("", len(r.WriteUps)-len(shown), "file", "files")
+	if legend := columnLegend(columns); legend != "" {
+		out.line(out.paint(faint, legend))
+	}
 }
 
 func (out textWriter) untraced(r *report.Figures) {

@@ -48,7 +48,7 @@ func fitToScreen(sections []section, used int) {
 			cost += screenHeight(line)
 		}
 		if s.shown == 0 && !isCrowded(sections) {
-			cost += 2
+			cost += 1 + screenHeight("  … and 99 more. "+s.Remedy) // a blank line and the remedy
 		}
 		// Whatever bears on the verdict or warns shows at least one example.
 		if cost <= left || s.shown == 0 && s.Level != verdict.LevelNote && s.Level != verdict.LevelAllowed {
