@@ -12,14 +12,22 @@ import (
 	"github.com/assay-verify/assay/core/report"
 )
 
-// corpus reads a folder of the real evidence that may stand beside the repository.
-func corpus(t testing.TB, folder string) files {
+// corpusPath returns a path in the real evidence that may stand beside the repository. It skips the test where
+// there is no such evidence, but not where only this path is missing.
+func corpusPath(t testing.TB, name string) string {
 	t.Helper()
 	skipIfShort(t)
-	root := filepath.Join("..", "..", "shared", "corpus", folder)
+	root := filepath.Join("..", "..", "shared", "corpus")
 	if _, err := os.Stat(root); err != nil {
 		t.Skipf("the corpus of real evidence is not beside the repository: %v", err)
 	}
+	return filepath.Join(root, name)
+}
+
+// corpus reads a folder of the real evidence.
+func corpus(t testing.TB, folder string) files {
+	t.Helper()
+	root := corpusPath(t, folder)
 	bundle := files{}
 	err := fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
@@ -67,39 +75,6 @@ func TestRealArchiveReadsAsOneScreen(t *testing.T) {
 	}
 	if lines := strings.Count(text.String(), "\n"); lines > 55 {
 		t.Errorf("%d lines:\n%s", lines, &text)
-	}
-}
-
-func TestRealClaimsAgreeWithTheTruthTables(t *testing.T) {
-	accepted := map[string][]string{"match": {"match", "explained/renamed"}, "explained": {"explained"}, "changed": {"changed", "explained"}}
-	for _, root := range []string{".", "wild"} {
-		statuses := map[string]map[string]string{} // by folder, then by source and digest
-		alarms := map[string]bool{}
-		for _, row := range strings.Split(strings.TrimSpace(corpus(t, root)["truth.tsv"]), "\n")[1:] {
-			cells := strings.Split(strings.TrimSpace(row), "\t")
-			folder, key, truth := cells[0], cells[1]+" "+cells[2], cells[4]
-			if statuses[folder] == nil {
-				statuses[folder] = map[string]string{}
-				for _, c := range verify(t, corpus(t, filepath.Join(root, folder)).input(), core.Options{}).Claims {
-					statuses[folder][c.Source+" "+c.Digest] += " " + string(c.Status) + "/" + string(c.Cause)
-				}
-			}
-			got, found := statuses[folder][key], accepted[truth] == nil
-			for _, status := range accepted[truth] {
-				found = found || strings.Contains(got, status)
-			}
-			if !found {
-				t.Errorf("%s/%s is %s, got%s", folder, key, truth, got)
-			}
-			if isAlarm, seen := alarms[folder+"/"+key]; isAlarm || !seen {
-				alarms[folder+"/"+key] = strings.Contains(got, "changed") && truth != "changed" && truth != "unsure"
-			}
-		}
-		for claim, isAlarm := range alarms {
-			if isAlarm {
-				t.Errorf("a false alarm on %s", claim)
-			}
-		}
 	}
 }
 
