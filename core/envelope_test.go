@@ -84,10 +84,31 @@ func TestRealEnvelopes(t *testing.T) {
 	if r.Verdict != core.Qualified || counts[report.Trusted] != 50 || counts[report.UnknownSigner] != 12 || len(r.Summaries) != 62 {
 		t.Errorf("got %s with %v and %d summaries", r.Verdict, counts, len(r.Summaries))
 	}
+	wantEveryFieldSigned(t, envelopes[r.Signatures[0].Source])
+}
 
-	envelope := envelopes[r.Signatures[0].Source]
+func TestEveryFieldOfAnEnvelopeIsSigned(t *testing.T) {
+	wantEveryFieldSigned(t, signEnvelope(checkBundle(t, "envelope-consistency/consistent")["run.json"], 'a', ""))
+}
+
+func TestASignatureVouchesForALinkedEnvelope(t *testing.T) {
+	body := checkBundle(t, "envelope-consistency/consistent")["run.json"]
+	for envelope, want := range map[string]int{body: 1, signEnvelope(body, 'a', ""): 0} {
+		r := verify(t, files{"README.md": "[The run](run.json)", "run.json": envelope}.input(), core.Options{})
+		if got := findingsOf(r, "unvouched-reference"); len(got) != want {
+			t.Errorf("got %q, want %d findings", got, want)
+		}
+	}
+}
+
+// wantEveryFieldSigned alters each field of an envelope in turn, and then removes its signature.
+func wantEveryFieldSigned(t *testing.T, envelope string) {
+	t.Helper()
 	root, _, _ := tree.Parse(envelope, 1, 100)
 	lenient := core.Options{Policy: core.Policy{Allow: []string{"unknown-signer"}}}
+	if got := verify(t, files{"run.json": envelope}.input(), lenient).Verdict; got != core.Pass {
+		t.Fatalf("before any change: %s", got)
+	}
 	for field := range root.All() {
 		if field.Kind() >= tree.Array || field.RawKey() == "" || field.Parent().Key() == "signature" {
 			continue
