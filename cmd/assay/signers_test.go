@@ -48,6 +48,9 @@ var signers = []signer{
 }
 
 func TestSignaturesAreJudgedAsTheirToolsJudgeThem(t *testing.T) {
+	if testing.Short() {
+		t.Skip("making a key with each signing tool takes too long for a short run")
+	}
 	for _, s := range signers {
 		t.Run(s.name, func(t *testing.T) {
 			t.Parallel()

@@ -112,6 +112,9 @@ func TestAssayAgreesWithSHA256sum(t *testing.T) {
 }
 
 func TestArchivesOfRealToolsGiveTheFoldersReport(t *testing.T) {
+	if testing.Short() {
+		t.Skip("packing with each archiver takes too long for a short run")
+	}
 	// Blocks that come again after more than 32 KiB are what Deflate64 is for.
 	block := make([]byte, 50_000)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(block)

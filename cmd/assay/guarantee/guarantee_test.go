@@ -24,7 +24,11 @@ import (
 var survey = flag.Bool("survey", false, "report each fault on one line and go on, instead of shrinking the first")
 
 func TestAPassMeansThatNothingWasAltered(t *testing.T) {
-	seeded(t, tools.Effort("1200", "12000"))
+	cases := tools.Effort("1200", "12000")
+	if testing.Short() {
+		cases = "150"
+	}
+	seeded(t, cases)
 	o, counts := newOracle(t), tallies{}
 	rapid.Check(t, func(r *rapid.T) {
 		w := o.workspace(r)

@@ -28,6 +28,9 @@ var flags = map[string]string{
 // Cases reads a suite under a folder, and skips the test where that is missing.
 func Cases(tb testing.TB, folder, name string) []Case {
 	tb.Helper()
+	if testing.Short() {
+		tb.Skip("a public suite takes too long for a short run")
+	}
 	folder, _ = filepath.Abs(filepath.Join(folder, name)) // an error shows in the next line
 	table, err := os.ReadFile(filepath.Join(folder, "expected.tsv"))
 	if err != nil {

@@ -19,6 +19,9 @@ import (
 
 // The fixture holds the items that version 0.1.0 wrote for one upload and one token, and what it gave its caller for them.
 func TestATableOfVersion1Opens(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a short run starts no AWS stack")
+	}
 	var stored struct {
 		Items  []json.RawMessage
 		Result result.Result
