@@ -1,4 +1,4 @@
-# `make run` and `make build` need only Go. `make test` installs the rest.
+# `make run`, `make build` and `make quick` need only Go. `make test` installs the rest.
 
 # Outside the checkout, so that a fresh clone finds its tools installed.
 TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/assay
@@ -8,7 +8,7 @@ FUZZTIME ?= 3m
 WASM := GOOS=js GOARCH=wasm
 
 .DEFAULT_GOAL := build
-.PHONY: run build site dist test test-long test-avx512 bench fuzz lint lint-go lint-web format clean
+.PHONY: run build site dist quick test test-long test-avx512 bench fuzz lint lint-go lint-web format clean
 
 include .ci/tools.mk
 include .ci/aws/tools.mk
@@ -30,11 +30,18 @@ dist: site
 	rm -rf dist
 	go run ./internal/release -key "$(KEY)" dist
 
+# For everyday work. It leaves out the linters, the page, the AWS stack, the release and the slow tests.
+# None of its tests builds a program, so Go's test cache may skip the packages that an edit does not reach.
+quick:
+	go vet ./...
+	go test -short -vet=off ./cmd/... ./core/... ./lambda/... ./schemas/... ./wasm/internal/... ./internal/repository/...
+
 # Some tests build and run programs, which Go's test cache cannot see change.
-# The page's tests take the longest, so they start first.
+# The page's tests take the longest, so they start first. lint has run go vet already.
+# By default the race detector sleeps for a second at the end of each process.
 test: build lint lint-template chromium firefox aws-tools fixture-tools
-	AXE_CORE=$(NODE_HOME)/node_modules/axe-core/axe.min.js go test -count=1 ./web ./...
-	go test -count=1 -race -short ./core/... ./lambda/...
+	AXE_CORE=$(NODE_HOME)/node_modules/axe-core/axe.min.js go test -count=1 -vet=off ./web ./...
+	GORACE=atexit_sleep_ms=0 go test -count=1 -vet=off -race -short ./core/... ./lambda/...
 
 # The same, with all of each public suite in the page, a file of 4 GiB, and ten times the random cases.
 test-long:
