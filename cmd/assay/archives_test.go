@@ -12,6 +12,9 @@ import (
 
 // The rules against ambiguous archives must let through all that real tools write.
 func TestHonestArchivesAreNotTakenForAmbiguous(t *testing.T) {
+	if testing.Short() {
+		t.Skip("so many archives take too long for a short run")
+	}
 	tools.Need(t, "python3")
 	folder := writeFiles(t, map[string]string{"a.txt": strings.Repeat("a", 999), "sub/größe.txt": "b", "empty": "", ".git/HEAD": "ref", "BUILD": "c", "build/out": "d"})
 	shell(t, folder, `mkdir nothing; ln a.txt hard.txt; python3 -m zipfile -c z.zip a.txt

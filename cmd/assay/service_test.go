@@ -68,6 +68,9 @@ func TestSubmitPrintsAndExitsAsVerify(t *testing.T) {
 }
 
 func TestKillingTheServerLosesNoAcknowledgedResult(t *testing.T) {
+	if testing.Short() {
+		t.Skip("restarting the server again and again takes too long for a short run")
+	}
 	data := t.TempDir()
 	content := bytes.NewReader(bytes.Repeat([]byte("a line of a log\n"), 1<<18))
 	var acknowledged []string

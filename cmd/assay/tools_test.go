@@ -74,6 +74,9 @@ func TestListsOfRealTools(t *testing.T) {
 }
 
 func TestAssayAgreesWithSHA256sum(t *testing.T) {
+	if testing.Short() {
+		t.Skip("300 random lists take too long for a short run")
+	}
 	tools.Need(t, "sha256sum")
 	random := rand.New(rand.NewPCG(1, 2))
 	pieces := []string{"a", "B", ".txt", " ", "  ", "*", `\`, `\n`, "\n", "\r", "\t", "(", ")", " = ", "#", " # ", ";", ",", "|", `"`, "'", "- ", "12 ", "é", "e\u0301", "\xe9", "%20", "...", ":", "~", "sha256"}
