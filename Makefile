@@ -5,6 +5,7 @@ TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/assay
 ADDR ?= 127.0.0.1:8080
 BENCH ?= .
 FUZZTIME ?= 3m
+QUICK ?= ./cmd/assay ./core/... ./lambda $(addprefix ./lambda/internal/,job local storetest) ./internal/repository
 WASM := GOOS=js GOARCH=wasm
 
 .DEFAULT_GOAL := build
@@ -30,11 +31,12 @@ dist: site
 	rm -rf dist
 	go run ./internal/release -key "$(KEY)" dist
 
-# For everyday work. It leaves out the linters, the page, the AWS stack, the release and the slow tests.
-# None of its tests builds a program, so Go's test cache may skip the packages that an edit does not reach.
+# For everyday work: vet, and the short tests of the core, the command and the local service. Linking a package's
+# tests often takes longer than running them, so QUICK leaves out small packages that link the whole core.
+# None of these tests builds a program, so Go's test cache may skip those that an edit does not reach.
 quick:
 	go vet ./...
-	go test -short -vet=off ./cmd/... ./core/... ./lambda/... ./schemas/... ./wasm/internal/... ./internal/repository/...
+	go test -short -vet=off $(QUICK)
 
 # Some tests build and run programs, which Go's test cache cannot see change.
 # The page's tests take the longest, so they start first. lint has run go vet already.
