@@ -18,22 +18,22 @@ import (
 	"github.com/assay-verify/assay/core/report"
 )
 
-// longestPassage is as much of a sentence or a row as is quoted.
+// longestPassage is the most that a report quotes of a sentence or a row.
 const longestPassage = 240
 
-// describe gives a write-up's figures as a report has them, in the order of the text.
-func describe(w WriteUp, text stated.Text, outcomes map[*stated.Figure]trace.Outcome, x *index.Index) (result traced) {
-	places := newPlaces(w.Source)
-	for _, comment := range text.Unheeded {
+// describe converts the outcomes of a write-up's figures to the report's form, in the order of the text.
+func describe(w WriteUp, text stated.Text, outcomes map[*stated.Figure]trace.Outcome, x *index.Index) (result writeUpResult) {
+	lines := newLineIndex(w.Source)
+	for _, comment := range text.UnknownDirectives {
 		result.notes = append(result.notes, "The comment “"+phrase.Clip(comment, longestPassage/4)+"” in "+w.Path+" has no effect. Write “assay: ignore” or “assay: data PATH”.")
 	}
 	for _, block := range text.Blocks {
 		table := 0
 		if block.Columns != nil {
-			table, _ = places.of(block.Offset)
+			table, _ = lines.position(block.Offset)
 		}
 		section := phrase.Clip(block.Section, longestPassage/2)
-		for _, name := range block.Pointed {
+		for _, name := range block.Declared {
 			if _, isHere := x.Resolve(path.Dir(w.Path), name); !isHere {
 				result.notes = append(result.notes, "A comment in "+w.Path+" gives "+name+" as its data, and no data file or folder of that name is here.")
 			}
@@ -42,7 +42,7 @@ func describe(w WriteUp, text stated.Text, outcomes map[*stated.Figure]trace.Out
 			passage := sync.OnceValue(func() string { return phrase.Clip(row.Text, longestPassage) })
 			for _, f := range row.Figures {
 				out := report.Figure{Source: w.Path, Text: f.Text, Unit: unitOf(f), Status: report.Untraced, Exempt: block.IsExempt, Section: section, Table: table}
-				if out.Line, out.Column = places.of(f.Offset); outcomes[f].How != "" {
+				if out.Line, out.Column = lines.position(f.Offset); outcomes[f].How != "" {
 					addOutcome(&out, f, outcomes[f], x, text.HasDecimalCommas)
 				}
 				if out.Status != report.Traced {
@@ -61,7 +61,7 @@ func describe(w WriteUp, text stated.Text, outcomes map[*stated.Figure]trace.Out
 func addOutcome(out *report.Figure, f *stated.Figure, o trace.Outcome, x *index.Index, hasDecimalCommas bool) {
 	out.Status, out.How, out.Computed, out.Consistent, out.Field = o.Status, o.How, o.Computed, o.IsConsistent, o.Field
 	if !math.IsNaN(o.Found) && !math.IsInf(o.Found, 0) {
-		out.Value, out.Shown = &o.Found, show(float64(o.Found*o.Scale), f, hasDecimalCommas)
+		out.Value, out.Shown = &o.Found, formatLike(float64(o.Found*o.Scale), f, hasDecimalCommas)
 	}
 	if o.How == report.ByArithmetic {
 		return
@@ -78,8 +78,9 @@ func addOutcome(out *report.Figure, f *stated.Figure, o trace.Outcome, x *index.
 	}
 }
 
-// show writes a value as the figure is written, with its unit. It has a digit more where the figure has few.
-func show(value float64, f *stated.Figure, hasDecimalCommas bool) string {
+// formatLike formats a value like the figure, with the same separators and unit. It adds a decimal if the figure has
+// fewer than three digits.
+func formatLike(value float64, f *stated.Figure, hasDecimalCommas bool) string {
 	decimals := 0
 	for step := f.Step; step < 0.5 && decimals < 15; step *= 10 {
 		decimals++
@@ -100,7 +101,7 @@ func show(value float64, f *stated.Figure, hasDecimalCommas bool) string {
 	return withUnit(text, unitOf(f))
 }
 
-// unitOf gives the unit that follows a figure, or else the one that it has from its heading or its pair.
+// unitOf returns the unit written after a figure, or else the one that it inherits from its heading or its pair.
 func unitOf(f *stated.Figure) string { return cmp.Or(f.UnitText, f.Unit.Symbol) }
 
 func withUnit(number, unit string) string {
@@ -110,23 +111,23 @@ func withUnit(number, unit string) string {
 	return number + " " + unit
 }
 
-// places turns offsets into lines and columns.
-type places struct {
+// A lineIndex converts byte offsets to lines and columns.
+type lineIndex struct {
 	source string
 	starts []int
 	// The last answer is kept, so that the figures of one long line are not each counted from its start.
 	offset, column int
 }
 
-func newPlaces(source string) *places {
-	p := &places{source: source, starts: []int{0}, column: 1}
+func newLineIndex(source string) *lineIndex {
+	p := &lineIndex{source: source, starts: []int{0}, column: 1}
 	for at := 0; strings.IndexByte(source[at:], '\n') >= 0; p.starts = append(p.starts, at) {
 		at += strings.IndexByte(source[at:], '\n') + 1
 	}
 	return p
 }
 
-func (p *places) of(offset int) (line, column int) {
+func (p *lineIndex) position(offset int) (line, column int) {
 	line, _ = slices.BinarySearch(p.starts, offset+1)
 	if offset < p.offset || p.offset < p.starts[line-1] {
 		p.offset, p.column = p.starts[line-1], 1

@@ -1,4 +1,12 @@
-// Package figures finds the numbers that write-ups state as results, and traces each to the data.
+// Package figures finds the numbers that write-ups state as results, and traces each to the data. It runs the packages
+// below it, and turns their outcomes into a report:
+//
+//   - stated finds the figures of a write-up, with their units and labels.
+//   - data reads each data file into a tree, and index makes its values searchable.
+//   - terms matches the words of a label with those of a key.
+//   - trace decides which value each figure stands for. Start there to learn the method.
+//   - aggregate and stats compute counts and statistics over the rows of the data.
+//   - summary checks the statistics that data files state themselves, such as a mean beside its samples.
 package figures
 
 import (
@@ -34,11 +42,11 @@ type WriteUp struct {
 	*writeup.Document
 }
 
-// Evidence is what figures are traced in. Both lists are sorted by path.
+// Evidence is the write-ups and the data to compare. Both lists are sorted by path.
 type Evidence struct {
 	WriteUps []WriteUp
 	Data     []data.Named
-	// Notes says what was left out before.
+	// Notes says which files the caller had to leave out.
 	Notes []string
 	// Workers is how many write-ups are traced at once.
 	Workers int
@@ -46,19 +54,20 @@ type Evidence struct {
 	keepsReadings bool
 }
 
-// Trace gives the report on every figure. Its error is the context's.
+// Trace returns the report on every figure. It fails only if the context is cancelled.
 func Trace(ctx context.Context, in Evidence) (*report.Figures, error) {
-	// The summaries need no write-up, so a spare worker compares them meanwhile. A panic in that is raised here.
+	// Summaries do not depend on write-ups, so they are compared concurrently. If that panics, OnceValue repeats the
+	// panic in the call below.
 	compare := sync.OnceValue(func() []report.Figure { return summary.Compare(ctx, in.Data) })
-	var beside sync.WaitGroup
+	var background sync.WaitGroup
 	if in.Workers > 1 {
-		beside.Go(func() {
+		background.Go(func() {
 			defer func() { _ = recover() }()
 			compare()
 		})
 	}
 	traced := traceWriteUps(ctx, in)
-	if beside.Wait(); ctx.Err() != nil {
+	if background.Wait(); ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
 	r := &report.Figures{Schema: report.FiguresSchema, Rules: report.Rules, Notes: append([]string{}, in.Notes...)}
@@ -90,20 +99,20 @@ func tally(r *report.Figures, isSummary map[string]bool, files []data.Named) {
 	r.Findings, r.Headline = findingsIn(r.Figures, isSummary, files), Headline(r.Counts)
 }
 
-// A traced is what became of one write-up.
-type traced struct {
+// A writeUpResult is the result of tracing one write-up.
+type writeUpResult struct {
 	figures []report.Figure
 	notes   []string
-	// readings is kept only where earlier data is traced.
+	// readings is set only when tracing to an earlier version of the data.
 	readings map[figureKey]reading
 }
 
-func traceWriteUps(ctx context.Context, in Evidence) []traced {
+func traceWriteUps(ctx context.Context, in Evidence) []writeUpResult {
 	// The data is indexed once the first figure is found, so a bundle without any costs nothing.
 	indexed := sync.OnceValue(func() *index.Index { return index.New(ctx, in.Data) })
 	tracer := sync.OnceValue(func() *trace.Tracer { return trace.New(indexed()) })
-	traceOne := func(w WriteUp) (result traced) {
-		// A fault here must not cost the verdict on the files.
+	traceOne := func(w WriteUp) (result writeUpResult) {
+		// A bug in tracing must not keep the user from getting a verdict on the files.
 		defer func() {
 			if cause := recover(); cause != nil {
 				result.notes = []string{fmt.Sprintf("The figures in %s were left out because of an internal error: %v.", w.Path, cause)}
@@ -117,8 +126,8 @@ func traceWriteUps(ctx context.Context, in Evidence) []traced {
 		}
 		return result
 	}
-	results := make([]traced, len(in.WriteUps))
-	// The longest come first, so that no worker is left with one at the end.
+	results := make([]writeUpResult, len(in.WriteUps))
+	// The longest write-ups go first, so that the workers finish at about the same time.
 	order := make([]int, len(in.WriteUps))
 	for i := range order {
 		order[i] = i
@@ -152,7 +161,7 @@ func count(counts *report.FigureCounts, f report.Figure) {
 	}
 }
 
-// Headline words some counts.
+// Headline returns the sentence that sums up the counts.
 func Headline(c report.FigureCounts) string {
 	switch {
 	case c.Stated == 0:

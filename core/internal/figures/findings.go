@@ -15,7 +15,8 @@ import (
 	"github.com/assay-verify/assay/core/report"
 )
 
-// findingsIn words each difference, and ties its figures to it. A table that mostly differs is one finding.
+// findingsIn returns a finding for each figure that differs, and links the figure to it. A table that mostly differs
+// gets one finding for all its figures.
 func findingsIn(all []report.Figure, isSummary map[string]bool, files []data.Named) []report.Finding {
 	findings := []report.Finding{}
 	for start, end := 0, 0; start < len(all); start = end {
@@ -29,16 +30,16 @@ func findingsIn(all []report.Figure, isSummary map[string]bool, files []data.Nam
 				differing = append(differing, &all[end])
 			}
 		}
-		const fewestOfWhole = 4
-		if len(differing) >= fewestOfWhole && 2*len(differing) >= compared {
+		const minForWholeTable = 4
+		if len(differing) >= minForWholeTable && 2*len(differing) >= compared {
 			message := "the table differs from its data in " + phrase.Number(len(differing)) + " of the " + phrase.Number(compared) +
-				" figures that could be compared; for one, it " + contradiction(worstOf(differing))
+				" figures that could be compared; for one, it " + describeDifference(worstOf(differing))
 			findings = append(findings, newFinding(checkOf(differing[0], isSummary, files), differing[0].Table, message, differing))
 			continue
 		}
 		for _, f := range differing {
 			check := checkOf(f, isSummary, files)
-			findings = append(findings, newFinding(check, f.Line, subjects[check]+" "+contradiction(f), []*report.Figure{f}))
+			findings = append(findings, newFinding(check, f.Line, subjects[check]+" "+describeDifference(f), []*report.Figure{f}))
 		}
 	}
 	return findings
@@ -60,7 +61,7 @@ func checkOf(f *report.Figure, isSummary map[string]bool, files []data.Named) st
 
 // isMatrix reports whether a file is the results of llm-inference-bench, whose tables have a check of their own.
 func isMatrix(path string, files []data.Named) bool {
-	i, isHere := placeOf(files, path)
+	i, isHere := indexOf(files, path)
 	if !isHere || files[i].Nodes[0].Kind != data.Object {
 		return false
 	}
@@ -85,7 +86,7 @@ func newFinding(check string, line int, message string, about []*report.Figure) 
 	return report.Finding{Check: check, Severity: report.Warning, File: about[0].Source, Line: line, Message: message, Identity: identity}
 }
 
-// worstOf gives the figure that is the most times its value, or the other way round.
+// worstOf returns the figure with the largest relative difference from its value.
 func worstOf(figures []*report.Figure) *report.Figure {
 	distance := func(f *report.Figure) float64 {
 		stated, shown := magnitudeIn(f.Text), magnitudeIn(f.Shown)
@@ -94,22 +95,24 @@ func worstOf(figures []*report.Figure) *report.Figure {
 	return slices.MaxFunc(figures, func(a, b *report.Figure) int { return cmp.Compare(distance(a), distance(b)) })
 }
 
-// magnitudeIn gives 0 for what is no number.
+// magnitudeIn returns the absolute value of the number in a text, or 0 if there is none.
 func magnitudeIn(text string) float64 {
 	value, _ := strconv.ParseFloat(strings.TrimFunc(strings.ReplaceAll(text, ",", ""), func(r rune) bool { return r != '.' && !unicode.IsDigit(r) }), 64)
 	return value
 }
 
-func contradiction(f *report.Figure) string {
+// describeDifference returns the part of a message that gives both values, such as "says 97.4%, but recall is 94.7% in
+// a.json:3".
+func describeDifference(f *report.Figure) string {
 	field := f.Field
-	if _, column, isInRow := strings.Cut(field, "]."); isInRow && field[0] == '[' && f.TargetLine > 1 { // the line tells the row
+	if _, column, isInRow := strings.Cut(field, "]."); isInRow && field[0] == '[' && f.TargetLine > 1 { // the line number identifies the row
 		field = column
 	}
 	says := "says " + withUnit(f.Text, f.Unit) + ", but " + cmp.Or(f.Computed, field) + " is " + f.Shown
 	if f.Target == "" {
 		return says
 	}
-	// Without a unit, a reader could not tell why the file has other digits.
+	// If the value was scaled and no unit shows that, give the digits that the reader will find in the file.
 	if shown := magnitudeIn(f.Shown); f.Unit == "" && !strings.Contains(f.Shown, ",") && f.Value != nil && shown != 0 && math.Abs(math.Abs(*f.Value)-shown) > shown/2 {
 		says += " (stored as " + strconv.FormatFloat(*f.Value, 'g', 6, 64) + ")"
 	}

@@ -15,9 +15,9 @@ import (
 type Past struct {
 	today, then Evidence
 	report      *report.Figures
-	// open holds the figures that differ or are untraced, and that no earlier version has explained yet.
-	open map[figureKey]*report.Figure
-	// putBack says which version stands in for each file that is not today's.
+	// unexplained holds the figures that differ or are untraced, and that no earlier version has explained yet.
+	unexplained map[figureKey]*report.Figure
+	// putBack holds, by path, the earlier version that replaces each of today's files.
 	putBack map[string]report.Earlier
 	// shownThen holds the earlier value of each figure that is explained.
 	shownThen map[*report.Figure]string
@@ -32,26 +32,27 @@ func keyOf(f *report.Figure) figureKey { return figureKey{f.Source, f.Text, f.Li
 
 // NewPast starts from today's evidence and the report on it.
 func NewPast(today Evidence, r *report.Figures) *Past {
-	p := &Past{today: today, report: r, open: map[figureKey]*report.Figure{}, putBack: map[string]report.Earlier{}, shownThen: map[*report.Figure]string{}}
+	p := &Past{today: today, report: r, unexplained: map[figureKey]*report.Figure{}, putBack: map[string]report.Earlier{}, shownThen: map[*report.Figure]string{}}
 	p.then = Evidence{Data: slices.Clone(today.Data), Workers: today.Workers, keepsReadings: true}
 	for i := range r.Figures {
 		if f := &r.Figures[i]; f.Status == report.Untraced && !f.Exempt || f.Status == report.Differs && f.Target != "" {
-			p.open[keyOf(f)] = f
+			p.unexplained[keyOf(f)] = f
 		}
 	}
 	return p
 }
 
 // IsSettled reports whether no figure is left to explain.
-func (p *Past) IsSettled() bool { return len(p.open) == 0 }
+func (p *Past) IsSettled() bool { return len(p.unexplained) == 0 }
 
-func placeOf(files []data.Named, path string) (int, bool) {
+func indexOf(files []data.Named, path string) (int, bool) {
 	return slices.BinarySearchFunc(files, path, func(f data.Named, path string) int { return strings.Compare(f.Path, path) })
 }
 
-// PutBack replaces a data file with an earlier version. It reports whether that has other numbers, and whether they may explain a figure.
+// PutBack replaces a data file with an earlier version. It reports whether that version has other numbers, and whether
+// they may explain a figure.
 func (p *Past) PutBack(path string, file *data.File, version report.Earlier) (isChanged, isPromising bool) {
-	i, isHere := placeOf(p.then.Data, path)
+	i, isHere := indexOf(p.then.Data, path)
 	if !isHere {
 		return false, false
 	}
@@ -67,7 +68,7 @@ func (p *Past) PutBack(path string, file *data.File, version report.Earlier) (is
 		}
 	}
 	slices.Sort(gone)
-	for _, f := range p.open {
+	for _, f := range p.unexplained {
 		if f.Target == path && f.How == report.ByAggregate || resemblesAny(f.Text, gone) {
 			return true, true
 		}
@@ -96,16 +97,17 @@ func resemblesAny(figure string, values []float64) bool {
 	})
 }
 
-// Trace traces the open figures to the data as it now stands, and gives the number of values in that.
+// Trace traces the unexplained figures to the data with the versions that have been put back. It returns the number of
+// values in that data, as a measure of the work done.
 func (p *Past) Trace(ctx context.Context) (values int) {
-	isOpen := map[string]bool{}
-	for key := range p.open {
-		isOpen[key.source] = true
+	hasUnexplained := map[string]bool{}
+	for key := range p.unexplained {
+		hasUnexplained[key.source] = true
 	}
-	p.then.WriteUps = slices.DeleteFunc(slices.Clone(p.today.WriteUps), func(w WriteUp) bool { return !isOpen[w.Path] })
+	p.then.WriteUps = slices.DeleteFunc(slices.Clone(p.today.WriteUps), func(w WriteUp) bool { return !hasUnexplained[w.Path] })
 	results := traceWriteUps(ctx, p.then)
-	if slices.ContainsFunc(p.report.WriteUps, func(w report.WriteUp) bool { return w.IsSummary && isOpen[w.Path] }) {
-		results = append(results, traced{figures: summary.Compare(ctx, p.then.Data)})
+	if slices.ContainsFunc(p.report.WriteUps, func(w report.WriteUp) bool { return w.IsSummary && hasUnexplained[w.Path] }) {
+		results = append(results, writeUpResult{figures: summary.Compare(ctx, p.then.Data)})
 	}
 	for _, t := range results {
 		for i := range t.figures {
@@ -122,27 +124,27 @@ func (p *Past) Trace(ctx context.Context) (values int) {
 func (p *Past) explain(then *report.Figure, readings map[figureKey]reading) {
 	key := keyOf(then)
 	version, isEarlier := p.putBack[then.Target]
-	f := p.open[key]
+	f := p.unexplained[key]
 	if f == nil || !isEarlier || then.Status != report.Traced || then.Consistent {
 		return
 	}
 	if f.Status == report.Untraced {
 		r, isValue := readings[key]
-		i, _ := placeOf(p.today.Data, then.Target)
-		if !isValue || !r.contradict(f, p.then.Data[i].File, p.today.Data[i]) {
+		i, _ := indexOf(p.today.Data, then.Target)
+		if !isValue || !r.markIfChanged(f, p.then.Data[i].File, p.today.Data[i]) {
 			return
 		}
 	} else if f.Target != then.Target {
 		return
 	}
 	f.Earlier, p.shownThen[f] = &version, then.Shown
-	delete(p.open, key)
+	delete(p.unexplained, key)
 }
 
-// Conclude brings the report's counts and findings up to date. movement words the change of one value.
-func (p *Past) Conclude(movement func(field, old, now string) string) {
+// Conclude updates the report's counts and findings. describeChange returns the message for one changed value.
+func (p *Past) Conclude(describeChange func(field, old, now string) string) {
 	for f, shown := range p.shownThen {
-		f.Earlier.Changes = []string{movement(f.Field, shown, f.Shown)}
+		f.Earlier.Changes = []string{describeChange(f.Field, shown, f.Shown)}
 	}
 	isSummary := map[string]bool{}
 	for _, w := range p.report.WriteUps {

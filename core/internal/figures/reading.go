@@ -10,7 +10,8 @@ import (
 	"github.com/assay-verify/assay/core/report"
 )
 
-// A reading is how a figure was read from one value, so that it can be compared with another version of that value.
+// A reading records which value a figure was traced to, so that the figure can be compared with another version of that
+// value.
 type reading struct {
 	figure           *stated.Figure
 	node             int32
@@ -19,12 +20,12 @@ type reading struct {
 }
 
 func readingsIn(w WriteUp, text stated.Text, outcomes map[*stated.Figure]trace.Outcome) map[figureKey]reading {
-	readings, places := map[figureKey]reading{}, newPlaces(w.Source)
+	readings, lines := map[figureKey]reading{}, newLineIndex(w.Source)
 	for _, block := range text.Blocks {
 		for _, row := range block.Rows {
 			for _, f := range row.Figures {
 				if o := outcomes[f]; o.Status == report.Traced && o.How == report.ByValue {
-					line, column := places.of(f.Offset)
+					line, column := lines.position(f.Offset)
 					readings[figureKey{w.Path, f.Text, line, column}] = reading{f, o.At.Node, o.Scale, text.HasDecimalCommas}
 				}
 			}
@@ -33,25 +34,26 @@ func readingsIn(w WriteUp, text stated.Text, outcomes map[*stated.Figure]trace.O
 	return readings
 }
 
-// contradict makes a figure differ, and reports true, if the field that it was read from has another number today.
-func (r reading) contradict(f *report.Figure, then *data.File, today data.Named) bool {
+// markIfChanged marks a figure as differing, and returns true, if the field that it was traced to has another number
+// today.
+func (r reading) markIfChanged(f *report.Figure, then *data.File, today data.Named) bool {
 	at, isHere := sameField(then, r.node, today.File)
 	if !isHere || today.Nodes[at].Kind != data.Number {
 		return false
 	}
 	node := today.Nodes[at]
 	shown := float64(node.Value * r.scale)
-	// Within one step, the figure may be the value cut off.
+	// Within one unit of its last digit, the figure may be the value truncated.
 	if math.Abs(math.Abs(shown)-math.Abs(r.figure.Value)) < r.figure.Step || math.IsInf(shown, 0) {
 		return false
 	}
-	f.Status, f.How, f.Value, f.Shown = report.Differs, report.ByValue, &node.Value, show(shown, r.figure, r.hasDecimalCommas)
+	f.Status, f.How, f.Value, f.Shown = report.Differs, report.ByValue, &node.Value, formatLike(shown, r.figure, r.hasDecimalCommas)
 	f.Target, f.TargetLine, f.TargetColumn, f.Field = today.Path, int(node.Line), int(node.Column), today.File.Path(at)
 	return true
 }
 
-// sameField finds a node of one version in another. Since rows come and go, an element of an array is
-// known by its first label. Its position counts only if the array has kept its length.
+// sameField finds the node of today's file that corresponds to a node of an earlier version. Rows get added and removed,
+// so an element of an array is identified by its first label. Its position counts only if the array has kept its length.
 func sameField(then *data.File, node int32, now *data.File) (int32, bool) {
 	parent := then.Nodes[node].Parent
 	if parent < 0 {

@@ -1,4 +1,9 @@
-// Package aggregate views the lists in data as tables, and sums up their columns over all rows or over a group of them.
+// Package aggregate views the lists in data files as tables, and selects the samples of a column. In
+//
+//	[{"model": "small", "ms": 41}, {"model": "small", "ms": 44}, {"model": "large", "ms": 70}, …]
+//
+// the list is a [Dataset], ms is a [Column], model is a [Setting], and "small" is one [Choice] of that setting. A
+// [Group] is the rows that have some choices.
 package aggregate
 
 import (
@@ -13,7 +18,7 @@ import (
 	"github.com/assay-verify/assay/core/internal/figures/terms"
 )
 
-// Datasets finds the tables of each file when they are first asked for. Several write-ups may use it at once.
+// Datasets finds the datasets of each file when they are first asked for. It is safe for concurrent use.
 type Datasets struct {
 	index  *index.Index
 	byFile []func() []*Dataset
@@ -70,14 +75,14 @@ type Choice struct {
 
 func (c *Choice) has(row int) bool { return c.Setting.ofRow[row] == c.number }
 
-// The bounds on what is taken for a table.
+// These limit the work and the memory for one file.
 const (
-	fewestRows, mostColumns, mostChoices = 3, 128, 64
-	// mostDatasets bounds the lists of one file, and deepestCell how far into a row its columns lie.
-	mostDatasets, deepestCell = 64, 3
+	minRows, maxColumns, maxChoices = 3, 128, 64
+	// maxDatasets limits the lists of one file, and deepestCell how deeply a column is nested in its row.
+	maxDatasets, deepestCell = 64, 3
 )
 
-// NewDatasets does no work yet.
+// NewDatasets returns the datasets of an index. It reads none of them yet.
 func NewDatasets(x *index.Index) *Datasets {
 	d := &Datasets{index: x, byFile: make([]func() []*Dataset, len(x.Files))}
 	for i := range x.Files {
@@ -86,23 +91,23 @@ func NewDatasets(x *index.Index) *Datasets {
 	return d
 }
 
-// In gives the tables of a file.
+// In returns the datasets of a file.
 func (d *Datasets) In(file int32) []*Dataset { return d.byFile[file]() }
 
 func (d *Datasets) find(i int32) (found []*Dataset) {
 	file := &d.index.Files[i]
-	for node := int32(0); int(node) < len(file.Nodes) && len(found) < mostDatasets; node++ {
+	for node := int32(0); int(node) < len(file.Nodes) && len(found) < maxDatasets; node++ {
 		if file.Nodes[node].Kind != data.Array {
 			continue
 		}
 		rows := slices.Collect(file.Children(node))
-		if len(rows) < fewestRows {
+		if len(rows) < minRows {
 			continue
 		}
 		if set := newDataset(d.index, index.Ref{File: i, Node: node}, rows); len(set.Columns)+len(set.Settings) > 0 {
 			found = append(found, set)
 		}
-		if len(rows) > mostDatasets { // the lists inside its rows are too many to be told apart
+		if len(rows) > maxDatasets { // the lists inside its rows are too many to be told apart
 			node = file.Nodes[node].End - 1
 		}
 	}
@@ -126,8 +131,8 @@ func newDataset(x *index.Index, at index.Ref, rows []int32) *Dataset {
 			}
 		case n.Kind > data.Array:
 			column := cells[key]
-			// The room for all columns is bounded by the size of the list, however its rows differ.
-			if column == nil && len(order) < mostColumns && len(order)*len(rows) <= 4*int(file.Nodes[at.Node].End-at.Node) {
+			// Limit the memory for all columns to a multiple of the list's size, even if every row has other keys.
+			if column == nil && len(order) < maxColumns && len(order)*len(rows) <= 4*int(file.Nodes[at.Node].End-at.Node) {
 				column = make([]int32, len(rows))
 				order, cells[key] = append(order, key), column
 			}
@@ -169,7 +174,7 @@ func (set *Dataset) addColumn(file *data.File, path string, name *terms.Name, ce
 			numbers, isFlag = numbers+1, isFlag && (n.Value == 0 || n.Value == 1)
 		}
 	}
-	if numbers >= fewestRows {
+	if numbers >= minRows {
 		set.Columns = append(set.Columns, &Column{Path: path, Name: name, IsFlag: isFlag, cells: cells})
 	}
 }
@@ -177,7 +182,7 @@ func (set *Dataset) addColumn(file *data.File, path string, name *terms.Name, ce
 // addSetting adds the cells as a setting, if they have few different values and no fractions.
 func (set *Dataset) addSetting(x *index.Index, path string, name *terms.Name, cells []int32) {
 	file, ofRow := x.Files[set.At.File].File, make([]uint8, len(cells))
-	firstCells := make([]int32, 0, mostChoices)
+	firstCells := make([]int32, 0, maxChoices)
 	for row, cell := range cells {
 		n := &file.Nodes[cell]
 		if cell == 0 || n.Kind == data.Gap {
@@ -185,7 +190,7 @@ func (set *Dataset) addSetting(x *index.Index, path string, name *terms.Name, ce
 		}
 		i := slices.IndexFunc(firstCells, func(first int32) bool { return file.Nodes[first].Value == n.Value && file.Nodes[first].Kind == n.Kind })
 		if i < 0 {
-			if i = len(firstCells); i == mostChoices || 2*i >= len(cells) || n.Value != math.Trunc(n.Value) {
+			if i = len(firstCells); i == maxChoices || 2*i >= len(cells) || n.Value != math.Trunc(n.Value) {
 				return
 			}
 			firstCells = append(firstCells, cell)

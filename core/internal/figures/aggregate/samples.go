@@ -11,7 +11,7 @@ import (
 // Group is the rows that have some choices. The zero value is all rows.
 type Group [3]*Choice
 
-// With gives the group narrowed by one more choice, as far as there is room.
+// With returns the group narrowed by one more choice, as far as there is room.
 func (g Group) With(choice *Choice) Group {
 	if i := slices.Index(g[:], nil); i >= 0 {
 		g[i] = choice
@@ -39,10 +39,10 @@ type samplesKey struct {
 	column *Column
 }
 
-// Samples gives a column's values in a group. Without a column, each row counts as a 1.
+// Samples returns a column's values in a group. Without a column, each row counts as a 1.
 func (d *Datasets) Samples(set *Dataset, group Group, column *Column) stats.Samples {
-	// What is kept is bounded, since a write-up can name any number of groups.
-	const mostKept = 4096
+	// The cache is limited, since a write-up can name any number of groups.
+	const maxKept = 4096
 	set.mu.Lock()
 	defer set.mu.Unlock()
 	if samples, isKnown := set.samples[samplesKey{group, column}]; isKnown {
@@ -62,7 +62,7 @@ func (d *Datasets) Samples(set *Dataset, group Group, column *Column) stats.Samp
 		}
 	}
 	samples := stats.Of(values)
-	if len(set.samples) < mostKept && (group != Group{} || len(set.samples)*set.Rows < 4*len(nodes)) {
+	if len(set.samples) < maxKept && (group != Group{} || len(set.samples)*set.Rows < 4*len(nodes)) {
 		set.samples[samplesKey{group, column}] = samples
 	}
 	return samples

@@ -12,16 +12,16 @@ const (
 	MostValues = 4_000_000
 	// longestLabel is the most bytes of a key or a text. What is longer is prose, and names nothing.
 	longestLabel = 120
-	// deepest bounds the work of following a value's path. No result lies deeper.
+	// deepest limits the work of following a value's path. Real results are never nested this deeply.
 	deepest = 32
 )
 
-// A builder makes a file in the order of its text. Keys count only in objects.
+// A builder builds a File, node by node in the order of the text. It ignores the key of a node that is not in an object.
 type builder struct {
 	file   File
 	byText map[string]int32
 	open   []openNode
-	// lastKey is the latest key, and keyAfter has for each key the one that followed it the last time.
+	// lastKey is the latest key. keyAfter holds, for each key, the key that followed it last time.
 	lastKey  int32
 	keyAfter []int32
 	// skipped counts the open containers that were not kept.
@@ -35,7 +35,7 @@ type place struct{ line, column int }
 
 func newBuilder() *builder { return &builder{byText: map[string]int32{}} }
 
-// reserve makes room at once, since growing step by step would need several times the memory.
+// reserve allocates all nodes at once, since growing the slice step by step would need several times the memory.
 func (b *builder) reserve(nodes int) {
 	const usualTexts = 200 // a file with more nodes mostly repeats its keys
 	texts := min(nodes, usualTexts)
@@ -55,7 +55,7 @@ func (b *builder) intern(text string) int32 {
 	return index
 }
 
-// internKey mostly saves the look-up, because records repeat their keys in the same order.
+// internKey is intern without the map look-up in the usual case, where records repeat their keys in the same order.
 func (b *builder) internKey(key string) int32 {
 	if len(b.keyAfter) == 0 || b.file.Texts[b.keyAfter[b.lastKey]] != key {
 		index := b.intern(key)
@@ -105,11 +105,11 @@ func (b *builder) end() {
 
 // scalar adds whatever a text stands for: a number, with a unit or without, a flag, a gap or a label.
 func (b *builder) scalar(key, text string, at place) {
-	b.spelt(key, text, text, at)
+	b.scalarWrittenAs(key, text, text, at)
 }
 
-// spelt is like scalar, for a text that was written in another way, as with a decimal comma.
-func (b *builder) spelt(key, text, written string, at place) {
+// scalarWrittenAs is like scalar, for a text that the file writes differently, such as with a decimal comma.
+func (b *builder) scalarWrittenAs(key, text, written string, at place) {
 	if len(text) > longestLabel {
 		if len(b.open) > 0 && b.skipped == 0 {
 			b.open[len(b.open)-1].children++ // the later elements keep their positions
@@ -133,20 +133,20 @@ func (b *builder) spelt(key, text, written string, at place) {
 	case Number:
 		if written != text {
 			b.keepSpelling(strings.TrimSpace(strings.TrimSuffix(written, unit)))
-		} else if !isSpeltByValue(n, number) {
+		} else if !canBeReformatted(n, number) {
 			b.keepSpelling(number)
 		}
 	}
 }
 
-// keepSpelling keeps that of the last node.
+// keepSpelling records how the last node was written.
 func (b *builder) keepSpelling(written string) {
 	b.file.spelt = append(b.file.spelt, written...)
 	b.file.spellings = append(b.file.spellings, spelling{int32(len(b.file.Nodes) - 1), int32(len(b.file.spelt))})
 }
 
-// isSpeltByValue reports whether a number's value and decimals give its digits again.
-func isSpeltByValue(n Node, number string) bool {
+// canBeReformatted reports whether formatting a number's value with its decimals gives back the written text.
+func canBeReformatted(n Node, number string) bool {
 	// A float64 keeps any number with this many digits.
 	const exactDigits = 15
 	if strings.TrimPrefix(number, "-")[0] < '0' || strings.IndexByte(number, 'e') >= 0 || strings.IndexByte(number, 'E') >= 0 {
@@ -176,14 +176,14 @@ func (b *builder) unwrapSingle() {
 	}
 }
 
-// finish gives nil for a file with nothing to compare or to count.
+// finish returns nil for a file with nothing to compare or to count.
 func (b *builder) finish() *File {
 	for len(b.open) > 0 {
 		b.end()
 	}
 	// Labels alone can still be counted, where there are enough for a few rows.
-	const fewestLabels = 8
-	if len(b.file.Nodes) < fewestLabels && !slices.ContainsFunc(b.file.Nodes, func(n Node) bool { return n.Kind == Number || n.Kind == Flag || n.Kind == Gap }) {
+	const minLabels = 8
+	if len(b.file.Nodes) < minLabels && !slices.ContainsFunc(b.file.Nodes, func(n Node) bool { return n.Kind == Number || n.Kind == Flag || n.Kind == Gap }) {
 		return nil
 	}
 	if cap(b.file.Nodes) > len(b.file.Nodes)+len(b.file.Nodes)/8 {

@@ -1,5 +1,14 @@
-// Package data holds the values of a data file, whatever its syntax, as one compact tree.
-// It keeps numbers, flags and short labels, and not the file's text.
+// Package data reads a data file of any syntax into one compact tree. It keeps numbers, flags and short labels with
+// their lines and columns, but not the file's text. These three files give the same keys and values:
+//
+//	a.json  [{"model": "small", "p50": 41}, {"model": "large", "p50": 70}]
+//
+//	a.csv   model,p50
+//	        small,41
+//	        large,70
+//
+//	a.log   model=small p50=41
+//	        model=large p50=70
 package data
 
 import (
@@ -31,17 +40,19 @@ type File struct {
 	IsCut bool
 	// IsBroken says that a syntax error hides some of the file's values.
 	IsBroken bool
-	// spellings lists, in order, the numbers and gaps whose spelling their value and decimals do not give.
+	// spellings lists, in order, the numbers and gaps whose written form cannot be rebuilt from their value and
+	// decimals.
 	spellings []spelling
 	spelt     []byte
 }
 
-// A spelling is that of a node. In File.spelt it starts where the one before it ends.
+// A spelling locates a node's written form in File.spelt. It starts where the previous one ends.
 type spelling struct{ node, end int32 }
 
 // Node is one value. It takes 32 bytes.
 type Node struct {
-	// Value is a number's, 0 or 1 for a flag, the index into Texts for a text, and the number of children for an array or an object.
+	// Value is the number itself, 0 or 1 for a flag, an index into Texts for a text, or the number of children of an
+	// array or an object.
 	Value float64
 	// Key is an index into Texts or, for an element of an array, the complement of its position.
 	Key int32
@@ -65,7 +76,7 @@ func (f *File) Children(parent int32) iter.Seq[int32] {
 	}
 }
 
-// ChildCount gives the number of nodes directly inside an array or an object.
+// ChildCount returns the number of nodes directly inside an array or an object.
 func (f *File) ChildCount(parent int32) int32 { return int32(f.Nodes[parent].Value) }
 
 // Key is a node's name in its object, or "".

@@ -8,12 +8,12 @@ import (
 
 const (
 	digits = "0123456789"
-	// groupSpaces part the thousands in some countries, as a comma or a dot does in others.
+	// groupSpaces separate thousands in some countries, as a comma or a dot does in others.
 	groupSpaces = "' \u00a0\u202f"
 )
 
-// hasDecimalComma lets the numbers that can be read in only one way decide for those like 1,234.
-// Where there are none, a comma is decimal between semicolons, which is why spreadsheets use those.
+// hasDecimalComma reports whether a table uses decimal commas, judging by the numbers that can be read in only one way.
+// If those do not decide, a semicolon as separator does, since spreadsheets use it when the comma is decimal.
 func hasDecimalComma(rows [][]string, separator rune) bool {
 	commas, dots, hasComma := 0, 0, false
 	for _, row := range rows {
@@ -44,7 +44,7 @@ func isDecimalMark(number string, mark byte) bool {
 	return len(number)-at-1 != group || len(whole) > group || whole == "0" || strings.ContainsAny(whole, ",.")
 }
 
-// cutUnit parts a cell into its digits and marks, and its exponent or unit. It gives no number for any other text.
+// cutUnit splits a cell into its number, and its exponent or unit. The number is empty if the cell is other text.
 func cutUnit(cell string) (number, rest string) {
 	rest = strings.TrimLeft(strings.TrimLeft(cell, "+-"), digits+",."+groupSpaces)
 	number = strings.TrimRight(cell[:len(cell)-len(rest)], groupSpaces)
@@ -78,7 +78,7 @@ var thousands = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^[-+]?[1-9]\d{0,2}(?:[,.` + groupSpaces + `]\d{3})+(?:[,.]\d+)?$`)
 })
 
-// plainNumber spells a number as programs do. Any other text stays as it is.
+// plainNumber rewrites a number with a decimal point and no thousands separators. It returns any other text unchanged.
 func (l layout) plainNumber(cell string) string {
 	decimal, groups := ".", ","+groupSpaces
 	if l.hasDecimalComma {

@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 )
 
-// A line is one of a program's output.
+// A line is a line of a program's output.
 type line struct {
 	text   string
 	number int
@@ -15,7 +15,7 @@ type line struct {
 // A field is a value on a line, under its name.
 type field struct {
 	key, unit string
-	// text is spelt as programs do, and written as the line has it.
+	// text is the value in plain form, and written is the value as the line has it.
 	text, written string
 	at            place
 	isNumber      bool
@@ -32,16 +32,16 @@ func (f field) keyWithUnit() string {
 	return f.key + " (" + f.unit + ")"
 }
 
-// skip gives the offset of the next character that is not one of some.
-func (l line) skip(offset int, some string) int {
-	return len(l.text) - len(strings.TrimLeft(l.text[offset:], some))
+// skip returns the offset of the next character that is not in chars.
+func (l line) skip(offset int, chars string) int {
+	return len(l.text) - len(strings.TrimLeft(l.text[offset:], chars))
 }
 
 func (l line) skipSpaces(offset int) int {
 	return len(l.text) - len(strings.TrimLeftFunc(l.text[offset:], unicode.IsSpace))
 }
 
-// wordAt gives the text up to the next space, or to the mark that ends a value.
+// wordAt returns the text up to the next space, or to the mark that ends a value.
 func (l line) wordAt(offset int) string {
 	rest := l.text[offset:]
 	if end := strings.IndexAny(rest, " \t,;|)]}"); end >= 0 {
@@ -89,7 +89,7 @@ func isThousandsComma(rest string) bool {
 	return strings.HasPrefix(rest, ",") && len(rest)-len(strings.TrimLeft(rest[1:], digits)) == len(",000")
 }
 
-// namedValues reads the pairs from an offset on, each "name: value unit" or "name = value". It gives nil for a sentence.
+// namedValues reads the pairs from an offset on, each "name: value unit" or "name = value". It returns nil for a sentence.
 func namedValues(l line, offset int) (fields []field) {
 	end := offset
 	for at := l.separatorAfter(end); at >= 0; at = l.separatorAfter(end) {
@@ -117,7 +117,7 @@ func namedValues(l line, offset int) (fields []field) {
 	case count.isNumber && len(words) == 2 && count.unit == "": // such as "10 runs"
 		count.key = strings.TrimSpace(l.text[countEnd:])
 		return append(fields, count)
-	case strings.HasPrefix(rest, "("): // A remark can be all that tells two names apart.
+	case strings.HasPrefix(rest, "("): // a remark in brackets may be all that distinguishes two names
 		if !strings.ContainsAny(rest, digits) {
 			last.key += " " + rest
 		}
@@ -129,7 +129,7 @@ func namedValues(l line, offset int) (fields []field) {
 	return fields
 }
 
-// separatorAfter gives the offset of the next colon or equals sign that ends a name, or -1.
+// separatorAfter returns the offset of the next colon or equals sign that ends a name, or -1.
 // Those in times, addresses and comparisons do not.
 func (l line) separatorAfter(offset int) int {
 	for i := max(offset, 1); i < len(l.text)-1; i++ {

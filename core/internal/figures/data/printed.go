@@ -9,15 +9,16 @@ import (
 )
 
 const (
-	// mostPrinted is the most bytes that are read of a program's output. A benchmark prints far less.
-	mostPrinted = 4 << 20
+	// maxPrinted is the most bytes that are read of a program's output. A benchmark prints far less.
+	maxPrinted = 4 << 20
 	// longestLine leaves out progress bars and dumps of settings.
 	longestLine = 1000
 	// longestName is the most words that name a value. More plain words than that make a sentence.
 	longestName = 7
 )
 
-// mayBePrinted judges by the name, and by whether most of the first lines are those of a log or of prose.
+// mayBePrinted reports whether a file may be results that a program printed. Its extension must fit, and most of its
+// first lines must be neither prose nor log lines with a timestamp.
 func mayBePrinted(head *syntax.Source) bool {
 	if !slices.Contains([]string{".txt", ".log", ".out", ""}, head.Extension()) {
 		return false
@@ -93,8 +94,8 @@ func readPrinted(src *syntax.Source) *File {
 		return nil
 	}
 	text := src.Text
-	if len(text) > mostPrinted {
-		text = text[:strings.LastIndexByte(text[:mostPrinted], '\n')+1]
+	if len(text) > maxPrinted {
+		text = text[:strings.LastIndexByte(text[:maxPrinted], '\n')+1]
 	}
 	p := printout{builder: newBuilder()}
 	p.start(Array, "", place{1, 1})
@@ -151,7 +152,7 @@ func (p *printout) read(l line) bool {
 	return p.addFields(fields)
 }
 
-// bannerMark gives the character that a banner or a rule is drawn with, and 0 for any other line.
+// bannerMark returns the character that a banner or a rule is drawn with, and 0 for any other line.
 func bannerMark(text string) byte {
 	text = strings.TrimSpace(text)
 	if len(text) < len("---") || text[0] != text[1] || text[0] != text[2] || !strings.ContainsAny(text[:1], "=-*#~_") {
@@ -166,8 +167,8 @@ func (p *printout) setTitle(l line, title string) {
 	}
 }
 
-// addFields starts a record at a repeated name, or under a banner like the one above the last record.
-// A banner of another kind only parts the sections of one record.
+// addFields adds fields to the open record. It starts a new record at a repeated name, or under a banner like the one
+// above the last record. A banner of another kind only separates the sections of one record.
 func (p *printout) addFields(fields []field) (hasNumber bool) {
 	if len(fields) == 0 {
 		return false
@@ -185,7 +186,7 @@ func (p *printout) addFields(fields []field) (hasNumber bool) {
 	}
 	for _, f := range fields {
 		p.keys[f.key] = true
-		p.spelt(f.keyWithUnit(), f.text, f.written, f.at)
+		p.scalarWrittenAs(f.keyWithUnit(), f.text, f.written, f.at)
 		hasNumber = hasNumber || f.isNumber
 	}
 	p.title, p.mark = field{}, 0

@@ -14,15 +14,15 @@ func MayHold(head *syntax.Source) bool {
 	return isTable(head) || slices.Contains([]string{".yaml", ".yml", ".toml"}, head.Extension()) || head.ResemblesJSON() || mayBePrinted(head)
 }
 
-// Read gives the values of a data file, or nil where it has none.
+// Read returns the values of a data file, or nil where it has none.
 func Read(src *syntax.Source) *File {
 	switch extension := src.Extension(); {
 	case isTable(src):
 		return readTable(src)
 	case (extension == ".yaml" || extension == ".yml") && src.FitsYAML():
-		return readBuilt(src.YAML(), true)
+		return readYAMLOrTOML(src.YAML(), true)
 	case extension == ".toml":
-		return readBuilt(src.TOML(), false)
+		return readYAMLOrTOML(src.TOML(), false)
 	case src.Head().ResemblesJSON():
 		if file := readJSON(src); file != nil || src.IsNamedJSON() {
 			return file
@@ -38,7 +38,7 @@ func readJSON(src *syntax.Source) *File {
 	if skipped > 0 {
 		src = syntax.ParseContext(src.Context(), src.Name, rest, src.Nesting)
 	}
-	// What assay itself wrote repeats the figures, and would seem to bear them out.
+	// assay's own reports repeat the figures, and would seem to confirm them.
 	if strings.HasPrefix(src.Root.Get("schema").Text(), "assay.") {
 		return nil
 	}
@@ -73,8 +73,8 @@ func withoutPreamble(text string) string {
 	}
 }
 
-// readBuilt reads YAML, whose tree is an array of its documents, or TOML.
-func readBuilt(record *syntax.Record, isArrayOfDocuments bool) *File {
+// readYAMLOrTOML converts a parsed tree. That of YAML is an array of its documents.
+func readYAMLOrTOML(record *syntax.Record, isArrayOfDocuments bool) *File {
 	if record == nil || !record.Root.Exists() {
 		return nil
 	}
@@ -113,7 +113,7 @@ func (b *builder) tree(n tree.Node, placeOf func(tree.Node) place) {
 	}
 }
 
-// A cursor gives the places of offsets that do not go back.
+// A cursor converts byte offsets to lines and columns. Offsets must not decrease from call to call.
 type cursor struct {
 	text   string
 	offset int

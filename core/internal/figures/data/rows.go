@@ -7,8 +7,8 @@ import (
 	"github.com/assay-verify/assay/core/internal/syntax/table"
 )
 
-// goBenchmarkRow reads a line of go test -bench: a name, a count, and numbers that their units name.
-// It gives nil for any other line.
+// goBenchmarkRow reads a line of go test -bench: a name, a count, and pairs of a number and its unit. It returns nil for
+// any other line.
 func goBenchmarkRow(l line) []field {
 	if !strings.HasPrefix(l.text, "Benchmark") {
 		return nil
@@ -35,7 +35,7 @@ func goBenchmarkRow(l line) []field {
 }
 
 // alignedRow reads a label and the numbers that stand after it, in columns that the header names.
-// It gives nil for any other line.
+// It returns nil for any other line.
 func alignedRow(l line, header string) []field {
 	cells := alignedCells(l.text)
 	if len(cells) < 2 || strings.HasSuffix(cells[0], ":") || strings.Contains(cells[0], ": ") {
@@ -51,7 +51,7 @@ func alignedRow(l line, header string) []field {
 	if spare := len(names) - len(fields); len(fields) < 2 || spare < 0 || spare > 1 || counters == nil && end < len(l.text) {
 		return nil
 	}
-	if last := &names[len(fields)-1]; strings.HasSuffix(*last, "...") { // Only one space parts it from the counters' name.
+	if last := &names[len(fields)-1]; strings.HasSuffix(*last, "...") { // only one space separates it from the counters' name
 		*last, _, _ = strings.Cut(*last, " ")
 	}
 	for i := range fields {

@@ -7,7 +7,7 @@ import (
 	"github.com/assay-verify/assay/core/internal/syntax/words"
 )
 
-// parseScalar tells what a text stands for. Of a number it also gives the digits, and the unit that follows them.
+// parseScalar classifies a text. For a number it also returns the digits and the unit that follows them.
 func parseScalar(text string) (n Node, number, unit string) {
 	switch text {
 	case "", "null", "NaN", "nan", "NA", "N/A", "n/a", "None", "Infinity", "-Infinity", "inf", "-inf", "Inf", "+Inf", "-Inf", "-nan", ".nan", ".inf", "~",
@@ -32,7 +32,7 @@ func parseScalar(text string) (n Node, number, unit string) {
 	return Node{Kind: Number, Value: value, Decimals: int8(max(min(decimals, 100), -100))}, number, unit
 }
 
-// numberPrefix gives the length of the number that a text starts with, and the place of its last digit.
+// numberPrefix returns the length of the number that a text starts with, and the place of its last digit.
 func numberPrefix(text string) (end, decimals int) {
 	digitsFrom := func(i int) int {
 		for i < len(text) && '0' <= text[i] && text[i] <= '9' {

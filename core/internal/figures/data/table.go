@@ -18,7 +18,7 @@ type layout struct {
 	separator rune
 	// titles counts the rows above the header.
 	titles int
-	// hasDecimalComma says that 1,5 is one and a half, and that a dot parts the thousands.
+	// hasDecimalComma says that 1,5 is one and a half, and that a dot separates thousands.
 	hasDecimalComma bool
 }
 
@@ -47,7 +47,7 @@ func readTable(src *syntax.Source) *File {
 			b.start(Object, "", place{row[0].Line, 1})
 			for i, written := range cells {
 				if written != "" || i < len(header) && header[i] != "" {
-					b.spelt(keyOf(keys, i), l.plainNumber(written), written, place{row[i].Line, lines.column(row[i])})
+					b.scalarWrittenAs(keyOf(keys, i), l.plainNumber(written), written, place{row[i].Line, lines.column(row[i])})
 				}
 			}
 			b.end()
@@ -76,7 +76,8 @@ func keyOf(header []string, column int) string {
 	return "column " + strconv.Itoa(column+1)
 }
 
-// layoutOf takes the separator by which the most of the first rows have the same number of cells.
+// layoutOf guesses a table's layout. It picks the separator that gives the most rows of equal width among the first
+// ones.
 func layoutOf(document string) layout {
 	const sampled = 200
 	best, bestRows := layout{separator: ','}, 0
@@ -140,14 +141,14 @@ func (l layout) isAllNumbers(cells []string) bool {
 	})
 }
 
-// A lineFinder turns the bytes of cells that do not go back into columns.
+// A lineFinder converts the byte positions of cells to columns. Cells must be given in order.
 type lineFinder struct {
 	// rest starts at the given byte and column of the line of that number.
 	rest                string
 	number, byte, runes int
 }
 
-// column is that of the cell's text, past a quote.
+// column returns the column at which the cell's text starts, after any quote.
 func (f *lineFinder) column(cell table.Cell) int {
 	for ; f.number < cell.Line; f.number++ {
 		_, f.rest, _ = strings.Cut(f.rest, "\n")

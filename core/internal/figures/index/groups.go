@@ -6,7 +6,7 @@ import (
 	"github.com/assay-verify/assay/core/internal/figures/data"
 )
 
-// Group is values that belong together, as the figures of a row or of a column do.
+// Group is a set of values that belong together, and so may be the source of a row or a column of figures.
 type Group struct {
 	ID   uint64
 	Size int32
@@ -20,13 +20,13 @@ type GroupKind uint8
 
 // The kinds of group.
 const (
-	// Record is all that lies under one node.
+	// Record is all the values under one node.
 	Record GroupKind = iota
-	// Line is the values whose paths differ in one step, such as the same field of each record in a list.
-	Line
-	// Across is the values with the same path in different files.
-	Across
-	// Field is the values with the same path but for positions in lists, in any file.
+	// Series is the values whose paths differ in one step, such as the same field of each record in a list.
+	Series
+	// AcrossFiles is the values with the same path in different files.
+	AcrossFiles
+	// Field is the values in any file whose paths are the same apart from positions in lists.
 	Field
 )
 
@@ -36,33 +36,33 @@ func (g Group) Crosses(other Group) bool {
 		g, other = other, g
 	}
 	switch {
-	case g.Kind == Record && other.Kind == Record, g.Kind == Across:
+	case g.Kind == Record && other.Kind == Record, g.Kind == AcrossFiles:
 		return false
 	case g.Kind == Record:
-		return other.Kind != Line || other.Depth < g.Depth
+		return other.Kind != Series || other.Depth < g.Depth
 	}
-	return g.Kind == Line && other.Kind != Field && (other.Kind != Line || other.Depth != g.Depth)
+	return g.Kind == Series && other.Kind != Field && (other.Kind != Series || other.Depth != g.Depth)
 }
 
 // GroupsOf appends the groups that a value is in.
 func (x *Index) GroupsOf(groups []Group, at Ref) []Group {
 	file := &x.Files[at.File]
 	var buffer [40]int32
-	way := buffer[:0] // from the value up to the root
+	chain := buffer[:0] // from the value up to the root
 	for node := at.Node; node >= 0; node = file.Nodes[node].Parent {
-		way = append(way, node)
+		chain = append(chain, node)
 	}
-	below := uint64(0) // the hash of the steps under the one that may differ
+	below := uint64(0) // the hash of the path below the step that may differ
 	var fieldSteps [len(buffer)]uint64
-	for i := 1; i < len(way); i++ {
-		holder, depth := way[i], uint8(len(way)-1-i)
-		place, members := mix(uint64(at.File)<<32|uint64(holder), 7), file.ChildCount(holder)
-		size := file.Nodes[holder].End - holder - 1
+	for i := 1; i < len(chain); i++ {
+		container, depth := chain[i], uint8(len(chain)-1-i)
+		place, members := mix(uint64(at.File)<<32|uint64(container), 7), file.ChildCount(container)
+		size := file.Nodes[container].End - container - 1
 		groups = append(groups, Group{place, size, Record, depth})
 		if members > 1 && (i > 1 || 2*members < size) {
-			groups = append(groups, Group{mix(place, below), members, Line, depth})
+			groups = append(groups, Group{mix(place, below), members, Series, depth})
 		}
-		step := file.Nodes[way[i-1]].Key
+		step := file.Nodes[chain[i-1]].Key
 		if step < 0 {
 			below = mix(below, uint64(^step))
 		} else {
@@ -70,12 +70,12 @@ func (x *Index) GroupsOf(groups []Group, at Ref) []Group {
 		}
 	}
 	fieldHash := uint64(0)
-	for i := len(way) - 1; i > 0; i-- {
+	for i := len(chain) - 1; i > 0; i-- {
 		fieldHash = mix(fieldHash, fieldSteps[i])
 	}
 	if f := x.fields[fieldHash]; f != nil {
 		if len(f.files) > 1 {
-			groups = append(groups, Group{ID: mix(below, 3), Size: int32(len(f.files)), Kind: Across})
+			groups = append(groups, Group{ID: mix(below, 3), Size: int32(len(f.files)), Kind: AcrossFiles})
 		}
 		if f.values > len(f.files) {
 			groups = append(groups, Group{ID: fieldHash, Size: int32(f.values), Kind: Field})
@@ -84,42 +84,44 @@ func (x *Index) GroupsOf(groups []Group, at Ref) []Group {
 	return groups
 }
 
-// Members appends the values of a group that one of them is in. It gives none for a field, which crosses other groups too often.
+// Members appends the values of a group, given one of them. It appends none for a Field, which overlaps too many other
+// groups.
 func (x *Index) Members(members []Ref, g Group, one Ref) []Ref {
 	file := &x.Files[one.File]
-	way := make([]int32, 0, 40) // from the root down to the value
+	chain := make([]int32, 0, 40) // from the root down to the value
 	for node := one.Node; node >= 0; node = file.Nodes[node].Parent {
-		way = append(way, node)
+		chain = append(chain, node)
 	}
-	slices.Reverse(way)
-	switch holder := way[g.Depth]; g.Kind {
+	slices.Reverse(chain)
+	switch container := chain[g.Depth]; g.Kind {
 	case Record:
-		for node := holder + 1; node < file.Nodes[holder].End; node++ {
+		for node := container + 1; node < file.Nodes[container].End; node++ {
 			if file.Nodes[node].Kind >= data.Gap {
 				members = append(members, Ref{one.File, node})
 			}
 		}
-	case Line:
-		for child := range file.Children(holder) {
-			members = x.appendAt(members, Ref{one.File, child}, file, way[g.Depth+2:])
+	case Series:
+		for child := range file.Children(container) {
+			members = x.appendAt(members, Ref{one.File, child}, file, chain[g.Depth+2:])
 		}
-	case Across:
+	case AcrossFiles:
 		fieldHash := uint64(0)
-		for i, node := range way[1:] {
+		for i, node := range chain[1:] {
 			step := uint64(0)
 			if key := file.Nodes[node].Key; key >= 0 {
-				step = file.keys[key].hashIn(file.ChildCount(way[i]))
+				step = file.keys[key].hashIn(file.ChildCount(chain[i]))
 			}
 			fieldHash = mix(fieldHash, step)
 		}
 		for _, other := range x.fields[fieldHash].files {
-			members = x.appendAt(members, Ref{File: other}, file, way[1:])
+			members = x.appendAt(members, Ref{File: other}, file, chain[1:])
 		}
 	}
 	return members
 }
 
-// appendAt follows, from one node, the steps that lead to some nodes of another file.
+// appendAt appends the value that is reached from a node by the same keys and positions as steps, which are nodes of the
+// file other. It appends nothing if there is no such value.
 func (x *Index) appendAt(members []Ref, from Ref, other *File, steps []int32) []Ref {
 	file := &x.Files[from.File]
 	for _, step := range steps {

@@ -1,4 +1,16 @@
-// Package index finds the values of a bundle's data by their size, by their names and by their neighbours.
+// Package index makes the values of a bundle's data searchable in three ways:
+//
+//   - By size. [Index.Sorted] lists the numbers of a [Scope], which is one file or all files under a folder.
+//   - By name. [Index.KeysWith] and [Index.FilesWith] find a word, and [Index.Rarity] says how rare it is.
+//   - By neighbours. [Index.GroupsOf] lists the groups that a value belongs to.
+//
+// For example, the value 41 in
+//
+//	a.json: {"runs": [{"p50": 41, "p95": 70}, {"p50": 44, "p95": 75}]}
+//	b.json: {"runs": [{"p50": 38, "p95": 66}]}
+//
+// is in a [Record] with 70, in a [Series] with 44, in an [AcrossFiles] group with 38, and in a [Field] with 44 and 38. A
+// row or a column of a write-up's table is usually copied from one such group.
 package index
 
 import (
@@ -19,7 +31,7 @@ import (
 // Ref is one node of one data file.
 type Ref struct{ File, Node int32 }
 
-// Index holds all data files. Several write-ups may use it at once.
+// Index holds all data files. It is safe for concurrent use.
 type Index struct {
 	Files []File
 	// Values counts the numbers and gaps of all files.
@@ -36,11 +48,12 @@ type Index struct {
 	nameless *Key
 	// byTerm holds the keys of values by each of their terms, and by their initials.
 	byTerm map[string][]*Key
-	// weights counts, for a term, the values whose path has it. A large file counts as a small one does.
+	// weights counts, for each term, the values whose path has it. A file counts for at most longList values, so that
+	// one large file does not make its words look common.
 	weights map[string]int
-	// sorted holds, by scope, a function that gives its numbers in order.
+	// sorted holds, by scope, a function that returns the scope's numbers in order.
 	sorted sync.Map
-	// texts holds the terms of each label.
+	// texts caches TermsOf.
 	texts sync.Map
 }
 
@@ -51,7 +64,7 @@ type File struct {
 	Name   *terms.Name
 	Folder *Folder
 	Scope  Scope
-	// keys holds, for each text that is a key, what is known of it.
+	// keys is parallel to Texts. It is nil for a text that is not a key.
 	keys []*Key
 }
 
@@ -59,24 +72,25 @@ type File struct {
 type Key struct {
 	terms.Name
 	hash uint64
-	// isStatistic says that it names one, and neither a subject nor a unit.
+	// isStatistic says that the key is only the name of a statistic, such as p50.
 	isStatistic bool
-	// Values are those that it names, in the order of the files. The samples in long lists are left out.
+	// Values are the values under this key, in the order of the files. Those in long lists are left out.
 	Values []Ref
-	// weight is its part of the index's weights, and inFile counts its values in the file that is being added.
+	// weight is its contribution to Index.weights. inFile counts its values in the file that is being added.
 	weight, inFile int
 }
 
-// A field is the values that have one path but for the positions in lists, in all files.
+// A field counts the members of a [Field] group, and lists their files.
 type field struct {
 	values int
 	files  []int32
 }
 
 const (
-	// longList is the length from which a list holds samples, of which a write-up rarely quotes one by name.
+	// longList is the length from which a list is taken to hold raw samples. A write-up rarely quotes a single one.
 	longList = 512
-	// wideObject is the number of members from which an object's keys are identifiers, and like positions in a list.
+	// wideObject is the number of members from which an object's keys are taken to be IDs, and treated like positions in
+	// a list.
 	wideObject = 128
 )
 
@@ -132,7 +146,7 @@ func (x *Index) weigh(name terms.Name, values int) {
 	}
 }
 
-// addNode gives the number of values in and under a node. The field's hash and the key are those of the node.
+// addNode indexes a node and all under it, and returns the number of values there. fieldHash and key are the node's own.
 func (x *Index) addNode(at Ref, fieldHash uint64, key *Key, isSample bool) (values int) {
 	file := &x.Files[at.File]
 	node := &file.Nodes[at.Node]
@@ -156,6 +170,7 @@ func (x *Index) addNode(at Ref, fieldHash uint64, key *Key, isSample bool) (valu
 	return values
 }
 
+// hashIn returns the key's part of a field's hash, in an object with so many members.
 func (k *Key) hashIn(members int32) uint64 {
 	if members >= wideObject {
 		return 0
@@ -177,13 +192,13 @@ func (x *Index) addValue(at Ref, fieldHash uint64, key *Key, isSample bool) {
 	}
 }
 
-// mostKeys bounds the memory for data that is keyed by identifiers. Further keys have no terms.
-const mostKeys = 100_000
+// maxKeys limits the memory for data that is keyed by IDs. Further keys get no terms.
+const maxKeys = 100_000
 
 func (x *Index) keyOf(file *File, text int32) *Key {
 	if file.keys[text] == nil {
 		spelling := file.Texts[text]
-		if x.keys[spelling] == nil && len(x.keys) < mostKeys {
+		if x.keys[spelling] == nil && len(x.keys) < maxKeys {
 			hash := fnv.New64a()
 			_, _ = io.WriteString(hash, spelling) // a hash takes all
 			key := &Key{Name: terms.Of(spelling), hash: hash.Sum64()}
@@ -197,18 +212,19 @@ func (x *Index) keyOf(file *File, text int32) *Key {
 	return file.keys[text]
 }
 
+// mix adds a value to a hash. The factor is that of Fibonacci hashing.
 func mix(hash, with uint64) uint64 {
 	hash = (hash ^ with) * 0x9e3779b97f4a7c15
 	return hash ^ hash>>29 + 1
 }
 
-// Node gives the node of a reference.
+// Node returns the node of a reference.
 func (x *Index) Node(at Ref) *data.Node { return &x.Files[at.File].Nodes[at.Node] }
 
-// Parent gives what holds a node, and false for the root of a file.
+// Parent returns what holds a node, and false for the root of a file.
 func (x *Index) Parent(at Ref) (Ref, bool) { return Ref{at.File, x.Node(at).Parent}, at.Node > 0 }
 
-// OwnKey gives a node's key, or nil for an element of a list.
+// OwnKey returns a node's key, or nil for an element of a list.
 func (x *Index) OwnKey(at Ref) *Key {
 	if key := x.Node(at).Key; key >= 0 {
 		return x.Files[at.File].keys[key]
@@ -216,7 +232,7 @@ func (x *Index) OwnKey(at Ref) *Key {
 	return nil
 }
 
-// KeyOf gives what a value is called: its own key, or that of the list that it stands in.
+// KeyOf returns what a value is called: its own key, or that of the list that it stands in.
 func (x *Index) KeyOf(at Ref) *Key {
 	for isInside := true; isInside; at, isInside = x.Parent(at) {
 		if key := x.OwnKey(at); key != nil {
@@ -226,7 +242,7 @@ func (x *Index) KeyOf(at Ref) *Key {
 	return x.nameless
 }
 
-// UnitOf gives the unit that a value's key states, or else the key above it, as in "ttft_ms": {"p50": 41}.
+// UnitOf returns the unit that a value's key states, or else the key above it, as in "ttft_ms": {"p50": 41}.
 func (x *Index) UnitOf(at Ref) terms.Unit {
 	key := x.KeyOf(at)
 	if parent, isInside := x.Parent(at); isInside && key.isStatistic {
@@ -235,18 +251,19 @@ func (x *Index) UnitOf(at Ref) terms.Unit {
 	return key.Unit
 }
 
-// Rarity is the evidence of a term's agreeing with a value's path: the fewer values have it, the more.
+// Rarity returns the evidence of a term that matches a value's path. The fewer values have the term, the more it is
+// worth.
 func (x *Index) Rarity(term string) Bits {
 	return Log2(float64(x.root.weight+1) / float64(min(x.weights[term], x.root.weight)+1))
 }
 
-// KeysWith gives the keys that have a term, or have it as their initials.
+// KeysWith returns the keys that have a term, or have it as their initials.
 func (x *Index) KeysWith(term string) []*Key { return x.byTerm[term] }
 
-// FilesWith gives the files whose names have a term.
+// FilesWith returns the files whose names have a term.
 func (x *Index) FilesWith(term string) []int32 { return x.filesByTerm[term] }
 
-// TermsOf splits a text of the data, once for all the files that have it.
+// TermsOf is a cached [terms.Of], for the texts of the data.
 func (x *Index) TermsOf(text string) *terms.Name {
 	known, isKnown := x.texts.Load(text)
 	if !isKnown {

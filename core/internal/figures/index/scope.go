@@ -9,7 +9,7 @@ import (
 	"github.com/assay-verify/assay/core/internal/figures/terms"
 )
 
-// Scope is some files that follow one another: one file, or all under a folder.
+// Scope is a range of consecutive files, such as one file or all files under a folder.
 type Scope struct {
 	First, End int32
 	Values     int
@@ -49,7 +49,7 @@ func (f *Folder) each(visit func(*Folder)) {
 // All is the scope of every file.
 func (x *Index) All() Scope { return x.root.Scope }
 
-// Nearest gives the deepest folder with data on the way to a path, and whether that is the path itself.
+// Nearest returns the deepest folder with data that is dir or lies above it, and reports whether it is dir.
 func (x *Index) Nearest(dir string) (folder *Folder, isItself bool) {
 	folder = x.root
 	for name := range strings.SplitSeq(dir, "/") {
@@ -62,7 +62,7 @@ func (x *Index) Nearest(dir string) (folder *Folder, isItself bool) {
 	return folder, true
 }
 
-// Resolve gives the data file or folder that a write-up in one folder means by a name.
+// Resolve returns the data file or folder that a name refers to, in a write-up that lies in dir.
 func (x *Index) Resolve(dir, name string) (Scope, bool) {
 	for _, whole := range []string{path.Join(dir, name), path.Join(".", name)} {
 		if i := x.firstFrom(whole); i < len(x.Files) && x.Files[i].Path == whole {
@@ -72,24 +72,25 @@ func (x *Index) Resolve(dir, name string) (Scope, bool) {
 			return folder.Scope, true
 		}
 	}
-	if namesakes := x.byName[path.Base(name)]; len(namesakes) == 1 {
-		return x.Files[namesakes[0]].Scope, true
+	if sameName := x.byName[path.Base(name)]; len(sameName) == 1 {
+		return x.Files[sameName[0]].Scope, true
 	}
 	return x.namedAfter(name)
 }
 
-// namedAfter gives the files whose names start with that of a run, as in my_run_dev.json and my_run_test.json. Most of them must lie in one folder.
+// namedAfter returns the files whose names start with a run's name, as my_run_dev.json does with my_run. Most of them
+// must lie in one folder.
 func (x *Index) namedAfter(run string) (Scope, bool) {
-	const mostFiles = 64
+	const maxFiles = 64
 	first, _ := slices.BinarySearch(x.names, run)
 	var files []int32
 	for _, name := range x.names[first:] {
-		if !strings.HasPrefix(name, run) || len(files) > mostFiles {
+		if !strings.HasPrefix(name, run) || len(files) > maxFiles {
 			break
 		}
-		files = append(files, x.byName[name][:min(len(x.byName[name]), mostFiles+1)]...)
+		files = append(files, x.byName[name][:min(len(x.byName[name]), maxFiles+1)]...)
 	}
-	if len(files) == 0 || len(files) > mostFiles {
+	if len(files) == 0 || len(files) > maxFiles {
 		return Scope{}, false
 	}
 	slices.Sort(files)
@@ -107,17 +108,17 @@ func (x *Index) firstFrom(prefix string) int {
 	return i
 }
 
-// WithPrefix gives the files whose paths start alike, as those of report.json and report-data/ do.
+// WithPrefix returns the files whose paths have a prefix, as report.json and report-data/a.csv have "report".
 func (x *Index) WithPrefix(prefix string) (Scope, bool) {
-	const mostCounted = 1000
+	const maxCounted = 1000
 	scope := Scope{First: int32(x.firstFrom(prefix))}
-	for scope.End = scope.First; int(scope.End) < len(x.Files) && strings.HasPrefix(x.Files[scope.End].Path, prefix) && scope.End-scope.First < mostCounted; scope.End++ {
+	for scope.End = scope.First; int(scope.End) < len(x.Files) && strings.HasPrefix(x.Files[scope.End].Path, prefix) && scope.End-scope.First < maxCounted; scope.End++ {
 		scope.Values += x.Files[scope.End].Scope.Values
 	}
 	return scope, scope.End > scope.First
 }
 
-// Within gives the part of some values, which are in the order of the files, that lies in a scope.
+// Within returns those of the values that lie in a scope. The values must be in the order of the files.
 func Within(values []Ref, scope Scope) []Ref {
 	byFile := func(at Ref, file int32) int { return cmp.Compare(at.File, file) }
 	first, _ := slices.BinarySearchFunc(values, scope.First, byFile)

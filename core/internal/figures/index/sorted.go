@@ -15,12 +15,13 @@ type Sorted []Entry
 
 // Entry is one number.
 type Entry struct {
-	// magnitude is the bits of a float32, which have the order of its value. Callers compare the exact value themselves.
+	// magnitude holds the bits of the absolute value as a float32, which sort like the value. Callers must compare the
+	// exact value themselves.
 	magnitude uint32
 	Ref
 }
 
-// Sorted gives a scope's numbers. They are sorted once, when they are first asked for.
+// Sorted returns a scope's numbers. They are sorted once, when they are first asked for.
 func (x *Index) Sorted(scope Scope) Sorted {
 	sorted, isKnown := x.sorted.Load(scope)
 	if !isKnown {
@@ -43,7 +44,7 @@ func (x *Index) sort(scope Scope) Sorted {
 		slices.SortStableFunc(entries, func(a, b Entry) int { return cmp.Compare(a.magnitude, b.magnitude) })
 		return entries
 	}
-	// A radix sort is ten times as fast here as one that compares, and keeps equal numbers in the order of the files.
+	// A radix sort is ten times as fast here as a comparison sort, and keeps equal numbers in the order of the files.
 	other := make(Sorted, len(entries))
 	for shift := 0; shift < 32; shift += digitBits {
 		var starts [1<<digitBits + 1]int32
@@ -65,10 +66,10 @@ func (x *Index) sort(scope Scope) Sorted {
 
 func magnitudeOf(value float64) uint32 { return math.Float32bits(float32(math.Abs(value))) }
 
-// Between gives the numbers whose magnitudes lie from low to high.
+// Between returns the numbers whose magnitudes lie from low to high.
 func (s Sorted) Between(low, high float64) Sorted {
 	s, last := s[s.countBelow(magnitudeOf(max(low, 0))):], magnitudeOf(high)
-	// Few numbers lie between, so the end is looked for near the start.
+	// The range is usually short, so gallop from its start to find its end.
 	reach := 1
 	for reach < len(s) && s[reach].magnitude <= last {
 		reach *= 2

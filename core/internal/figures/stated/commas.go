@@ -6,7 +6,8 @@ import (
 	"github.com/assay-verify/assay/core/internal/syntax/writeup"
 )
 
-// hasDecimalCommas reports whether a write-up has more numbers like 412,30 than like 412.30. Three digits after a mark could be either.
+// hasDecimalCommas reports whether a write-up mostly has numbers like 412,30 and not like 412.30. Numbers like 1,234
+// could be either, and do not count.
 func hasDecimalCommas(doc *writeup.Document) bool {
 	counts := map[byte]int{}
 	count := func(passage writeup.Passage) {
@@ -35,7 +36,7 @@ func hasDecimalCommas(doc *writeup.Document) bool {
 	return counts[','] >= fewest && counts[','] > 2*counts['.']
 }
 
-// decimalMarkOf gives 0 for a whole number, a list such as 1,2,4 and a number that could be read both ways.
+// decimalMarkOf returns 0 for a whole number, a list such as 1,2,4 and a number that could be read both ways.
 func decimalMarkOf(number string) byte {
 	const group = 3
 	last := strings.LastIndexAny(number, ".,")

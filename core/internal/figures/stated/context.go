@@ -11,20 +11,20 @@ import (
 )
 
 var (
-	// numbering words are followed by a number that counts nothing.
-	numbering = words.SetOf(`section sections sec chapter appendix table tables figure figures fig eq equation page pages line lines step steps
+	// referenceWords are followed by a number that is a reference, not a quantity.
+	referenceWords = words.SetOf(`section sections sec chapter appendix table tables figure figures fig eq equation page pages line lines step steps
 		phase stage item issue issues pr version rule no seed seeds port rfc commit note`)
 	months = words.SetOf(`january february march april may june july august september october november december jan feb mar apr jun jul aug sep sept oct nov dec`)
-	// loosening words make the figure after them approximate, or a bound.
-	loosening = words.SetOf(`about approximately approx roughly around nearly almost some over under above below least most than within up
+	// approximateWords make the figure after them approximate, or a bound.
+	approximateWords = words.SetOf(`about approximately approx roughly around nearly almost some over under above below least most than within up
 		near exceeds exceeding beyond`)
-	// aiming words do so for a round figure only, since they are also what results are called.
-	aiming = words.SetOf(`target targets aim budget limit cap quota`)
-	// A figure after one of the first words, or before one of the second, is how far two values lie apart.
+	// targetWords mark a figure as a goal only if it is round, since they also occur in the names of results.
+	targetWords = words.SetOf(`target targets aim budget limit cap quota`)
+	// A figure after a word of beforeChange, or before a word of afterChange, is a difference between two values.
 	beforeChange = words.SetOf(`by add adds added save saves saved gains gained loses lost`)
 	afterChange  = words.SetOf(`faster slower lower higher more less fewer better worse longer shorter larger smaller above below`)
-	// hedging words make a sentence one about a goal, the past or someone else's result.
-	hedging = words.SetOf(`goal slo sla objective requirement previous prior threshold expected expect should would could might if must previously formerly earlier originally old
+	// hedgingWords show that a sentence is about a goal, the past or someone else's result.
+	hedgingWords = words.SetOf(`goal slo sla objective requirement previous prior threshold expected expect should would could might if must previously formerly earlier originally old
 		paper published claimed claims estimate estimated projected hypothetical example eg assume assuming suppose`)
 )
 
@@ -42,13 +42,13 @@ func isIdentifier(text string, f *Figure) bool {
 		return true
 	case len(after) > 1 && (after[0] == '.' || after[0] == ':') && isDigit(after[1]):
 		return true
-	case f.IsWhole() && len(f.Text) <= 2 && hasMonthAndYear(after), isPinned(before):
+	case f.IsWhole() && len(f.Text) <= 2 && hasMonthAndYear(after), endsInRequirement(before):
 		return true
 	case f.UnitText != "" || f.IsSigned || strings.Contains(f.Text, ","):
 		return false
 	}
 	word := lastWord(before)
-	return isDate(f, word, after) || numbering[strings.ToLower(word)] || isVersion(f, word) || f.IsWhole() && len(f.Text) > 1 && f.Text[0] == '0'
+	return isDate(f, word, after) || referenceWords[strings.ToLower(word)] || isVersion(f, word) || f.IsWhole() && len(f.Text) > 1 && f.Text[0] == '0'
 }
 
 var slashedDate = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^/\d\d?/20[0-3]\d\b`) })
@@ -58,8 +58,8 @@ func hasMonthAndYear(after string) bool {
 	return slashedDate().MatchString(after[:min(len(after), len("/03/2026 "))])
 }
 
-// isPinned is true after the name of a package, as in numpy>=1.26.
-func isPinned(before string) bool {
+// endsInRequirement reports whether a text ends in a package name and a comparison, as before the number in numpy>=1.26.
+func endsInRequirement(before string) bool {
 	name := strings.TrimRight(before, "<>=~")
 	return len(before)-len(name) == 2 && len(name)-len(strings.TrimRightFunc(name, unicode.IsLower)) > 2
 }
@@ -78,7 +78,7 @@ func isVersion(f *Figure, wordBefore string) bool {
 
 var startsSentences = words.SetOf(`the all of only in at with on for and about from over after across these those but`)
 
-// lastWord gives the word that stands before a figure with only a space between.
+// lastWord returns the word that stands before a figure with only a space between.
 func lastWord(before string) string {
 	trimmed := strings.TrimRight(before, " \u00a0")
 	if len(trimmed) == len(before) {
@@ -97,7 +97,7 @@ func firstWord(after string) string {
 	return after[:len(after)-len(strings.TrimLeftFunc(after, unicode.IsLetter))]
 }
 
-// isQuoted reports whether a figure stands between quotation marks, as words from elsewhere do.
+// isQuoted reports whether a figure stands between quotation marks, and so may be someone else's.
 func isQuoted(before string) bool {
 	return strings.Count(before, `"`)%2 == 1 || strings.LastIndex(before, "“") > strings.LastIndex(before, "”")
 }
@@ -106,11 +106,11 @@ func isChange(before, after string) bool {
 	return beforeChange[strings.ToLower(lastWord(before))] || afterChange[strings.ToLower(firstWord(after))]
 }
 
-func isLoose(before, after string) bool {
+func isApproximate(before, after string) bool {
 	mark, _ := utf8.DecodeLastRuneInString(strings.TrimSuffix(strings.TrimRight(before, " \u00a0$"), "="))
 	if strings.ContainsRune("~∼≈<>≤≥", mark) && !strings.HasSuffix(strings.TrimSpace(before), "->") || strings.HasPrefix(after, "+") && !strings.HasPrefix(after, "+/") {
 		return true
 	}
 	word := strings.ToLower(lastWord(before))
-	return loosening[word] || word == "to" && strings.HasSuffix(strings.ToLower(strings.TrimSpace(before)), "up to")
+	return approximateWords[word] || word == "to" && strings.HasSuffix(strings.ToLower(strings.TrimSpace(before)), "up to")
 }

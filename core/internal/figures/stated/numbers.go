@@ -17,9 +17,9 @@ import (
 // A scanner finds the numbers in one passage.
 type scanner struct {
 	passage writeup.Passage
-	// written is the passage's text, and text the same with decimal points.
+	// written is the passage's text. text is the same with any decimal commas turned into points.
 	written, text string
-	// span is the one that holds the offset last asked for, and spanStart where it starts in the text.
+	// span is the index of the span that spanAt last returned, and spanStart is its offset in the text.
 	span, spanStart int
 }
 
@@ -31,7 +31,7 @@ func newScanner(passage writeup.Passage, hasDecimalCommas bool) *scanner {
 	return s
 }
 
-// spanAt takes offsets that do not go back.
+// spanAt returns the span that holds an offset. Offsets must not decrease from call to call.
 func (s *scanner) spanAt(at int) *writeup.Span {
 	for at >= s.spanStart+len(s.passage[s.span].Text) {
 		s.span, s.spanStart = s.span+1, s.spanStart+len(s.passage[s.span].Text)
@@ -39,7 +39,7 @@ func (s *scanner) spanAt(at int) *writeup.Span {
 	return &s.passage[s.span]
 }
 
-// figures gives each number that is not part of a name, a date, a version or the like.
+// figures returns each number that is not part of a name, a date, a version or the like.
 func (s *scanner) figures() []*Figure {
 	var found []*Figure
 	for at := 0; at < len(s.text); at++ {
@@ -51,7 +51,7 @@ func (s *scanner) figures() []*Figure {
 			continue
 		}
 		if len(found) > 0 {
-			f.Joint = jointOf(s.text[found[len(found)-1].end:f.start])
+			f.Connector = connectorOf(s.text[found[len(found)-1].end:f.start])
 		}
 		found = append(found, f)
 	}
@@ -62,7 +62,8 @@ func (s *scanner) figures() []*Figure {
 	return found
 }
 
-// figureAt gives nil for a number that is no figure. It also tells where to go on.
+// figureAt reads the number whose digits start at an offset, and returns the offset at which to continue. The figure is
+// nil if the number is not one.
 func (s *scanner) figureAt(digits int) (*Figure, int) {
 	f := &Figure{start: signBefore(s.text, digits), Step: 1}
 	span := s.spanAt(f.start)
@@ -92,7 +93,7 @@ func (s *scanner) figureAt(digits int) (*Figure, int) {
 		}
 		return nil, wordEnd(s.text, end)
 	}
-	f.IsLoose, f.IsChange = isLoose(s.text[:f.start], s.text[f.end:]), isChange(s.text[:f.start], s.text[f.end:])
+	f.IsApproximate, f.IsChange = isApproximate(s.text[:f.start], s.text[f.end:]), isChange(s.text[:f.start], s.text[f.end:])
 	return f, f.end
 }
 
@@ -109,7 +110,7 @@ func powerOfTenIn(text string) []string {
 	return powerOfTen().FindStringSubmatch(text)
 }
 
-// signBefore gives where a number starts. A dash after a word or another number is no sign.
+// signBefore returns where a number starts. A dash after a word or another number is no sign.
 func signBefore(text string, digits int) int {
 	sign, size := utf8.DecodeLastRuneInString(text[:digits])
 	before, _ := utf8.DecodeLastRuneInString(text[:digits-size])
@@ -148,7 +149,7 @@ func numberEnd(text string, start int) int {
 	return end
 }
 
-// readUnit takes the unit after a figure. It reports true where letters that are no unit hang on the number, as in 27B or 3rd.
+// readUnit reads the unit after a figure. It returns true if other letters are attached to the number, as in 27B or 3rd.
 func (s *scanner) readUnit(f *Figure) (isAttached bool) {
 	rest := strings.TrimLeft(s.text[f.end:], " \u00a0\u202f\u2009")
 	isSpaced := len(rest) < len(s.text)-f.end
@@ -173,7 +174,7 @@ func (s *scanner) readUnit(f *Figure) (isAttached bool) {
 	return false
 }
 
-func jointOf(between string) Joint {
+func connectorOf(between string) Connector {
 	switch strings.TrimSpace(between) {
 	case "/":
 		return Slash
@@ -195,12 +196,12 @@ func jointOf(between string) Joint {
 func shareUnits(figures []*Figure) {
 	for i := len(figures) - 1; i > 0; i-- {
 		first, second := figures[i-1], figures[i]
-		if second.Joint == Apart || second.Joint == Bracket {
+		if second.Connector == Apart || second.Connector == Bracket {
 			continue
 		}
 		if first.UnitText == "" && second.Unit.Dimension != terms.Multiple {
 			first.Unit = second.Unit
-		} else if second.Joint == PlusMinus && second.UnitText == "" {
+		} else if second.Connector == PlusMinus && second.UnitText == "" {
 			second.Unit = first.Unit
 		}
 	}

@@ -35,32 +35,35 @@ func (b *Block) addSentence(sentence string, offset int, figures []*Figure) {
 	label := terms.Of(withoutFigures(sentence, offset, figures))
 	row := &Row{Figures: figures, Label: &label, Text: strings.TrimSpace(sentence), Block: b, Paths: pathsIn(writeup.Passage{{Text: sentence}})}
 	all := words.Append(make([]string, 0, 64), sentence)
-	isHedged, isAiming := hedging.HasAny(all), aiming.HasAny(all)
+	isHedged, namesTarget := hedgingWords.HasAny(all), targetWords.HasAny(all)
 	for i, f := range figures {
 		own := wordsNear(sentence, offset, figures, i)
-		f.Row, f.Own, f.IsHedged = row, &own, isHedged || isAiming && isSetting(f) || isQuoted(sentence[:f.start-offset])
-		if f.Joint == Range {
-			f.IsLoose, figures[max(i-1, 0)].IsLoose = true, true
+		f.Row, f.Own, f.IsHedged = row, &own, isHedged || namesTarget && isSetting(f) || isQuoted(sentence[:f.start-offset])
+		if f.Connector == Range {
+			f.IsApproximate, figures[max(i-1, 0)].IsApproximate = true, true
 		}
 	}
 	b.Rows = append(b.Rows, row)
 }
 
-// withoutSmallCounts drops the "3" of "3 runs", which any data has somewhere, unless it is part of a share.
+// withoutSmallCounts drops figures like the 3 of "3 runs", which occur somewhere in any data. It keeps those in a
+// fraction.
 func withoutSmallCounts(figures []*Figure) (kept []*Figure) {
 	const smallest = 10
-	isShare := func(i int) bool { return i < len(figures) && (figures[i].Joint == Slash || figures[i].Joint == OutOf) }
+	isShare := func(i int) bool {
+		return i < len(figures) && (figures[i].Connector == Slash || figures[i].Connector == OutOf)
+	}
 	for i, f := range figures {
 		if !f.IsWhole() || f.Unit.Dimension != terms.None || math.Abs(f.Value) >= smallest || isShare(i) || isShare(i+1) {
 			kept = append(kept, f)
 		} else if i+1 < len(figures) {
-			figures[i+1].Joint = Apart
+			figures[i+1].Connector = Apart
 		}
 	}
 	return kept
 }
 
-// sentenceEnd gives the end of the sentence that starts at an offset. A very long one is cut.
+// sentenceEnd returns the end of the sentence that starts at an offset. A very long one is cut.
 func sentenceEnd(text string, start int) int {
 	const longest = 1000
 	for i := start + 1; i < len(text); i++ {
@@ -82,10 +85,11 @@ func withoutFigures(text string, offset int, figures []*Figure) string {
 	return rest.String() + text[at:]
 }
 
-// wordsNear gives the words of a figure's own clause: some before it, and a few after. Figures that are joined share them.
+// wordsNear returns the words of a figure's own clause: up to six before it and four after it. Connected figures, as in
+// "a ± b", share them.
 func wordsNear(text string, offset int, figures []*Figure, i int) terms.Name {
 	const wordsBefore, wordsAfter = 6, 4
-	isJoined := func(f *Figure) bool { return f.Joint != Apart && f.Joint != Bracket }
+	isJoined := func(f *Figure) bool { return f.Connector != Apart && f.Connector != Bracket }
 	first, last := i, i
 	for first > 0 && i-first < wordsAfter && isJoined(figures[first]) {
 		first--
@@ -96,7 +100,7 @@ func wordsNear(text string, offset int, figures []*Figure, i int) terms.Name {
 	before, after := text[:figures[first].start-offset], text[figures[last].end-offset:]
 	if first > 0 {
 		before = before[figures[first-1].end-offset:]
-		// What directly follows the earlier figure is its own.
+		// The words directly after the previous figure belong to that figure.
 		if cut := max(strings.LastIndexAny(before, ",;"), strings.LastIndex(before, " and ")); cut >= 0 {
 			before = before[cut:]
 		}
@@ -115,12 +119,12 @@ func wordsNear(text string, offset int, figures []*Figure, i int) terms.Name {
 	return near
 }
 
-// roleOf names the two sides of "a ± b".
+// roleOf returns "mean" for the a and "std" for the b of "a ± b".
 func roleOf(figures []*Figure, i int) terms.Name {
 	switch {
-	case figures[i].Joint == PlusMinus:
+	case figures[i].Connector == PlusMinus:
 		return terms.Of("std")
-	case i+1 < len(figures) && figures[i+1].Joint == PlusMinus:
+	case i+1 < len(figures) && figures[i+1].Connector == PlusMinus:
 		return terms.Of("mean")
 	}
 	return terms.Name{}

@@ -1,4 +1,13 @@
-// Package stated finds the figures in a write-up, and what the text around each says of it. It knows nothing of the data.
+// Package stated finds the figures in a write-up, and what the surrounding text says about each. It does not look at the
+// data.
+//
+// A figure is a number that could be a result, so dates, versions, references and identifiers are skipped. Figures stand
+// in rows, and rows in blocks. In a table a row is a row; in prose it is a sentence, and the block is its paragraph or
+// list. Each figure has three labels, from near to far:
+//
+//	## Search quality       Block.Around is "search quality"
+//	| index | recall (%) |  Figure.Own is "recall", and Figure.Unit is percent
+//	| hnsw  | 94.7       |  Row.Label is "hnsw"
 package stated
 
 import (
@@ -14,40 +23,41 @@ import (
 
 // Figure is a number that a write-up states.
 type Figure struct {
-	// Offset is that of its sign or first digit in the source.
+	// Offset is the byte offset of its sign or first digit in the source.
 	Offset int
 	// Text is the number as written, and UnitText the unit that follows it.
 	Text, UnitText string
-	// Value has its sign, and Step is the worth of its last digit.
+	// Value includes the sign. Step is the place value of the last digit: 0.1 for 94.7.
 	Value, Step float64
-	// Unit is its own, or else that of the figure that it is paired with, of its column or of its row.
+	// Unit is the one written after it, or else that of the figure that it is paired with, of its column or of its row.
 	Unit     terms.Unit
 	IsSigned bool
-	// IsLoose says that it is approximate, a bound or an end of a range, so that no value contradicts it.
-	IsLoose bool
+	// IsApproximate says that it is an estimate, a bound or an end of a range, so that no value contradicts it.
+	IsApproximate bool
 	// IsHedged says that its sentence or heading speaks of a goal, of the past or of someone else's result.
 	IsHedged bool
-	// IsChange says that it is how far two values lie apart, as in "12 ms faster". The words around it then name those values.
+	// IsChange says that it is a difference between two values, as in "12 ms faster". The words around it then name
+	// those values.
 	IsChange bool
-	// Joint is what ties it to the figure before it.
-	Joint Joint
-	// Own is what its heading, or the words next to it, call it.
+	// Connector is what stands between it and the previous figure.
+	Connector Connector
+	// Own is its nearest label: the heading of its column, or the words next to it.
 	Own *terms.Name
 
 	Row *Row
 	// Column is nil outside a table.
 	Column *Column
 
-	// start and end are its place, unit included, in the text of its passage.
+	// start and end are its offsets, unit included, in the text of its passage.
 	start, end int
 }
 
-// Joint is what stands between two figures that belong together.
-type Joint uint8
+// Connector is what stands between two figures that belong together.
+type Connector uint8
 
-// The joints.
+// The connectors. Apart means that there is none.
 const (
-	Apart Joint = iota
+	Apart Connector = iota
 	// Slash is "a / b", and OutOf is "a of b".
 	Slash
 	OutOf
@@ -66,17 +76,17 @@ type Row struct {
 	Label *terms.Name
 	// Text is the whole row or sentence, for a message.
 	Text string
-	// Paths are those that it links or names.
+	// Paths are the files and folders that it links or names.
 	Paths []string
 	Block *Block
 }
 
-// Column is the figures that have the same place in the cells of one column.
+// Column is the figures at the same position in the cells of one table column. Cells such as "12 / 30" make two Columns.
 type Column struct {
 	Figures []*Figure
 	// Heading is as it is written.
 	Heading string
-	// Cell and Place number the column, and the figure within a cell.
+	// Cell is the index of the table column, and Place that of the figure within its cell.
 	Cell, Place int
 }
 
@@ -85,16 +95,17 @@ type Block struct {
 	Rows []*Row
 	// Columns is nil for prose.
 	Columns []*Column
-	// Offset is where a table starts, and Header is its headings together.
+	// Offset is where a table starts, and Header is its column headings joined.
 	Offset int
 	Header string
-	// Section is the heading above it. Around has the terms of that, of a caption and of the paragraph that introduces a table.
+	// Section is the heading above the block. Around has the terms of that heading and, for a table, of its caption and
+	// the paragraph before it.
 	Section string
 	Around  *terms.Name
-	// Paths are those that it and the paragraphs next to it link or name.
+	// Paths are the files and folders that it, or a paragraph next to it, links or names.
 	Paths []string
-	// Pointed holds the paths that a comment gives as its data, and IsExempt says that a comment exempts it.
-	Pointed  []string
+	// Declared holds the paths of an "assay: data" comment, and IsExempt is set by an "assay: ignore" comment.
+	Declared []string
 	IsExempt bool
 
 	hasDecimalCommas bool
@@ -113,22 +124,22 @@ func (b *Block) Figures() iter.Seq[*Figure] {
 	}
 }
 
-// IsAsserted reports whether the write-up gives the figure as today's result, to its last digit.
-func (f *Figure) IsAsserted() bool { return !f.IsLoose && !f.IsHedged }
+// IsAsserted reports whether the write-up states the figure as a current result that is exact to its last digit.
+func (f *Figure) IsAsserted() bool { return !f.IsApproximate && !f.IsHedged }
 
 // IsWhole reports whether the figure is written without decimals or a multiplier.
 func (f *Figure) IsWhole() bool { return f.Step == 1 && f.Unit.Dimension != terms.Multiple }
 
 // Text is all that a write-up states.
 type Text struct {
-	// Blocks holds those that have figures.
+	// Blocks holds the blocks that have figures.
 	Blocks []*Block
-	// Paths are all that it links or names.
+	// Paths are all the files and folders that the write-up links or names.
 	Paths []string
 	// HasDecimalCommas says that it writes 412,30 for 412.30.
 	HasDecimalCommas bool
-	// Unheeded holds the comments that are addressed to assay and give no order that it knows.
-	Unheeded []string
+	// UnknownDirectives holds the comments that start with "assay:" and are not understood.
+	UnknownDirectives []string
 }
 
 // In finds the figures of a write-up.
@@ -140,11 +151,11 @@ func In(doc *writeup.Document) Text {
 	sectionTerms := new(terms.Name)
 	for i, source := range doc.Blocks {
 		found.Paths = append(found.Paths, pathsIn(source.Text)...)
-		block := &Block{Section: section, Around: sectionTerms, Pointed: directive.Pointed, IsExempt: directive.IsExempt, hasDecimalCommas: found.HasDecimalCommas}
+		block := &Block{Section: section, Around: sectionTerms, Declared: directive.Declared, IsExempt: directive.IsExempt, hasDecimalCommas: found.HasDecimalCommas}
 		switch source.Kind {
 		case writeup.Comment:
-			if comment := strings.TrimSpace(source.Text.String()); !directive.heed(comment) {
-				found.Unheeded = append(found.Unheeded, comment)
+			if comment := strings.TrimSpace(source.Text.String()); !directive.readDirective(comment) {
+				found.UnknownDirectives = append(found.UnknownDirectives, comment)
 			}
 			continue
 		case writeup.Heading:
@@ -155,7 +166,7 @@ func In(doc *writeup.Document) Text {
 			found.Paths = append(found.Paths, block.readTable(source, paragraphAt(doc, i, -1), paragraphAt(doc, i, +1))...)
 		default:
 			// The items of a list speak of one thing, as the sentences of a paragraph do.
-			if source.Kind == writeup.Item && list != nil && directive.Pointed == nil && !directive.IsExempt {
+			if source.Kind == writeup.Item && list != nil && directive.Declared == nil && !directive.IsExempt {
 				block = list
 			}
 			block.readProse(source.Text)
@@ -170,22 +181,23 @@ func In(doc *writeup.Document) Text {
 	return found
 }
 
-// heed reads a comment such as "assay: data results/a.json" or "assay: ignore". It gives false for one that starts so and is neither.
-func (b *Block) heed(comment string) bool {
-	order, isOurs := strings.CutPrefix(comment, "assay:")
-	switch fields := strings.Fields(order); {
+// readDirective applies a comment such as "assay: data results/a.json" or "assay: ignore". It returns false for any
+// other comment that starts with "assay:".
+func (b *Block) readDirective(comment string) bool {
+	directive, isOurs := strings.CutPrefix(comment, "assay:")
+	switch fields := strings.Fields(directive); {
 	case !isOurs:
 	case len(fields) > 0 && fields[0] == "ignore":
 		b.IsExempt = true
 	case len(fields) > 1 && fields[0] == "data":
-		b.Pointed = append(b.Pointed, fields[1:]...)
+		b.Declared = append(b.Declared, fields[1:]...)
 	default:
 		return false
 	}
 	return true
 }
 
-// paragraphAt gives the paragraph directly before or after a block, or nil.
+// paragraphAt returns the paragraph directly before or after a block, or nil.
 func paragraphAt(doc *writeup.Document, i, step int) writeup.Passage {
 	for i += step; 0 <= i && i < len(doc.Blocks); i += step {
 		if kind := doc.Blocks[i].Kind; kind == writeup.Paragraph || kind == writeup.Item || kind == writeup.Quote {
@@ -197,7 +209,8 @@ func paragraphAt(doc *writeup.Document, i, step int) writeup.Passage {
 	return nil
 }
 
-// pathsIn gives the local links of a passage, and the words in it that may be the path of a data file or a folder, or the start of some names.
+// pathsIn returns the local links of a passage, and its words that could be a data file, a folder or the prefix of some
+// file names.
 func pathsIn(passage writeup.Passage) (paths []string) {
 	for _, span := range passage {
 		if span.Link != "" {
@@ -221,7 +234,7 @@ func pathsIn(passage writeup.Passage) (paths []string) {
 	return paths
 }
 
-// IsDataFile reports whether a path has the ending of one.
+// IsDataFile reports whether a path has the extension of a data file.
 func IsDataFile(name string) bool { return dataEndings[path.Ext(name)] }
 
 var dataEndings = words.SetOf(`.json .jsonl .ndjson .csv .tsv .yaml .yml .toml .txt .log .out`)

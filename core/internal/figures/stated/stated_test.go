@@ -87,7 +87,7 @@ func TestPairs(t *testing.T) {
 	for _, c := range []struct {
 		written       string
 		first, second reading
-		joint         stated.Joint
+		joint         stated.Connector
 	}{
 		{"5.2 ± 0.3 ms", reading{"5.2", 5.2, 0.1, "ms"}, reading{"0.3", 0.3, 0.1, "ms"}, stated.PlusMinus},
 		{"5.2% +/- 0.3", reading{"5.2", 5.2, 0.1, "%"}, reading{"0.3", 0.3, 0.1, "%"}, stated.PlusMinus},
@@ -104,7 +104,7 @@ func TestPairs(t *testing.T) {
 		markdown := "We measured " + c.written + " here."
 		if got, want := readingsIn(markdown), []reading{c.first, c.second}; !slices.Equal(got, want) {
 			t.Errorf("%s: got %v, want %v", c.written, got, want)
-		} else if joint := figuresIn(markdown)[1].Joint; joint != c.joint {
+		} else if joint := figuresIn(markdown)[1].Connector; joint != c.joint {
 			t.Errorf("%s: got joint %d, want %d", c.written, joint, c.joint)
 		}
 	}
@@ -178,7 +178,7 @@ func TestCommentsApplyToTheNextBlock(t *testing.T) {
 	} {
 		var got []string
 		for _, block := range blocksIn(c.markdown) {
-			got = append(got, fmt.Sprint(block.IsExempt, block.Pointed))
+			got = append(got, fmt.Sprint(block.IsExempt, block.Declared))
 		}
 		if strings.Join(got, " ") != c.want {
 			t.Errorf("%q: got %v, want %s", c.markdown, got, c.want)

@@ -14,12 +14,12 @@ import (
 	"github.com/assay-verify/assay/core/internal/syntax/writeup"
 )
 
-// A cell is one of a table's body, while the table is read.
+// A cell is a cell of a table's body.
 type cell struct {
 	text    string
 	figures []*Figure
-	// isWordy says that it has words beside its figures, and so labels its row or its own figures.
-	isWordy bool
+	// hasWords says that it has words beyond a unit. They label its row or its own figures.
+	hasWords bool
 	// isLabel says that it is in a first column that tells the rows apart.
 	isLabel bool
 }
@@ -52,7 +52,7 @@ func (b *Block) readTable(table writeup.Block, above, below writeup.Passage) (pa
 	}
 	isHedged := make([]bool, len(headings))
 	for i, heading := range headings {
-		isHedged[i] = hedging.HasAny(words.Of(heading))
+		isHedged[i] = hedgingWords.HasAny(words.Of(heading))
 	}
 	reader := tableReader{b, headings, isHedged, map[[2]int]*Column{}, map[[3]int]*terms.Name{}}
 	for i, row := range body {
@@ -101,25 +101,25 @@ func (b *Block) readCell(source writeup.Cell) cell {
 	if !source.Continues {
 		c.figures = s.figures()
 	}
-	const mostLetters = 12 // room for a unit such as "tokens/s" or "ms/case"
+	const maxLetters = 12 // room for a unit such as "tokens/s" or "ms/case"
 	letters := 0
 	for _, r := range withoutFigures(s.text, 0, c.figures) {
 		if unicode.IsLetter(r) {
 			letters++
 		}
 	}
-	if c.isWordy = len(c.figures) == 0 && c.text != "" || letters > mostLetters || letters > 0 && unicode.IsLetter([]rune(c.text)[0]); c.isWordy {
+	if c.hasWords = len(c.figures) == 0 && c.text != "" || letters > maxLetters || letters > 0 && unicode.IsLetter([]rune(c.text)[0]); c.hasWords {
 		c.figures = withoutSmallCounts(c.figures)
 	}
 	for i, f := range c.figures {
-		if own := roleOf(c.figures, i); c.isWordy {
+		if own := roleOf(c.figures, i); c.hasWords {
 			own = wordsNear(s.text, 0, c.figures, i)
 			f.Own = &own
 		} else if len(own.Terms) > 0 {
 			f.Own = &own
 		}
-		if f.Joint == Range && i > 0 {
-			f.IsLoose, c.figures[i-1].IsLoose = true, true
+		if f.Connector == Range && i > 0 {
+			f.IsApproximate, c.figures[i-1].IsApproximate = true, true
 		}
 	}
 	return c
@@ -129,14 +129,15 @@ func (b *Block) readCell(source writeup.Cell) cell {
 func labelsRows(cells [][]cell) bool {
 	labels := 0
 	for _, row := range cells {
-		if c := row[0]; c.isWordy || len(c.figures) == 0 || len(c.figures) == 1 && isSetting(c.figures[0]) || c.figures[0].Step == 1 && len(row) > 1 {
+		if c := row[0]; c.hasWords || len(c.figures) == 0 || len(c.figures) == 1 && isSetting(c.figures[0]) || c.figures[0].Step == 1 && len(row) > 1 {
 			labels++
 		}
 	}
 	return len(cells) > 0 && len(cells[0]) > 1 && 2*labels > len(cells)
 }
 
-// isSetting is true of a number with too few digits to have been measured, and of a power of two.
+// isSetting reports whether a number looks chosen and not measured: it has few digits, or is a small whole number or a
+// multiple of 256.
 func isSetting(f *Figure) bool {
 	const measuredDigits, wholeBlock = 3, 256
 	return len(strings.Trim(plainDigits.Replace(f.Text), "0.,+-")) < measuredDigits || f.Step == 1 && (f.Value < 1000 || math.Mod(f.Value, wholeBlock) == 0)
@@ -147,7 +148,7 @@ type tableReader struct {
 	headings []string
 	isHedged []bool
 	columns  map[[2]int]*Column
-	// labels holds the terms of a heading by its column, the place in a cell and the number of figures there.
+	// labels caches label, by column, position in the cell and number of figures in the cell.
 	labels map[[3]int]*terms.Name
 }
 
@@ -156,7 +157,7 @@ func (t tableReader) addRow(cells []cell, paths []string) {
 	var texts, labels []string
 	for _, c := range cells {
 		const longestLabel = 80 // a longer cell is a remark
-		if texts = append(texts, c.text); c.isLabel || c.isWordy && len(c.figures) == 0 && len(c.text) <= longestLabel && len(row.Figures) <= len(cells[0].figures) {
+		if texts = append(texts, c.text); c.isLabel || c.hasWords && len(c.figures) == 0 && len(c.text) <= longestLabel && len(row.Figures) <= len(cells[0].figures) {
 			labels = append(labels, c.text)
 		}
 		row.Figures = append(row.Figures, c.figures...)
@@ -174,8 +175,8 @@ func (t tableReader) addRow(cells []cell, paths []string) {
 				part = part.Slice(max(len(part.Terms)-1, 0), len(part.Terms))
 				f.Own = &part
 			}
-			// A heading such as "old" or "target" says that the data need not agree, and so does an arrow that leads on to another figure.
-			f.IsHedged = t.isHedged[i] || place+1 < len(c.figures) && c.figures[place+1].Joint == Arrow
+			// The data need not agree with a figure under a heading such as "old" or "target", or with the a of "a → b".
+			f.IsHedged = t.isHedged[i] || place+1 < len(c.figures) && c.figures[place+1].Connector == Arrow
 			if f.Own != nil {
 				own := terms.Join(*heading, *f.Own)
 				heading = &own
@@ -206,7 +207,8 @@ func (t tableReader) column(cell, place int) *Column {
 	return t.columns[[2]int{cell, place}]
 }
 
-// label gives the words for one figure of a cell: under "TTFT p50 / p95 ms", the second is the TTFT's p95 in ms.
+// label returns the part of a heading that applies to one figure of a cell. Under "TTFT p50 / p95 ms", the second figure
+// gets "TTFT p95 ms".
 func (t tableReader) label(cell, place int, figures []*Figure) *terms.Name {
 	key := [3]int{cell, place, len(figures)}
 	if t.labels[key] != nil {
@@ -224,14 +226,14 @@ func (t tableReader) label(cell, place int, figures []*Figure) *terms.Name {
 			name = terms.Join(name, last.Slice(1, len(last.Terms)))
 		}
 		name.Unit = cmp.Or(name.Unit, last.Unit)
-	} else if place > 0 && figures[place].Joint == Bracket && !strings.ContainsAny(t.headings[cell], "([") {
+	} else if place > 0 && figures[place].Connector == Bracket && !strings.ContainsAny(t.headings[cell], "([") {
 		name.Unit = terms.Unit{}
 	}
 	t.labels[key] = &name
 	return &name
 }
 
-// partsOf splits a heading where its cells are split. The slash of a rate parts nothing.
+// partsOf splits a heading such as "p50 / p95" or "mean ± std". It does not split a rate such as tok/s.
 func partsOf(heading string) []string {
 	heading = strings.ReplaceAll(strings.ReplaceAll(heading+" ", "/s ", "\x00 "), "/s)", "\x00)")
 	parts := strings.FieldsFunc(heading, func(r rune) bool { return r == '/' || r == '±' || r == '→' })

@@ -45,7 +45,7 @@ var byWord = map[string]Statistic{
 	"median": Median, "med": Median, "q1": {Percentile, 250}, "q3": {Percentile, 750}, "p999": {Percentile, 999},
 }
 
-// Named gives the statistic that a lower-case word stands for, such as "avg" or "p95", or the zero value.
+// Named returns the statistic that a lower-case word stands for, such as "avg" or "p95", or the zero value.
 func Named(word string) Statistic {
 	if s, ok := byWord[word]; ok {
 		return s
@@ -74,7 +74,7 @@ type Samples struct {
 	sum, squares float64
 }
 
-// Of takes the numbers over, and sorts them.
+// Of sorts the values in place and keeps the slice.
 func Of(values []float64) Samples {
 	s := Samples{sorted: values}
 	slices.Sort(values)
@@ -91,7 +91,7 @@ func Of(values []float64) Samples {
 // Len is the number of samples.
 func (s Samples) Len() int { return len(s.sorted) }
 
-// Values gives a statistic by each usual definition, the commonest first. It gives none for too few samples,
+// Values returns a statistic by each usual definition, the commonest first. It returns none for too few samples,
 // and none that has overflowed, since a report cannot hold it.
 func (s Samples) Values(of Statistic) []float64 {
 	return slices.DeleteFunc(s.compute(of), func(v float64) bool { return math.IsInf(v, 0) || math.IsNaN(v) })
@@ -124,7 +124,8 @@ func (s Samples) compute(of Statistic) []float64 {
 	return nil
 }
 
-// percentiles has the definitions of Hyndman and Fan that tools use, and the samples on either side of the first.
+// percentiles returns a percentile by each of Hyndman and Fan's definitions that tools use, and the two samples that the
+// linear definition interpolates between.
 func (s Samples) percentiles(p float64) []float64 {
 	n := float64(len(s.sorted))
 	linear, rank := float64((n-1)*p), float64(n*p)
@@ -150,7 +151,7 @@ func (s Samples) at(position float64) float64 {
 	return s.sorted[i] + float64((position-float64(i))*(s.sorted[i+1]-s.sorted[i]))
 }
 
-// Rounded takes the noise of summing off a computed value, before it goes into a report.
+// Rounded removes floating-point noise from a computed value before it goes into a report.
 func Rounded(value float64) float64 {
 	const digits = 12
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', digits, 64), 64) // it was just formatted

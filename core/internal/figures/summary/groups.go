@@ -18,7 +18,7 @@ type condition struct {
 // A partition sorts a table's rows into groups by some columns. It is made once for all the summaries that group so.
 type partition struct {
 	groupOf []int32
-	// groups gives the group that a value selects within a group of the coarser partition.
+	// groups maps a group of the parent partition and a value to the group of this partition.
 	groups  map[step]int32
 	finer   map[*column]*partition
 	samples map[*column]map[int32]*samples
@@ -33,7 +33,7 @@ type step struct {
 type group struct {
 	*partition
 	id int32
-	// condition says in words which rows, and is empty for all of them.
+	// condition describes the rows for a message, and is empty for all rows.
 	condition string
 }
 
@@ -49,12 +49,12 @@ func (t *table) allRows() group {
 	return group{partition: t.all}
 }
 
-// where gives the rows of a group that meet a condition, and reports whether there are any.
+// where returns the rows of a group that meet a condition, and reports whether there are any.
 func (g group) where(c condition) (group, bool) {
 	t := c.column.table
 	finer := g.finer[c.column]
 	if finer == nil {
-		if t.partitions++; t.partitions > 2*mostTried {
+		if t.partitions++; t.partitions > 2*maxTried {
 			return group{}, false
 		}
 		finer = g.split(c.column)
@@ -83,7 +83,7 @@ func (p *partition) split(c *column) *partition {
 	return finer
 }
 
-// samplesOf gives the group's numbers in a column, or nil where it has none.
+// samplesOf returns the group's numbers in a column, or nil where it has none.
 func (g group) samplesOf(c *column) *samples {
 	byGroup := g.samples[c]
 	if byGroup == nil {
@@ -107,7 +107,7 @@ func (g group) samplesOf(c *column) *samples {
 	return s
 }
 
-// conditionsFor gives the columns that have a label, as it is written or as its name.
+// conditionsFor returns the conditions that select the rows with a label, in its written or its normalised form.
 func (t *table) conditionsFor(label string) []condition {
 	if t.labels != nil {
 		return t.labels[label]
@@ -124,7 +124,7 @@ func (t *table) conditionsFor(label string) []condition {
 			seen[v] = true
 			text := t.source.Text(cell.node)
 			for _, spelling := range slices.Compact([]string{text, t.source.keys.of(text).text}) {
-				if spelling != "" && len(t.labels[spelling]) < mostTried {
+				if spelling != "" && len(t.labels[spelling]) < maxTried {
 					t.labels[spelling] = append(t.labels[spelling], condition{c, v})
 				}
 			}
@@ -133,8 +133,8 @@ func (t *table) conditionsFor(label string) []condition {
 	return t.labels[label]
 }
 
-// usualSubsets gives the ways in which a summary may have left out failed or excluded rows without saying so:
-// by the two commonest states of each column of flags, errors or labels.
+// usualSubsets returns the ways in which a summary may have silently left out failed or excluded rows. They select the
+// two commonest values of each column of flags, errors or labels.
 func (t *table) usualSubsets() []condition {
 	if t.subsets != nil {
 		return t.subsets
@@ -145,7 +145,7 @@ func (t *table) usualSubsets() []condition {
 		for _, cell := range c.cells {
 			v := t.source.valueOf(cell.node)
 			if v.kind == data.Number && v.number != 0 && v.number != 1 {
-				counts = nil // The column is of measurements.
+				counts = nil // the column holds measurements
 				break
 			}
 			counts[v]++
@@ -154,7 +154,7 @@ func (t *table) usualSubsets() []condition {
 			return cmp.Or(counts[b]-counts[a], cmp.Compare(a.kind, b.kind), cmp.Compare(a.number, b.number))
 		})
 		for _, v := range states[:min(len(states), 2)] {
-			if len(c.cells) > 0 && 1 < counts[v] && counts[v] < int(t.rows) && len(t.subsets) < mostTried/2 {
+			if len(c.cells) > 0 && 1 < counts[v] && counts[v] < int(t.rows) && len(t.subsets) < maxTried/2 {
 				t.subsets = append(t.subsets, condition{c, v})
 			}
 		}

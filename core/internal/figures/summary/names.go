@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	// fillers say that something is a list or a summary, and not what it is of.
+	// fillers say that something is a list or a summary, but not what it is about.
 	fillers = words.SetOf(`all overall raw data value values sample samples run runs row rows record records
 		result results metric metrics stat stats statistics summary aggregate per of the`)
 	countWords = words.SetOf("n num count rounds runs samples repetitions trials folds requests completed successful")
@@ -21,10 +21,10 @@ var (
 	}
 )
 
-// timeName is the text of the name of times. A column that only a unit names, such as seconds, has it too.
+// timeName is the normalised form of "time". A column that is named only by a unit, such as seconds, gets this name too.
 var timeName = singular("time")
 
-// A name is what a key or a label says a thing is, spelt so that ttfts and TTFT (ms) have the same text.
+// A name is the subject of a key or a label, normalised so that ttfts and "TTFT (ms)" have the same text.
 type name struct {
 	text string
 	// unit is in nanoseconds, and 0 where the key has no unit of time.
@@ -52,7 +52,8 @@ func singular(word string) string {
 	return strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(word, "s"), "e"), "s")
 }
 
-// inside gives the name of a key within an object of another name, for keys such as mean or values that name nothing.
+// inside fills in what a name lacks from the name of the enclosing object. Keys such as mean or values have no subject
+// of their own.
 func (n name) inside(outer name) name {
 	if n.text == "" {
 		n.text = outer.text
@@ -63,7 +64,7 @@ func (n name) inside(outer name) name {
 	return n
 }
 
-// A key is what the words of one say.
+// A key is what the words of a key say: its name, and the statistics that it may stand for.
 type key struct {
 	name
 	// readings has one for each word that names a statistic, as median_peak_memory has two.
@@ -71,7 +72,7 @@ type key struct {
 	isCount  bool
 }
 
-// A reading takes a key as a statistic of a subject.
+// A reading interprets a key as a statistic of a subject.
 type reading struct {
 	statistic stats.Statistic
 	subject   name
@@ -98,7 +99,7 @@ func (c keyCache) of(text string) *key {
 	return k
 }
 
-// statisticAt gives the statistic that the first words name, and how many words that takes.
+// statisticAt returns the statistic that the first words name, and how many words that takes.
 func statisticAt(keyWords []string) (statistic stats.Statistic, length int) {
 	statistic = stats.Named(keyWords[0])
 	if len(keyWords) == 1 {
@@ -117,7 +118,7 @@ func statisticAt(keyWords []string) (statistic stats.Statistic, length int) {
 	return statistic, 1
 }
 
-// stemWords gives the words of the file's name that say what it is about.
+// stemWords returns the words of the file's name that say what it is about.
 func (src *source) stemWords() []string {
 	if src.stem == nil {
 		base := path.Base(src.Path)

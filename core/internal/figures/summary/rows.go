@@ -7,7 +7,7 @@ import (
 	"github.com/assay-verify/assay/core/internal/figures/stats"
 )
 
-// An aggregate is the label of a row that sums up others, such as Total or BM_Sort/64_mean.
+// An aggregate is the label of a row that summarises other rows, such as Total or BM_Sort/64_mean.
 type aggregate struct {
 	node      int32
 	statistic stats.Statistic
@@ -15,7 +15,7 @@ type aggregate struct {
 	of string
 }
 
-// aggregateLabel reads the first text of a row.
+// aggregateLabel returns the aggregate that the first text of a row names, if it names one.
 func (src *source) aggregateLabel(row int32) (aggregate, bool) {
 	for node := range src.Children(row) {
 		if text := src.Text(node); text != "" {
@@ -30,8 +30,8 @@ func (src *source) aggregateLabel(row int32) (aggregate, bool) {
 	return aggregate{}, false
 }
 
-// aggregateRowTies ties each column of the aggregate rows to the same column of the rows that they are of.
-func (src *source) aggregateRowTies(ctx context.Context) (ties []*tie) {
+// aggregateRowMatches compares each column of the aggregate rows with the same column of the rows that they summarise.
+func (src *source) aggregateRowMatches(ctx context.Context) (matches []*match) {
 	for node := range int32(len(src.Nodes)) {
 		if !src.isRows(node) {
 			continue
@@ -39,7 +39,7 @@ func (src *source) aggregateRowTies(ctx context.Context) (ties []*tie) {
 		var order []string
 		byLabel := map[string][]aggregate{}
 		for row := range src.Children(node) {
-			if a, ok := src.aggregateLabel(row); ok && len(byLabel[a.of]) < mostTried {
+			if a, ok := src.aggregateLabel(row); ok && len(byLabel[a.of]) < maxTried {
 				if byLabel[a.of] == nil {
 					order = append(order, a.of)
 				}
@@ -50,14 +50,14 @@ func (src *source) aggregateRowTies(ctx context.Context) (ties []*tie) {
 			if ctx.Err() != nil {
 				return nil
 			}
-			ties = append(ties, src.tableAt(node).tiesOf(byLabel[label])...)
+			matches = append(matches, src.tableAt(node).matchesOf(byLabel[label])...)
 		}
 	}
-	return ties
+	return matches
 }
 
-// tiesOf takes the aggregates of one group of rows.
-func (t *table) tiesOf(aggregates []aggregate) (ties []*tie) {
+// matchesOf does that for the aggregates of one group of rows.
+func (t *table) matchesOf(aggregates []aggregate) (matches []*match) {
 	src, first := t.source, aggregates[0]
 	rows := selection{group: t.allRows(), table: t}
 	if first.of != "" && !rows.byName(first.of, src.Key(first.node)) || rows.isEmpty {
@@ -75,7 +75,7 @@ func (t *table) tiesOf(aggregates []aggregate) (ties []*tie) {
 			if byColumn[c] == nil {
 				byColumn[c], order = &summary{source: src, object: row, subject: c.name}, append(order, c)
 			}
-			if s := byColumn[c]; len(s.statements) < mostTried {
+			if s := byColumn[c]; len(s.statements) < maxTried {
 				s.statements = append(s.statements, statement{node: node, statistic: a.statistic})
 			}
 		}
@@ -83,16 +83,16 @@ func (t *table) tiesOf(aggregates []aggregate) (ties []*tie) {
 	confirmed := 0
 	for _, c := range order {
 		if s := rows.samplesOf(c); s != nil && s.smallest < s.largest {
-			tie := newTie(byColumn[c], candidate{samples: s, isNamed: true, isPlaced: true}, 1, 1)
-			if ties = append(ties, tie); tie.isTraceable() && tie.objections == 0 {
+			m := newMatch(byColumn[c], candidate{samples: s, isNamed: true, matchesContext: true}, 1, 1)
+			if matches = append(matches, m); m.isTraceable() && m.disagreeing == 0 {
 				confirmed++
 			}
 		}
 	}
-	for _, tie := range ties {
-		// In place of a statistic, some programs write how many rows there were.
-		isCount := src.Nodes[tie.comparisons[0].node].Value == float64(tie.Len())
-		tie.isVouchedFor = confirmed > 1 && 2*confirmed > len(ties) && tie.isInRange() && !isCount
+	for _, m := range matches {
+		// Some programs write the number of rows in place of a statistic.
+		isCount := src.Nodes[m.comparisons[0].node].Value == float64(m.Len())
+		m.isConfirmedByRow = confirmed > 1 && 2*confirmed > len(matches) && m.isInRange() && !isCount
 	}
-	return ties
+	return matches
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/assay-verify/assay/core/internal/figures/stats"
 )
 
-// noise is the relative error that a program's own arithmetic may have, in single precision too.
+// noise is the relative error that a program's own arithmetic may have, even in single precision.
 const noise = 1e-6
 
 // samples are the numbers of one group in one column.
@@ -17,12 +17,13 @@ type samples struct {
 	group
 	column *column
 	cells  []cell
-	// rounding is how far each may be from the number that the summary was computed from.
+	// rounding is how far a written sample may be from the exact one that the summary was computed from.
 	rounding          float64
 	smallest, largest float64
-	// claims counts the summaries that are tied to these samples, and doubts the differences that were looked into.
-	claims, doubts int
-	nonzero        *samples
+	// summaries counts the summaries that are matched to these samples, and searches the differences for which another
+	// explanation was sought.
+	summaries, searches int
+	nonzero             *samples
 }
 
 func (s *samples) values() []float64 {
@@ -36,7 +37,8 @@ func (s *samples) values() []float64 {
 func (s *samples) measure() {
 	values := s.values()
 	s.smallest, s.largest, s.Samples = slices.Min(values), slices.Max(values), stats.Of(values)
-	// Programs drop trailing zeros, so the longest number shows the precision, which is one of decimals or of digits.
+	// Programs drop trailing zeros, so the longest number shows the precision. That may be a number of decimals or of
+	// significant digits.
 	step, steps, isBinary := math.Inf(1), 1.0, true
 	for _, cell := range s.cells {
 		n := s.column.table.source.Nodes[cell.node]
@@ -54,7 +56,7 @@ func (s *samples) measure() {
 	}
 }
 
-// lastDigit is the worth of a number's last written digit.
+// lastDigit returns the place value of a number's last written digit.
 func lastDigit(n data.Node) float64 { return math.Pow10(-int(n.Decimals)) }
 
 // isRound is true of a number that a person may have chosen: a whole one, or one of two digits.
@@ -71,7 +73,7 @@ const (
 	disagrees
 )
 
-// A comparison is that of a statement with what some samples give.
+// A comparison is the result of comparing one statement with some samples.
 type comparison struct {
 	statement
 	outcome  outcome
@@ -80,7 +82,7 @@ type comparison struct {
 	rarity float64
 }
 
-// compare takes the factor from the samples' unit to the statement's.
+// compare recomputes a statement from the samples. factor converts the samples' unit to the statement's.
 func (s *samples) compare(st statement, stated data.Node, factor float64) comparison {
 	values := s.Values(st.statistic)
 	if len(values) == 0 {
@@ -103,14 +105,16 @@ func (s *samples) compare(st statement, stated data.Node, factor float64) compar
 		rounding /= math.Sqrt(float64(s.Len() - 1))
 	}
 	exact := float64(lastDigit(stated)/2) + float64(noise*size)
-	// Coarse samples, such as whole numbers, are mostly exact. Their rounding confirms nothing.
+	// Coarse samples, such as whole numbers, are usually exact, so their possible rounding may not be used to confirm a
+	// statement.
 	const finest = 1e-3
 	switch {
 	case distance <= exact:
 		c.outcome, c.computed, c.rarity = agrees, nearest, size/(2*exact*float64(len(values)))
 	case distance <= exact+rounding && rounding <= max(finest*size, lastDigit(stated)):
 		c.outcome, c.computed, c.rarity = agrees, nearest, size/(2*(exact+rounding)*float64(len(values)))
-	// A number that was cut off is twice as far as a rounded one, and a small deviation has the noise of its large samples.
+	// Truncation errs twice as much as rounding, and a small deviation inherits the floating-point noise of large
+	// samples.
 	case distance > exact+exact+rounding+float64(noise*factor*max(s.largest, -s.smallest)):
 		c.outcome = disagrees
 	}

@@ -59,15 +59,16 @@ func byName(columns []*column) map[string][]*column {
 	return named
 }
 
-// A folder holds the columns at the top of its files. Its maps are filled in on first use.
+// A folder holds the top-level columns of its files. Its maps are filled in on first use.
 type folder struct {
 	sources []*source
 	byName  map[string][]*column
-	// byStem has the columns of a name by each word of their files' names.
+	// byStem indexes the columns of each name by the words of their files' names.
 	byStem map[string]map[string][]*column
 }
 
-// columns gives those of a name. Of very many it gives the ones whose files' names have one of the summary's words.
+// columns returns the columns with a name. If there are very many, it returns those whose file names share a word with
+// the summary.
 func (f *folder) columns(name string, s *summary) []*column {
 	if f.byStem == nil {
 		var columns []*column
@@ -76,7 +77,7 @@ func (f *folder) columns(name string, s *summary) []*column {
 		}
 		f.byName, f.byStem = byName(columns), map[string]map[string][]*column{}
 	}
-	if len(f.byName[name]) <= mostTried {
+	if len(f.byName[name]) <= maxTried {
 		return f.byName[name]
 	}
 	if f.byStem[name] == nil {
@@ -89,7 +90,7 @@ func (f *folder) columns(name string, s *summary) []*column {
 	}
 	var lists [][]*column
 	for _, word := range s.contextWords() {
-		if list := f.byStem[name][word]; len(list) <= mostTried {
+		if list := f.byStem[name][word]; len(list) <= maxTried {
 			lists = append(lists, list)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/assay-verify/assay/core/internal/figures/data"
 )
 
-// A selection narrows a table's rows down, by each column once.
+// A selection narrows down a table's rows, using each column at most once.
 type selection struct {
 	group
 	table   *table
@@ -23,7 +23,8 @@ func (s *selection) by(c condition) {
 	}
 }
 
-// byName selects by a label, in the column of a path or, without one, in the first that has it. It reports whether it could.
+// byName selects the rows with a label in the column at path or, if path is empty, in the first column that has the
+// label. It reports whether there was such a column.
 func (s *selection) byName(label, path string) bool {
 	for _, c := range s.table.conditionsFor(label) {
 		if (path == "" || c.column.path == path) && !slices.Contains(s.used, c.column) {
@@ -43,7 +44,7 @@ func (s *selection) byNumber(key string) bool {
 	if err != nil {
 		return false
 	}
-	for _, c := range s.table.columns[:min(len(s.table.columns), mostTried)] {
+	for _, c := range s.table.columns[:min(len(s.table.columns), maxTried)] {
 		if v := (value{data.Number, number}); !slices.Contains(s.used, c) && c.count(v) > 1 {
 			s.by(condition{c, v})
 			return true
@@ -52,7 +53,8 @@ func (s *selection) byNumber(key string) bool {
 	return false
 }
 
-// byLabel selects by a value beside a summary. It is missing if the table has a column of its key, and no such rows.
+// byLabel selects the rows that match a label beside a summary. isMissing says that the table has a column with the
+// label's key, but no such rows.
 func (s *selection) byLabel(src *source, label int32) (isSelected, isMissing bool) {
 	c, v := s.table.byPath[src.Key(label)], src.valueOf(label)
 	switch {

@@ -14,11 +14,11 @@ type summary struct {
 	object     int32
 	subject    name
 	statements []statement
-	// isBare says that the keys name only statistics, so that the object's own key gives the subject.
+	// isBare says that the keys name only statistics, so the subject comes from the object's own key.
 	isBare bool
 }
 
-// A statement is a number that its key calls a statistic.
+// A statement is a number whose key names a statistic.
 type statement struct {
 	node      int32
 	statistic stats.Statistic
@@ -28,7 +28,7 @@ type statement struct {
 	isImplied bool
 }
 
-// summaries yields those of each object, in the order of the file.
+// summaries yields the file's summaries in order.
 func (src *source) summaries() iter.Seq[*summary] {
 	return func(yield func(*summary) bool) {
 		keys := make([]*key, len(src.Texts))
@@ -55,7 +55,7 @@ func (src *source) summaries() iter.Seq[*summary] {
 	}
 }
 
-// summariesIn takes the keys of the file's numbers by their index.
+// summariesIn returns the summaries of one object. keys is parallel to the file's Texts.
 func (src *source) summariesIn(object int32, keys []*key) (summaries []*summary) {
 	bySubject := map[name]*summary{}
 	for node := range src.numbersIn(object) {
@@ -70,7 +70,7 @@ func (src *source) summariesIn(object int32, keys []*key) (summaries []*summary)
 				bySubject[r.subject], summaries = s, append(summaries, s)
 			}
 			isLimit := r.isLeading && (r.statistic.Kind == stats.Minimum || r.statistic.Kind == stats.Maximum)
-			if len(s.statements) < mostTried {
+			if len(s.statements) < maxTried {
 				s.statements = append(s.statements, statement{node: node, statistic: r.statistic, mayBeSetting: isLimit && isRound(n)})
 			}
 		}
@@ -103,7 +103,7 @@ type facts struct {
 	labels []int32
 	// counts are the numbers that may say how many samples there are.
 	counts []float64
-	// countsByKey has those that stand apart, as in "n-samples": {"task": {"effective": 200}}.
+	// countsByKey has the counts that are kept in a separate object, as in "n-samples": {"task": {"effective": 200}}.
 	countsByKey map[string][]float64
 }
 
@@ -114,9 +114,9 @@ func (src *source) factsOf(object int32) facts {
 	}
 	for node := range src.Children(object) {
 		switch n, k := src.Nodes[node], src.keys.of(src.Key(node)); {
-		case n.Kind == data.Number && k.isCount && len(f.counts) < mostTried:
+		case n.Kind == data.Number && k.isCount && len(f.counts) < maxTried:
 			f.counts = append(f.counts, n.Value)
-		case (n.Kind == data.Text || n.Kind == data.Flag || n.Kind == data.Number && k.readings == nil) && len(f.labels) < mostTried:
+		case (n.Kind == data.Text || n.Kind == data.Flag || n.Kind == data.Number && k.readings == nil) && len(f.labels) < maxTried:
 			f.labels = append(f.labels, node)
 		case n.Kind == data.Object && k.isCount && object == 0:
 			if f.countsByKey == nil {
@@ -124,7 +124,7 @@ func (src *source) factsOf(object int32) facts {
 			}
 			for entry := range src.Children(node) {
 				for _, count := range src.Nodes[entry:src.Nodes[entry].End] {
-					if counts := f.countsByKey[src.Key(entry)]; count.Kind == data.Number && len(counts) < mostTried {
+					if counts := f.countsByKey[src.Key(entry)]; count.Kind == data.Number && len(counts) < maxTried {
 						f.countsByKey[src.Key(entry)] = append(counts, count.Value)
 					}
 				}
@@ -135,7 +135,7 @@ func (src *source) factsOf(object int32) facts {
 	return f
 }
 
-// counts gives the numbers nearest to the summary that may say how many samples it is of.
+// counts returns the numbers nearest to the summary that may be its number of samples.
 func (s *summary) counts() []float64 {
 	src := s.source
 	counts := slices.Concat(src.factsOf(s.object).counts, src.factsOf(0).countsByKey[src.Key(s.object)])

@@ -1,13 +1,18 @@
-// Package summary compares the statistics in data files with the samples that they are of.
+// Package summary checks the statistics that data files state against the samples that they were computed from.
 //
-// A word in a key, such as mean or p95, names a statistic, and the key's other words name its samples. The statistics of
-// one object that name the same samples form a summary. Its candidates are the arrays and the columns near it: in the
-// same object, in those around it, and in the files beside it, over the rows that its labels select. A row whose label
-// ends in such a word is a summary of the rows around it.
+//	{"ttft_ms": [41.2, 44.9, 39.5, 47.1], "min_ttft_ms": 39.5, "mean_ttft_ms": 43.175, "max_ttft_ms": 47.1}
 //
-// Names only propose candidates. The values choose among them, because several statistics do not agree by chance. A
-// statistic differs only where its samples are beyond doubt and no usual way of leaving some of them out explains it,
-// or where it lies outside a minimum and a maximum that the samples confirm.
+// A word in a key, such as mean or p95, names a statistic, and the key's other words name its subject, here ttft. Each
+// such number is a statement, and the statements of one object about one subject form a summary. A table's row whose
+// label ends in such a word is a summary of the rows around it.
+//
+// A summary's candidates are the arrays and columns near it: in the same object, in the enclosing objects and in the
+// files beside it, narrowed to the rows that its labels select. Names only propose candidates. The values choose among
+// them, because several statistics do not agree by chance. A match is the summary compared with one candidate.
+//
+// A statement differs only if its samples are beyond doubt and no usual way of leaving some out explains it, or if it
+// lies outside a minimum and a maximum that the samples confirm. A statement that is neither traced nor differs is not
+// reported.
 package summary
 
 import (
@@ -25,8 +30,9 @@ import (
 	"github.com/assay-verify/assay/core/report"
 )
 
-// mostTried bounds each list of alternatives, which keeps the cost linear. Where there are more, the names settle nothing.
-const mostTried = 32
+// maxTried limits each list of alternatives, which keeps the cost linear. With more alternatives than this, names could
+// not identify the samples anyway.
+const maxTried = 32
 
 // A source is a data file, with what has been learnt of it so far.
 type source struct {
@@ -41,7 +47,7 @@ type source struct {
 	leavesOut *bool
 }
 
-// Compare gives a figure for each statistic whose samples are among the files, which are sorted by path.
+// Compare returns a figure for each statistic whose samples are among the files, which are sorted by path.
 func Compare(ctx context.Context, files []data.Named) []report.Figure {
 	folders, keys, sources := map[string]*folder{}, keyCache{}, make([]*source, len(files))
 	for i, file := range files {
@@ -52,28 +58,29 @@ func Compare(ctx context.Context, files []data.Named) []report.Figure {
 		sources[i] = &source{Named: file, folder: folders[dir], keys: keys, scopes: map[int32]*scope{}, tables: map[int32]*table{}, facts: map[int32]facts{}}
 		folders[dir].sources = append(folders[dir].sources, sources[i])
 	}
-	var ties []*tie
+	var matches []*match
 	for _, src := range sources {
 		for s := range src.summaries() {
 			if ctx.Err() != nil {
 				return nil
 			}
-			if t := bestTie(s, s.candidates()); t != nil {
-				t.claims++
-				ties = append(ties, t)
+			if m := bestMatch(s, s.candidates()); m != nil {
+				m.summaries++
+				matches = append(matches, m)
 			}
 		}
-		ties = append(ties, src.aggregateRowTies(ctx)...)
+		matches = append(matches, src.aggregateRowMatches(ctx)...)
 	}
 	var figures []report.Figure
-	for _, t := range ties {
-		figures = append(figures, t.figures()...)
+	for _, m := range matches {
+		figures = append(figures, m.figures()...)
 	}
-	return oneForEach(figures)
+	return withoutDuplicates(figures)
 }
 
-// oneForEach sorts the figures. Of a key that can be read in two ways, it keeps the reading that is traced.
-func oneForEach(figures []report.Figure) []report.Figure {
+// withoutDuplicates sorts the figures, and keeps one for each number. If a key can be read in two ways, it keeps the
+// reading that is traced.
+func withoutDuplicates(figures []report.Figure) []report.Figure {
 	byPlace := func(a, b report.Figure) int {
 		// Where the syntax keeps no columns, the passage tells the figures of a line apart.
 		return cmp.Or(cmp.Compare(a.Source, b.Source), a.Line-b.Line, a.Column-b.Column, cmp.Compare(a.Passage, b.Passage))
@@ -88,35 +95,35 @@ func oneForEach(figures []report.Figure) []report.Figure {
 	return figures
 }
 
-func (t *tie) figures() (figures []report.Figure) {
-	isTraceable, isCertain := t.isTraceable(), t.isCertain()
-	for _, c := range t.comparisons {
+func (m *match) figures() (figures []report.Figure) {
+	isTraceable, isCertain := m.isTraceable(), m.isCertain()
+	for _, c := range m.comparisons {
 		switch {
-		case c.outcome == agrees && (isTraceable || isCertain) && (!c.mayBeSetting || t.witnesses > 1):
-			figures = append(figures, t.figure(c, report.Traced))
-		case c.outcome == disagrees && (isCertain || t.isImpossible(c)) && !t.isExcused(c):
-			figures = append(figures, t.figure(c, report.Differs))
+		case c.outcome == agrees && (isTraceable || isCertain) && (!c.mayBeSetting || m.agreeing > 1):
+			figures = append(figures, m.figure(c, report.Traced))
+		case c.outcome == disagrees && (isCertain || m.isImpossible(c)) && !m.hasOtherExplanation(c):
+			figures = append(figures, m.figure(c, report.Differs))
 		}
 	}
 	return figures
 }
 
-func (t *tie) figure(c comparison, status report.FigureStatus) report.Figure {
-	src, column := t.summary.source, t.column
-	stated, first := src.Nodes[c.node], column.table.source.Nodes[t.samples.cells[0].node]
+func (m *match) figure(c comparison, status report.FigureStatus) report.Figure {
+	src, column := m.summary.source, m.column
+	stated, first := src.Nodes[c.node], column.table.source.Nodes[m.samples.cells[0].node]
 	value, written := stats.Rounded(c.computed), src.Written(c.node)
 	return report.Figure{
 		Source: src.Path, Line: int(stated.Line), Column: int(stated.Column), Text: written,
 		Status: status, How: report.ByAggregate,
-		Computed: fmt.Sprintf("the %s of the %s values of %s%s", c.statistic, phrase.Number(t.Len()), column.field(), t.condition),
+		Computed: fmt.Sprintf("the %s of the %s values of %s%s", c.statistic, phrase.Number(m.Len()), column.field(), m.condition),
 		Target:   column.table.source.Path, TargetLine: int(first.Line), TargetColumn: int(first.Column), Field: column.field(),
-		Value: &value, Shown: shown(c.computed*t.factor, stated),
+		Value: &value, Shown: formatLike(c.computed*m.factor, stated),
 		Passage: src.File.Path(c.node) + ": " + written,
 	}
 }
 
-// shown writes a value with the decimals of the stated one, but without the noise of summing.
-func shown(value float64, stated data.Node) string {
+// formatLike formats a value with the decimals of the stated one, without floating-point noise.
+func formatLike(value float64, stated data.Node) string {
 	if stated.Decimals == 0 && math.Abs(value) < 1 { // A stated 1 may be 1.000 without its zeros.
 		return phrase.Figure(value)
 	}

@@ -15,7 +15,7 @@ type table struct {
 	byKey   map[columnKey]*column
 	byPath  map[string]*column
 	rows    int32
-	// unread is the node of the first row that has not been read. Few tables are needed beyond their first rows.
+	// unread is the node of the first row that has not been read. Most tables are never needed beyond their first rows.
 	unread int32
 
 	// The rest is filled in on first use.
@@ -36,7 +36,7 @@ type column struct {
 	name
 	// path leads from a row to the column's value.
 	path string
-	// isBare says that the column's own key names nothing, as values or data does not.
+	// isBare says that the column's own key has no subject, as with values or data.
 	isBare     bool
 	hasNumbers bool
 	cells      []cell
@@ -56,7 +56,7 @@ func (src *source) valueOf(node int32) value {
 	return value{src.Nodes[node].Kind, src.Nodes[node].Value}
 }
 
-// tableAt gives the table of an array's objects, or of an object's arrays, with the columns of its first rows.
+// tableAt returns the table of an array's objects, or of an object's arrays, with the columns of its first rows.
 func (src *source) tableAt(node int32) *table {
 	if t := src.tables[node]; t != nil {
 		return t

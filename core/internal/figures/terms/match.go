@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	// shortestAbbreviation is the least that can stand for a longer word, as "acc" does.
+	// shortestAbbreviation is the fewest letters that can stand for a longer word, as "acc" does.
 	shortestAbbreviation = 3
 	longestInitials      = 5
 )
@@ -24,48 +24,50 @@ func (n *Name) All() Set { return Set(1)<<len(n.Terms) - 1 }
 // A sketch is a small Bloom filter.
 type sketch [4]uint64
 
-func placeOf(code uint32) uint32 { return code * 0x9e3779b1 >> 24 }
+// bitOf hashes a code to one of a sketch's 256 bits. The factor is that of Fibonacci hashing.
+func bitOf(code uint32) uint32 { return code * 0x9e3779b1 >> 24 }
 
-func (s *sketch) add(code uint32) { s[placeOf(code)>>6] |= 1 << (placeOf(code) & 63) }
+func (s *sketch) add(code uint32) { s[bitOf(code)>>6] |= 1 << (bitOf(code) & 63) }
 
-func (s *sketch) mayHave(code uint32) bool { return s[placeOf(code)>>6]&(1<<(placeOf(code)&63)) != 0 }
+func (s *sketch) mayHave(code uint32) bool { return s[bitOf(code)>>6]&(1<<(bitOf(code)&63)) != 0 }
 
-func (s *sketch) meets(other *sketch) bool {
+func (s *sketch) intersects(other *sketch) bool {
 	return s[0]&other[0]|s[1]&other[1]|s[2]&other[2]|s[3]&other[3] != 0
 }
 
-// Match gives the terms of a label that a key bears out, and those of the key that the label does.
+// Match returns the terms of the label that match the key, and the terms of the key that match the label.
 func Match(label, key *Name) (ofLabel, ofKey Set) {
-	if label.starts.meets(&key.starts) {
+	if label.prefixes.intersects(&key.prefixes) {
 		for j := range key.Terms {
-			if !label.starts.mayHave(key.Terms[j].start) {
+			if !label.prefixes.mayHave(key.Terms[j].prefix) {
 				continue
 			}
 			for i := range label.Terms {
-				if label.Terms[i].start != key.Terms[j].start {
+				if label.Terms[i].prefix != key.Terms[j].prefix {
 					continue
 				}
-				if inLabel, inKey := alikeFrom(label.Terms[i:], key.Terms[j:]); inLabel != 0 {
+				if inLabel, inKey := matchFirst(label.Terms[i:], key.Terms[j:]); inLabel != 0 {
 					ofLabel, ofKey = ofLabel|inLabel<<i, ofKey|inKey<<j
 				}
 			}
 		}
 	}
-	if label.shorts.meets(&key.pairs) {
+	if label.acronyms.intersects(&key.initials) {
 		short, long := matchInitials(label, key, ofLabel)
 		ofLabel, ofKey = ofLabel|short, ofKey|long
 	}
-	if key.shorts.meets(&label.pairs) {
+	if key.acronyms.intersects(&label.initials) {
 		short, long := matchInitials(key, label, ofKey)
 		ofLabel, ofKey = ofLabel|long, ofKey|short
 	}
 	return ofLabel, ofKey
 }
 
-// alikeFrom compares the first terms of two lists, which start alike. One may be the next two of the other, run together.
-func alikeFrom(a, b []Term) (inA, inB Set) {
+// matchFirst compares the first terms of two lists, which have the same prefix. A term also matches two that it runs
+// together, as "batchsize" matches "batch size".
+func matchFirst(a, b []Term) (inA, inB Set) {
 	if len(a[0].Text) > len(b[0].Text) {
-		inB, inA = alikeFrom(b, a)
+		inB, inA = matchFirst(b, a)
 		return inA, inB
 	}
 	rest, isStart := strings.CutPrefix(b[0].Text, a[0].Text)
@@ -83,11 +85,11 @@ func alikeFrom(a, b []Term) (inA, inB Set) {
 	return 0, 0
 }
 
-// matchInitials finds each term that is the initials of some neighbouring terms of the other name.
+// matchInitials finds each term that is the initials of consecutive terms of the other name.
 func matchInitials(name, other *Name, matched Set) (short, long Set) {
 	for i := range name.Terms {
 		word := name.Terms[i].Text
-		if matched&(1<<i) != 0 || len(word) < 2 || len(word) > longestInitials || !other.pairs.mayHave(uint32(word[0])<<8|uint32(word[1])) {
+		if matched&(1<<i) != 0 || len(word) < 2 || len(word) > longestInitials || !other.initials.mayHave(uint32(word[0])<<8|uint32(word[1])) {
 			continue
 		}
 		for start := 0; start+len(word) <= len(other.Terms); start++ {
@@ -104,9 +106,9 @@ func matchInitials(name, other *Name, matched Set) (short, long Set) {
 }
 
 // HasNumbers reports whether any term may stand for a number.
-func (n *Name) HasNumbers() bool { return n.starts[0]&1 != 0 }
+func (n *Name) HasNumbers() bool { return n.prefixes[0]&1 != 0 }
 
-// WithNumber gives the terms that stand for a number.
+// WithNumber returns the terms that stand for a number.
 func (n *Name) WithNumber(value float64) (set Set) {
 	for i := range n.Terms {
 		if slices.Contains(n.Terms[i].Numbers, value) {

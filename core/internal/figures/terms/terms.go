@@ -1,4 +1,12 @@
-// Package terms compares the words of a write-up with the names in data: "Macro F1" with macro_f1, "FPR" with false_positive_rate.
+// Package terms matches the words of a write-up with the names in data.
+//
+// A term is one word, lower-cased, stemmed and with synonyms merged. A [Name] is the terms of a key, a label or a
+// phrase, without filler words and with its unit kept apart. Two terms match if they are equal, or if one is an
+// abbreviation or the initials of the other:
+//
+//	"Macro F1"          matches  macro_f1
+//	"Median TTFT (ms)"  matches  ttft_p50_ms
+//	"FPR"               matches  false_positive_rate
 package terms
 
 import (
@@ -10,13 +18,13 @@ import (
 	"github.com/assay-verify/assay/core/internal/syntax/words"
 )
 
-// Term is one word in the spelling that its variants share.
+// Term is one word in normalised form.
 type Term struct {
 	Text string
 	// Numbers holds what a word such as "16k" or "C8" may stand for. It is nil for any other word.
 	Numbers []float64
-	// start stands for its first three letters, or for its number. Terms that are alike have the same.
-	start uint32
+	// prefix packs its first three letters, and is 0 for a number. Matching terms have the same prefix.
+	prefix uint32
 }
 
 // Name is the terms of a key, a label or a phrase.
@@ -25,52 +33,54 @@ type Name struct {
 	// Unit is the one that it states, as in "TTFT (ms)" or ttft_ms.
 	Unit Unit
 
-	// The sketches tell at once that most pairs of names have nothing in common. They have a bit for the start of
-	// each term, for the initials of each two neighbours, and for the first two letters of what could be initials.
-	starts, pairs, shorts sketch
+	// These filters show quickly that most pairs of names have nothing in common. They hold the prefix of each term, the
+	// initials of each two consecutive terms, and the first two letters of each term that could be an acronym.
+	prefixes, initials, acronyms sketch
 }
 
-// most keeps a set of terms in one machine word.
-const most = 64
+// maxTerms lets a set of terms fit in one machine word.
+const maxTerms = 64
 
-// idle words say nothing about which value is meant.
-var idle = words.SetOf(`a an the of for and or to in on at by with per is are was were be been it its this that these those as from
+// stopWords say nothing about which value is meant. One is kept if it is the whole label, since the arms of a trial may
+// be "with" and "without".
+var stopWords = words.SetOf(`a an the of for and or to in on at by with per is are was were be been it its this that these those as from
 	has have had we our than then vs versus`)
 
-// empty words say nothing even as a whole label, which an idle one can be: the arms of a trial may be "with" and "without".
-var empty = words.SetOf(`value values result results metric metrics json jsonl csv tsv`)
+// genericWords are dropped even if they are the whole label.
+var genericWords = words.SetOf(`value values result results metric metrics json jsonl csv tsv`)
 
-// sameAs brings together the spellings that the field uses for one thing.
-var sameAs = map[string]string{
+// synonyms maps the spellings of one thing to a single term.
+var synonyms = map[string]string{
 	"median": "p50", "med": "p50", "avg": "mean", "average": "mean", "sd": "std", "stddev": "std", "stdev": "std", "deviation": "std",
 	"minimum": "min", "maximum": "max", "n": "count", "num": "count", "number": "count", "tokens": "tok", "token": "tok",
 	"lo": "low", "lower": "low", "hi": "high", "upper": "high", "Δ": "delta", "δ": "delta", "diff": "delta", "difference": "delta",
 }
 
-// Of splits a key or a phrase.
+// Of splits a key or a phrase into its terms and its unit.
 func Of(text string) Name {
 	var name Name
 	if strings.Contains(text, "%") {
 		name.Unit = Percent
 	}
-	parts := words.Append(make([]string, 0, most), withPer(withNamesWhole(text)))
-	name.Terms = make([]Term, 0, min(len(parts), most))
+	parts := words.Append(make([]string, 0, maxTerms), withPer(withNamesWhole(text)))
+	name.Terms = make([]Term, 0, min(len(parts), maxTerms))
 	for i, word := range parts {
-		// After "per" a unit is that of the divisor, and "min" is a minimum.
+		// A unit after "per" is not the value's own. A one-letter unit counts only as the last word, as in time_s.
 		unit, isUnit := unitsOfNames[word]
 		switch {
 		case isUnit && i > 0 && parts[i-1] == "per":
 			name.add(unit.Symbol)
 		case isUnit && (len(word) > 1 || i > 0 && i == len(parts)-1 && !strings.Contains(text, "'")):
 			name.Unit = unit
-		case !empty[word] && (!idle[word] || len(parts) == 1):
+		case !genericWords[word] && (!stopWords[word] || len(parts) == 1):
 			name.addWord(word)
 		}
 	}
 	return name
 }
 
-// withNamesWhole lowers the capitals that start no new word, so that E2E, MiB, RoBERTa and vLLM are one each, as they are in a key.
+// withNamesWhole lower-cases the capitals that do not start a word, so that E2E, MiB, RoBERTa and vLLM each stay one
+// word.
 func withNamesWhole(text string) string {
 	var lowered []byte
 	isUpper := func(i int) bool { return 0 <= i && i < len(text) && 'A' <= text[i] && text[i] <= 'Z' }
@@ -110,7 +120,8 @@ func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 
 func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
-// addWord parts a number from a word of some length, so that tier3 is "Tier 3". F1 and p95 stay whole.
+// addWord splits a trailing number off a word, so that tier3 matches "Tier 3". Short words such as F1 and p95 stay
+// whole.
 func (n *Name) addWord(word string) {
 	const shortestWord = 3
 	if digits := strings.IndexFunc(word, isDigit); digits >= shortestWord {
@@ -121,27 +132,27 @@ func (n *Name) addWord(word string) {
 }
 
 func (n *Name) add(word string) {
-	term := Term{Text: cmp.Or(sameAs[word], stem(word)), Numbers: numbersIn(word)}
+	term := Term{Text: cmp.Or(synonyms[word], stem(word)), Numbers: numbersIn(word)}
 	for i := 0; i < min(len(term.Text), shortestAbbreviation) && term.Numbers == nil; i++ {
-		term.start = term.start<<8 | uint32(term.Text[i])
+		term.prefix = term.prefix<<8 | uint32(term.Text[i])
 	}
 	n.addTerm(term)
 }
 
 func (n *Name) addTerm(term Term) {
-	if len(n.Terms) == most || n.Has(term.Text) {
+	if len(n.Terms) == maxTerms || n.Has(term.Text) {
 		return
 	}
-	if n.starts.add(term.start); len(n.Terms) > 0 {
-		n.pairs.add(uint32(n.Terms[len(n.Terms)-1].Text[0])<<8 | uint32(term.Text[0]))
+	if n.prefixes.add(term.prefix); len(n.Terms) > 0 {
+		n.initials.add(uint32(n.Terms[len(n.Terms)-1].Text[0])<<8 | uint32(term.Text[0]))
 	}
 	if len(term.Text) > 1 && len(term.Text) <= longestInitials {
-		n.shorts.add(uint32(term.Text[0])<<8 | uint32(term.Text[1]))
+		n.acronyms.add(uint32(term.Text[0])<<8 | uint32(term.Text[1]))
 	}
 	n.Terms = append(n.Terms, term)
 }
 
-// Slice gives some of the name's terms.
+// Slice returns some of the name's terms.
 func (n *Name) Slice(first, end int) (part Name) {
 	for _, term := range n.Terms[first:end] {
 		part.addTerm(term)
@@ -174,7 +185,7 @@ func numbersIn(word string) []float64 {
 	return []float64{float64(n)}
 }
 
-// Join gives the terms of several names, and the first unit among them.
+// Join returns the terms of several names, and the first unit among them.
 func Join(names ...Name) (joined Name) {
 	for i := range names {
 		joined.Add(&names[i])
@@ -182,15 +193,16 @@ func Join(names ...Name) (joined Name) {
 	return joined
 }
 
-// Add appends the terms of another name, and takes its unit if there is none yet. No copy of the name may be in use.
+// Add appends the terms of another name, and takes its unit if n has none. It may write to memory that copies of n
+// share.
 func (n *Name) Add(other *Name) {
-	n.Unit, n.Terms = cmp.Or(n.Unit, other.Unit), slices.Grow(n.Terms, min(len(other.Terms), most-len(n.Terms)))
+	n.Unit, n.Terms = cmp.Or(n.Unit, other.Unit), slices.Grow(n.Terms, min(len(other.Terms), maxTerms-len(n.Terms)))
 	for _, term := range other.Terms {
 		n.addTerm(term)
 	}
 }
 
-// Has reports whether one of the terms is so spelt.
+// Has reports whether the name has a term with exactly this text.
 func (n *Name) Has(text string) bool {
 	for i := range n.Terms {
 		if n.Terms[i].Text == text {
@@ -200,7 +212,7 @@ func (n *Name) Has(text string) bool {
 	return false
 }
 
-// Initials gives the first letter of each term.
+// Initials returns the first letter of each term.
 func (n *Name) Initials() string {
 	initials := make([]byte, len(n.Terms))
 	for i, t := range n.Terms {

@@ -16,7 +16,7 @@ const (
 	Share
 	Time
 	Size
-	// Multiple is a count in thousands or millions, and Ratio how many times one thing is another.
+	// Multiple is a count in thousands or millions, as in 16k. Ratio is a factor, as in 2×.
 	Multiple
 	Ratio
 )
@@ -25,7 +25,8 @@ const (
 type Unit struct {
 	Symbol    string
 	Dimension Dimension
-	// Factor leads to seconds, bytes or a plain number. Binary is the other one that people mean by it, or 0.
+	// Factor converts to seconds, bytes or a plain number. Binary is the power of two that people may mean instead, as
+	// with MB, or 0.
 	Factor, Binary float64
 }
 
@@ -36,7 +37,8 @@ var unitsOfNames, unitsOfFigures = func() (inNames, afterFigures map[string]Unit
 	inNames, afterFigures = map[string]Unit{}, map[string]Unit{}
 	for _, u := range []struct {
 		Unit
-		// anywhere holds the spellings, in lower case, that are the unit in a key too. Those in exact are one only after a figure.
+		// anywhere lists the lower-case spellings that count in keys too. Those in exact count only directly after a
+		// figure.
 		anywhere, exact string
 	}{
 		{Percent, "percent pct percentage", "% pp"},
@@ -66,7 +68,7 @@ var unitsOfNames, unitsOfFigures = func() (inNames, afterFigures map[string]Unit
 	return inNames, afterFigures
 }()
 
-// UnitOf gives the unit that a word after a figure stands for.
+// UnitOf returns the unit that a word after a figure stands for.
 func UnitOf(word string) (Unit, bool) {
 	if unit, ok := unitsOfFigures[word]; ok {
 		return unit, true
@@ -75,17 +77,18 @@ func UnitOf(word string) (Unit, bool) {
 	return unit, ok && word != "S"
 }
 
-// Scale leads from a value in the data to a figure: the figure is the value times Factor.
+// Scale converts a value in the data to a figure's unit: the figure is the value times Factor.
 type Scale struct {
 	Factor float64
-	// IsAssumed says that the two do not both state their unit, so that this is one of several readings.
+	// IsAssumed says that the conversion is a guess, because one side does not state its unit.
 	IsAssumed bool
 }
 
-// The units that data is kept in, where its key states none.
-var usual = map[Dimension][]float64{Share: {1, 0.01}, Time: {1, 1e-3, 1e-6, 1e-9}, Size: {1, 1 << 10, 1 << 20}}
+// usualFactors lists the units that data is usually stored in. They are tried when a key states no unit.
+var usualFactors = map[Dimension][]float64{Share: {1, 0.01}, Time: {1, 1e-3, 1e-6, 1e-9}, Size: {1, 1 << 10, 1 << 20}}
 
-// Scales appends the ways in which a value can become a figure, given the unit of each. There is none between a time and a size.
+// Scales appends the possible conversions from the data's unit to the figure's. It appends none if they are
+// incompatible, as a time and a size are.
 func Scales(scales []Scale, figure, data Unit) []Scale {
 	from := func(factor float64, isAssumed bool) {
 		for _, to := range []float64{figure.Factor, figure.Binary} {
@@ -99,26 +102,26 @@ func Scales(scales []Scale, figure, data Unit) []Scale {
 		return append(scales, Scale{1, false}, Scale{100, true}) // a share whose percent sign stands elsewhere
 	case figure.Dimension == None && data.Dimension == Share:
 		return append(scales, Scale{1, false}, Scale{0.01, true})
-	case figure.Dimension == None, figure == data && figure.Dimension == Size: // whichever GB an author means, it is the same in both places
+	case figure.Dimension == None, figure == data && figure.Dimension == Size: // an author means the same GB in both places
 		return append(scales, Scale{1, false})
 	case figure.Dimension == data.Dimension:
 		from(data.Factor, false)
 		from(data.Binary, false)
-		if figure.Dimension == Share { // a key may say "pct" of a fraction
+		if figure.Dimension == Share { // a key may say "pct" and hold a fraction
 			from(1, true)
 		}
 	case figure.Dimension == Multiple, figure.Dimension == Ratio && data.Dimension == None:
 		from(1, false)
 	case data.Dimension == None:
 		scales = append(scales, Scale{1, false})
-		for _, factor := range usual[figure.Dimension] {
+		for _, factor := range usualFactors[figure.Dimension] {
 			from(factor, figure.Dimension != Share)
 		}
 	}
 	return scales
 }
 
-// AllScales gives every factor that [Scales] can give for a figure's unit.
+// AllScales returns every factor that [Scales] can give for a figure's unit.
 func AllScales(figure Unit) []float64 {
 	if known, ok := allScales.Load(figure); ok {
 		return known.([]float64)

@@ -9,10 +9,11 @@ import (
 	"github.com/assay-verify/assay/core/report"
 )
 
-// widest is the most figures of a row or a sentence that are combined, since the ways to do so grow with its cube.
-const widest = 16
+// maxOperands limits how many figures of a row or a sentence are combined, since the work grows with the cube of that
+// number.
+const maxOperands = 16
 
-// traceArithmetic computes the figures that are still open from the others of their row or sentence.
+// traceArithmetic tries to compute each untraced figure from other figures of the write-up.
 func (t *tracer) traceArithmetic() {
 	var headers []string
 	tables := map[string][]*block{}
@@ -39,13 +40,13 @@ func (t *tracer) traceArithmetic() {
 	}
 }
 
-// A grid is one row of a table with each figure under the number of its column, or the other way round.
-type grid [widest]*figure
+// A tableRow is one row of a table, indexed by column, or one column of it, indexed by row. Empty cells are nil.
+type tableRow [maxOperands]*figure
 
-// byRows gives the rows of tables that have the same header.
-func byRows(tables []*block) (grids []grid) {
-	const mostInCell = 8
-	placeOf := func(c *stated.Column) int { return c.Cell*mostInCell + min(c.Place, mostInCell-1) }
+// byRows returns the rows of tables that have the same header.
+func byRows(tables []*block) (rows []tableRow) {
+	const maxInCell = 8
+	placeOf := func(c *stated.Column) int { return c.Cell*maxInCell + min(c.Place, maxInCell-1) }
 	var places []int
 	for _, b := range tables {
 		for _, column := range b.Columns {
@@ -54,49 +55,50 @@ func byRows(tables []*block) (grids []grid) {
 	}
 	slices.Sort(places)
 	places = slices.Compact(places)
-	places = places[:min(len(places), widest)]
+	places = places[:min(len(places), maxOperands)]
 	for _, b := range tables {
 		for _, row := range b.rows {
-			grids = append(grids, grid{})
+			rows = append(rows, tableRow{})
 			for _, f := range row {
 				if at, isKept := slices.BinarySearch(places, placeOf(f.Column)); isKept {
-					grids[len(grids)-1][at] = f
+					rows[len(rows)-1][at] = f
 				}
 			}
 		}
 	}
-	return grids
+	return rows
 }
 
-func (b *block) byColumns() (grids []grid) {
+func (b *block) byColumns() (columns []tableRow) {
 	for _, column := range b.columns {
-		if len(b.rows) <= widest {
-			grids = append(grids, grid{})
+		if len(b.rows) <= maxOperands {
+			columns = append(columns, tableRow{})
 			for _, f := range column {
-				grids[len(grids)-1][f.row] = f
+				columns[len(columns)-1][f.row] = f
 			}
 		}
 	}
-	return grids
+	return columns
 }
 
-// followArithmetic looks, for each place from the last to the first, for a formula of two other places that holds in most rows.
-func (t *tracer) followArithmetic(rows []grid) {
+// followArithmetic looks for columns that are computed from two other columns in most rows. It starts with the last
+// column, because derived values usually stand on the right.
+func (t *tracer) followArithmetic(rows []tableRow) {
 	var places []int
-	for place := range widest {
-		if slices.ContainsFunc(rows, func(row grid) bool { return row[place] != nil }) {
+	for place := range maxOperands {
+		if slices.ContainsFunc(rows, func(row tableRow) bool { return row[place] != nil }) {
 			places = append(places, place)
 		}
 	}
-	// What is computed from others cannot be what they are computed from.
+	// If c is computed from a and b, then a must not in turn be explained by b and c.
 	isOperand, isUsed := map[[2]int]bool{}, map[int]bool{}
 	for _, target := range slices.Backward(places) {
-		if t.ctx.Err() != nil || !slices.ContainsFunc(rows, func(row grid) bool { return row[target] != nil && row[target].isOpen() }) {
+		if t.ctx.Err() != nil || !slices.ContainsFunc(rows, func(row tableRow) bool { return row[target] != nil && row[target].isUntraced() }) {
 			continue
 		}
 		operands := slices.DeleteFunc(slices.Clone(places), func(place int) bool { return place == target || isOperand[[2]int{target, place}] })
 		best := bestRule(rows, target, operands)
-		if best.bits -= index.Among(len(operations) * len(places) * len(places) / 2); best.bits >= sure {
+		if best.bits -= index.Among(len(operations) * len(places) * len(places) / 2); best.bits >= enoughEvidence {
 			best.apply(rows, isUsed[target])
 			isUsed[best.a], isUsed[best.b] = true, true
 			isOperand[[2]int{best.a, target}], isOperand[[2]int{best.b, target}] = true, true
@@ -104,11 +106,11 @@ func (t *tracer) followArithmetic(rows []grid) {
 	}
 }
 
-func bestRule(rows []grid, target int, operands []int) (best rule) {
+func bestRule(rows []tableRow, target int, operands []int) (best rule) {
 	for _, a := range operands {
 		for _, b := range operands {
 			for i := 0; i < len(operations) && a != b; i++ {
-				if r := (rule{operation: operations[i], a: a, b: b, target: target}).tried(rows); r.bits > best.bits {
+				if r := (rule{operation: operations[i], a: a, b: b, target: target}).scored(rows); r.bits > best.bits {
 					best = r
 				}
 			}
@@ -117,7 +119,7 @@ func bestRule(rows []grid, target int, operands []int) (best rule) {
 	return best
 }
 
-// A rule says that one place of each row is computed from two others.
+// A rule says that, in each row, the figure at index target is computed from those at a and b.
 type rule struct {
 	*operation
 	a, b, target int
@@ -125,20 +127,20 @@ type rule struct {
 	holds, fails int
 }
 
-func (r rule) in(row *grid) (result, bool) {
+func (r rule) resultIn(row *tableRow) (result, bool) {
 	if row[r.a] == nil || row[r.b] == nil || row[r.target] == nil {
 		return result{}, false
 	}
-	return r.on(row[r.a], row[r.b], row[r.target])
+	return r.compare(row[r.a], row[r.b], row[r.target])
 }
 
-// tried weighs the rule by the first rows. It gives it up as soon as it has failed too often.
-func (r rule) tried(rows []grid) rule {
-	const mostTried = 32
-	seen := make([]float64, 0, mostTried)
-	for i := range min(len(rows), mostTried) {
+// scored returns the rule with its evidence from the first rows, or the zero rule if it fails more often than it holds.
+func (r rule) scored(rows []tableRow) rule {
+	const maxTried = 32
+	seen := make([]float64, 0, maxTried)
+	for i := range min(len(rows), maxTried) {
 		row := &rows[i]
-		switch outcome, ok := r.in(row); {
+		switch outcome, ok := r.resultIn(row); {
 		case !ok || !outcome.isSound():
 		case !outcome.agrees:
 			if r.fails++; r.fails > r.holds+1 {
@@ -154,16 +156,17 @@ func (r rule) tried(rows []grid) rule {
 	return r
 }
 
-// apply accuses no figure that another rule has borne out as its operand.
-func (r rule) apply(rows []grid, isUsed bool) {
-	mayAccuse := !isUsed && r.holds >= 2 && r.holds >= 2*r.fails && r.bits >= 2*sure
+// apply sets the outcome of the rule's untraced targets. isOperand says that another rule has confirmed them as its
+// operands, and then none is marked as differing.
+func (r rule) apply(rows []tableRow, isOperand bool) {
+	mayDiffer := !isOperand && r.holds >= 2 && r.holds >= 2*r.fails && r.bits >= 2*enoughEvidence
 	for i := range rows {
 		row := &rows[i]
-		switch outcome, ok := r.in(row); {
-		case !ok || !row[r.target].isOpen() || !outcome.isSound():
+		switch outcome, ok := r.resultIn(row); {
+		case !ok || !row[r.target].isUntraced() || !outcome.isSound():
 		case outcome.agrees:
 			row[r.target].Outcome = outcome.outcome(report.Traced)
-		case mayAccuse && outcome.mayContradict(row[r.target]):
+		case mayDiffer && outcome.mayContradict(row[r.target]):
 			row[r.target].Outcome = outcome.outcome(report.Differs)
 		}
 	}
@@ -171,5 +174,5 @@ func (r rule) apply(rows []grid, isUsed bool) {
 
 func (r result) mayContradict(f *figure) bool {
 	isExact := f.IsWhole() && r.a.IsWhole() && r.b.IsWhole() && r.keepsUnit
-	return f.IsAsserted() && !r.a.IsLoose && !r.b.IsLoose && (isExact || math.Abs(r.value-f.Value) > 1.5*f.Step)
+	return f.IsAsserted() && !r.a.IsApproximate && !r.b.IsApproximate && (isExact || math.Abs(r.value-f.Value) > 1.5*f.Step)
 }

@@ -8,13 +8,15 @@ import (
 	"github.com/assay-verify/assay/core/report"
 )
 
-// The shares of a label, in percent, from which it is borne out in part and in the main.
+// half and mostly are thresholds for the share of a label that matches, in percent.
 const half, mostly = 50, 70
 
-// namesCanGain is about the most by which its names lift one value over another. Those further behind are not compared by name.
-const namesCanGain = 20 * bit
+// maxNameGain is roughly the most evidence that names can add. Names are slow to compare, so candidates that are further
+// behind than this are skipped.
+const maxNameGain = 20 * bit
 
-// choose gives the value that a pool singles out for a figure, and whether the figure is traced to it or differs. It gives nil where there is doubt.
+// choose returns the candidate that a figure is meant to be, and whether the figure is traced to it or differs from it.
+// It returns nil if in doubt.
 func (t *tracer) choose(b *block, f *figure, pool []candidate) (*candidate, report.FigureStatus) {
 	first, lead := t.frontRunner(b, f, pool)
 	if first == nil {
@@ -24,59 +26,61 @@ func (t *tracer) choose(b *block, f *figure, pool []candidate) (*candidate, repo
 		return first, report.Traced
 	}
 	isStated := func(mate *figure) bool { return mate.agrees(float64(first.value * first.scale)) }
-	// A long figure that is not in the data is wrong, even where a second value comes close to being the one that is meant.
+	// A long figure that is nowhere in the data is wrong whichever value was meant, so a smaller lead is enough.
 	needed := decisive
-	if f.digits >= copied+decisive {
+	if f.digits >= longDigits+decisive {
 		needed = decisive - bit
 	}
 	if lead < needed || !f.mayDifferFrom(first) || f.digits < aligned && slices.ContainsFunc(b.rows[f.row], isStated) {
 		return nil, ""
 	}
-	if t.hasNamesakeCloser(f, first) {
+	if t.hasCloserRun(f, first) {
 		return nil, ""
 	}
-	// A value that agrees may still be the better reading, unless it is one that could have been copied from next door.
+	// A value that agrees with the figure may still be the better explanation. It gets no credit for agreeing if another
+	// figure of the table is traced to it, since the author may have copied the wrong cell.
 	for i := range f.agreeing {
 		c := &f.agreeing[i]
-		gain := f.digits + mistaken
+		gain := f.digits + mistakeOdds
 		if b.isTable() && b.isTaken(f, c) {
 			gain = 0
 		}
-		if math.IsNaN(first.value) && t.namingOf(f, c).key >= mostly && c.naming.bits >= first.naming.bits/2 { // one file lacks what another has
+		if math.IsNaN(first.value) && t.namingOf(f, c).key >= mostly && c.naming.bits >= first.naming.bits/2 { // the value is missing in one file and present in another
 			return nil, ""
 		}
 		toBeat := t.fitness(f, first) - first.surplus() + c.surplus() - gain
-		if t.structure(f, c)+namesCanGain > toBeat && t.fitness(f, c) > toBeat {
+		if t.structure(f, c)+maxNameGain > toBeat && t.fitness(f, c) > toBeat {
 			return nil, ""
 		}
 	}
 	return first, report.Differs
 }
 
-// hasNamesakeCloser reports whether a value is from another run than the one beside the write-up, with no more than one figure to say so.
-func (t *tracer) hasNamesakeCloser(f *figure, c *candidate) bool {
-	own := t.places.folder
-	return !own.Has(c.File) && c.across.agreeing < 2 && c.down.agreeing < 2 && crowdIn(f.place.nearby, c.File) > closeAtHand &&
+// hasCloserRun reports whether the write-up's own folder has a value under the candidate's key, while the candidate lies
+// elsewhere and has little support. The candidate is then probably from another run.
+func (t *tracer) hasCloserRun(f *figure, c *candidate) bool {
+	own := t.locator.folder
+	return !own.Has(c.File) && c.across.agreeing < 2 && c.down.agreeing < 2 && rivalsInScopes(f.origin.named, c.File) > nearbyRivals &&
 		len(index.Within(t.index.KeyOf(c.Ref).Values, own.Scope)) > 0
 }
 
-// mayDifferFrom is false where the write-up does not claim the value, or may have given it after all.
+// mayDifferFrom is false if the figure is approximate or hedged, or could be a coarser rounding of the value.
 func (f *figure) mayDifferFrom(c *candidate) bool {
-	// Where its row and its column are both the data's, even a bound or an old figure was taken from there.
-	isCopied := f.Column != nil && c.across.isAligned() && c.down.isAligned() && c.down.agreeing == c.down.voters && (f.digits >= copied || !f.IsLoose && f.digits >= aligned)
+	// If the rest of its row and column come from the data, then even a bound or a hedged figure was copied from there.
+	isCopied := f.Column != nil && c.across.isAligned() && c.down.isAligned() && c.down.agreeing == c.down.voters && (f.digits >= longDigits || !f.IsApproximate && f.digits >= aligned)
 	return (isCopied || f.IsAsserted()) && !f.isNearly(float64(c.value*c.scale))
 }
 
-// frontRunner gives the value that fits best, and its lead over the best of those that a reader would tell from it.
+// frontRunner returns the best candidate, and its lead over the best one that has a visibly different value.
 func (t *tracer) frontRunner(b *block, f *figure, pool []candidate) (first *candidate, lead index.Bits) {
 	fitness, most := make([]index.Bits, len(pool)), index.Bits(math.MinInt32)
 	for i := range pool {
 		c := &pool[i]
 		fitness[i] = t.structure(f, c)
-		most = max(most, min(fitness[i], mostForLine))
+		most = max(most, min(fitness[i], maxForLine))
 	}
 	top, isMeant := -1, make([]bool, len(pool))
-	isInReach := func(i int) bool { return fitness[i]+namesCanGain >= most }
+	isInReach := func(i int) bool { return fitness[i]+maxNameGain >= most }
 	for i := range pool {
 		if isMeant[i] = isInReach(i) && t.isMeant(b, f, &pool[i]); isMeant[i] {
 			if fitness[i] = t.fitnessInBlock(b, f, &pool[i]); top < 0 || fitness[i] > fitness[top] {
@@ -102,14 +106,15 @@ func (t *tracer) frontRunner(b *block, f *figure, pool []candidate) (first *cand
 	return first, lead
 }
 
-// fitnessInBlock adds to a value's fitness how close it is to the figure, and whether the block's other figures have taken it.
+// fitnessInBlock adjusts a candidate's fitness for its distance from the figure, and for other figures that are traced
+// to it.
 func (t *tracer) fitnessInBlock(b *block, f *figure, c *candidate) index.Bits {
 	fitness := t.fitness(f, c) + f.closeness(c)
 	switch {
-	case c.agrees && b.isClaimedByAnother(f, c.Ref): // it may have been copied from next door
+	case c.agrees && b.isClaimedByAnother(f, c.Ref): // the author may have copied the wrong cell
 	case c.agrees:
 		fitness += decisive
-	case b.isTaken(f, c): // it is what the author meant by another figure
+	case b.isTaken(f, c): // the value belongs to another figure
 		fitness -= 2 * decisive
 	}
 	return fitness
@@ -117,12 +122,12 @@ func (t *tracer) fitnessInBlock(b *block, f *figure, c *candidate) index.Bits {
 
 // isTaken reports whether another figure of the block is traced to a value, or one of the row to the same number.
 func (b *block) isTaken(f *figure, c *candidate) bool {
-	return b.isClaimedByAnother(f, c.Ref) || len(b.rows[f.row]) <= widest && slices.ContainsFunc(b.rows[f.row], func(mate *figure) bool {
+	return b.isClaimedByAnother(f, c.Ref) || len(b.rows[f.row]) <= maxOperands && slices.ContainsFunc(b.rows[f.row], func(mate *figure) bool {
 		return mate != f && mate.Status == report.Traced && mate.Found == c.value && mate.digits >= aligned
 	})
 }
 
-// closeness favours a value of about the figure's size, since a stale or mistyped figure is seldom far off.
+// closeness is the bonus for a value of about the figure's size, since a stale or mistyped figure is seldom far off.
 func (f *figure) closeness(c *candidate) index.Bits {
 	switch ratio := ratioBetween(float64(c.value*c.scale), f.Value); {
 	case ratio <= closeRatio:
@@ -133,8 +138,9 @@ func (f *figure) closeness(c *candidate) index.Bits {
 	return 0
 }
 
-// keyNeeded is the least share of a value's key that the labels must have for it to be meant. It follows from the rules below and those for prose.
-func (f *figure) keyNeeded(c *candidate) int16 {
+// minKeyShare returns the share of a value's key, in percent, that the figure's labels must match. It is a quick filter,
+// and must never be stricter than isMeant and isMeantInProse.
+func (f *figure) minKeyShare(c *candidate) int16 {
 	switch across, down := c.across.isAligned(), c.down.isAligned(); {
 	case f.Column == nil && f.closeness(c) != decisive:
 		return 100
@@ -150,10 +156,11 @@ func (f *figure) keyNeeded(c *candidate) int16 {
 	return mostly
 }
 
-// isMeant reports whether both the record and the field are told, each by the figure's neighbours or by its labels.
+// isMeant reports whether the figure's lines and labels identify both the record and the field of a candidate, without
+// help from the figure's digits.
 func (t *tracer) isMeant(b *block, f *figure, c *candidate) bool {
-	// Most of a pool fails by its key, which costs far less to compare than its path and its record do.
-	if needed := f.keyNeeded(c); needed > 0 && shareOfKey(t.index.KeyOf(c.Ref), f.Own, f.Row.Label) < needed {
+	// Most candidates fail on their key, which is much cheaper to compare than their path and record.
+	if needed := f.minKeyShare(c); needed > 0 && shareOfKey(t.index.KeyOf(c.Ref), f.Own, f.Row.Label) < needed {
 		return false
 	}
 	n := t.namingOf(f, c)
@@ -162,41 +169,43 @@ func (t *tracer) isMeant(b *block, f *figure, c *candidate) bool {
 	}
 	across, down := c.across.isAligned(), c.down.isAligned()
 	hasOwn, hasRow := len(f.Own.Terms) > 0, len(f.Row.Label.Terms) > 0
-	isSpeltOut := n.key == 100 && (n.own == 100 && n.keyByOwn%100 == 0 || !hasOwn && n.row == 100)
-	// A value that is far off, or no number at all, is more often another quantity. So is one for a figure of a digit or two.
+	isFullyNamed := n.key == 100 && (n.own == 100 && n.keyByOwn%100 == 0 || !hasOwn && n.row == 100)
+	// A value that is far off, or is no number, is more likely another quantity, and needs more evidence. So does any
+	// value for a figure of one or two digits.
 	switch isFar := f.closeness(c) == 0; {
 	case c.agrees:
-	case isFar && (f.Value == 0 || !across && !(isSpeltOut && (math.IsNaN(c.value) || t.places.isBeside(f, c.File)))):
+	case isFar && (f.Value == 0 || !across && !(isFullyNamed && (math.IsNaN(c.value) || t.locator.isVeryNear(f, c.File)))):
 		return false
 	case across && down && (isFar || f.digits < aligned):
 		return n.own >= half && n.foreign == 0
-	case (isFar || f.digits < aligned) && (!isSpeltOut || c.value == 0), f.digits < aligned && (!across || f.IsWhole() && f.Value < 10):
+	case (isFar || f.digits < aligned) && (!isFullyNamed || c.value == 0), f.digits < aligned && (!across || f.IsWhole() && f.Value < 10):
 		return false
 	}
-	switch isLong := f.digits >= copied && f.closeness(c) == decisive && n.key >= half; {
+	switch isLong := f.digits >= longDigits && f.closeness(c) == decisive && n.key >= half; {
 	case across && down:
 		return true
 	case n.foreign > 0:
 		return false
-	case isLong && across && (n.own >= half && n.keyByOwn > 0 || n.keyByOwn == 100), isLong && c.down.isFirm() && n.namesRecord && n.own > 0:
+	case isLong && across && (n.own >= half && n.keyByOwn > 0 || n.keyByOwn == 100), isLong && c.down.isStrong() && n.namesRecord && n.own > 0:
 		return true
 	case across:
 		return n.own >= mostly && (n.key >= half || c.across.group.Kind != index.Record)
-	case down && (c.across.agreeing > 0 || isMostlyOpen(b.rows[f.row])):
+	case down && (c.across.agreeing > 0 || isMostlyUntraced(b.rows[f.row])):
 		return n.row >= mostly && (n.key >= half || c.down.group.Kind != index.Record && c.down.bits >= 2*aligned) || t.isNamedByRow(f, c.File)
 	}
 	return (n.own >= mostly || !hasOwn) && (n.row >= half || !hasRow && t.isNamedByRow(f, c.File)) && n.key >= mostly && t.isSingledOut(f, c)
 }
 
-// isSingledOut reports whether the words that agree leave no room for the value's rivals.
+// isSingledOut reports whether the matching words are enough evidence to rule out all of the candidate's rivals.
 func (t *tracer) isSingledOut(f *figure, c *candidate) bool {
-	return t.rivals(f, c)+sure <= c.naming.bits-c.naming.unnamed/2+t.slack()
+	return t.rivals(f, c)+enoughEvidence <= c.naming.bits-c.naming.unnamed/2+t.smallBundleBonus()
 }
 
-// slack is what a small bundle lacks in rivals for names to rule out.
-func (t *tracer) slack() index.Bits { return max(10*bit-index.Among(t.index.Values), 0) }
+// smallBundleBonus lowers the evidence that names must give in a bundle of fewer than 1,024 values, where no word can be
+// rare.
+func (t *tracer) smallBundleBonus() index.Bits { return max(10*bit-index.Among(t.index.Values), 0) }
 
 // isNamedByRow reports whether the figure's row links the value's file.
 func (t *tracer) isNamedByRow(f *figure, file int32) bool {
-	return slices.ContainsFunc(t.places.resolve(f.Row, f.Row.Paths), func(s index.Scope) bool { return s.Has(file) })
+	return slices.ContainsFunc(t.locator.resolve(f.Row, f.Row.Paths), func(s index.Scope) bool { return s.Has(file) })
 }

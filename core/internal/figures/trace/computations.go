@@ -9,10 +9,11 @@ import (
 	"github.com/assay-verify/assay/core/internal/figures/terms"
 )
 
-// mostSearched bounds the files whose tables are tried for one figure, and mostComputed what is computed for it.
-const mostSearched, mostComputed = 48, 128
+// maxSearched limits the files that are searched for one figure, and maxComputed the aggregates that are computed for
+// it.
+const maxSearched, maxComputed = 48, 128
 
-// computationsFor gives the aggregates that a figure's labels could mean.
+// computationsFor returns the aggregates that a figure's labels could mean.
 func (t *tracer) computationsFor(f *figure) []computation {
 	t.computations = t.appendComputations(t.computations[:0], f)
 	return slices.Clone(t.computations)
@@ -23,23 +24,24 @@ func (t *tracer) appendComputations(all []computation, f *figure) []computation 
 	if f.Column != nil && len(found) == 0 {
 		found = t.columnsNamedBy(f.Row.Label, f)
 	}
-	// Where row and heading both name groups, as methods and data sets do, only the caption says what was measured, if anything does.
+	// If row and heading both name groups, such as a method and a data set, then only the caption can say what was
+	// measured.
 	named := len(found)
 	if f.Column != nil && len(f.Own.Terms) > 0 && !slices.ContainsFunc(found, namedColumns.hasResults) {
 		found = append(slices.Clip(found), t.measuredColumns(f)...)
 	}
 	for i, in := range found {
-		for _, source := range t.sourcesIn(in.set, f) {
-			if i >= named && source.group[1] == nil {
+		for _, selection := range t.selectionsIn(in.set, f) {
+			if i >= named && selection.group[1] == nil {
 				continue
 			}
 			for _, column := range in.columns {
 				statistics, isNamed := statisticsFor(f, column.Column)
 				for _, statistic := range statistics {
-					if len(all) == mostComputed {
+					if len(all) == maxComputed {
 						return all
-					} else if c, ok := t.compute(f, source, column.Column, statistic); ok {
-						c.isSpeltOut = isNamed && column.isWhole
+					} else if c, ok := t.compute(f, selection, column.Column, statistic); ok {
+						c.isFullyNamed = isNamed && column.isWhole
 						all = append(all, c)
 					}
 				}
@@ -49,47 +51,48 @@ func (t *tracer) appendComputations(all []computation, f *figure) []computation 
 	return all
 }
 
-// A source is the rows that a figure's label names.
-type source struct {
+// A rowSelection is the rows of a dataset that a figure's labels name.
+type rowSelection struct {
 	set   *aggregate.Dataset
 	group aggregate.Group
-	// isNamedByRow says that the row's label names the file.
+	// isNamedByRow says that the figure's row names the dataset's file.
 	isNamedByRow bool
 }
 
-// sourcesIn gives the groups of a table's rows that a figure's labels name.
-func (t *tracer) sourcesIn(set *aggregate.Dataset, f *figure) []source {
-	first := source{set: set, group: t.groupNamed(set, aggregate.Group{}, f.Row.Label)}
-	second := source{set: set} // a sentence may name a group in passing
+// selectionsIn returns the groups of a dataset's rows that a figure's labels name.
+func (t *tracer) selectionsIn(set *aggregate.Dataset, f *figure) []rowSelection {
+	first := rowSelection{set: set, group: t.groupNamed(set, aggregate.Group{}, f.Row.Label)}
+	second := rowSelection{set: set} // a sentence may name a group in passing
 	if f.Column != nil {
 		ofLabel, _ := terms.Match(f.Row.Label, t.index.Files[set.At.File].Name)
 		first.isNamedByRow = ofLabel != 0 && ofLabel == f.Row.Label.All() || t.isNamedByRow(f, set.At.File)
-		second = source{set, t.groupNamed(set, first.group, f.Own), first.isNamedByRow}
+		second = rowSelection{set, t.groupNamed(set, first.group, f.Own), first.isNamedByRow}
 	}
-	return slices.Compact([]source{first, second})
+	return slices.Compact([]rowSelection{first, second})
 }
 
+// filesNear returns the files whose datasets are tried for a figure, the likeliest first.
 func (t *tracer) filesNear(f *figure) []int32 {
-	if f.place.files != nil {
-		return f.place.files
+	if f.origin.files != nil {
+		return f.origin.files
 	}
 	files := []int32{}
-	scopes := t.places.likely(f)
-	for folder := t.places.folder; f.Row.Block.Pointed == nil && folder != nil && folder.End-folder.First <= mostSearched; folder = folder.Parent {
+	scopes := t.locator.likely(f)
+	for folder := t.locator.folder; f.Row.Block.Declared == nil && folder != nil && folder.End-folder.First <= maxSearched; folder = folder.Parent {
 		scopes = append(scopes, folder.Scope)
 	}
 	for _, scope := range scopes {
-		for file := scope.First; file < scope.End && scope.End-scope.First <= mostSearched && len(files) < mostSearched; file++ {
-			if !slices.Contains(files, file) && file != t.places.itself {
+		for file := scope.First; file < scope.End && scope.End-scope.First <= maxSearched && len(files) < maxSearched; file++ {
+			if !slices.Contains(files, file) && file != t.locator.itself {
 				files = append(files, file)
 			}
 		}
 	}
-	f.place.files = files
+	f.origin.files = files
 	return files
 }
 
-// groupNamed narrows a group by each setting of which a label spells out one choice, and no other as well.
+// groupNamed narrows a group by each setting for which the label clearly names one choice.
 func (t *tracer) groupNamed(set *aggregate.Dataset, group aggregate.Group, label *terms.Name) aggregate.Group {
 	choices, isKnown := t.choices[labelIn{label, set}]
 	for i := 0; !isKnown && i < len(set.Settings); i++ {
@@ -97,11 +100,11 @@ func (t *tracer) groupNamed(set *aggregate.Dataset, group aggregate.Group, label
 		most := 0
 		for _, choice := range set.Settings[i].Choices {
 			ofLabel, ofChoice := terms.Match(label, choice.Name)
-			// A bare number or a flag could be any setting's, unless it is all that the label says.
+			// A bare number or a flag could belong to any setting, so it counts only if it is the whole label.
 			if ofChoice == 0 || ofChoice != choice.Name.All() || choice.Flag == nil && ofLabel != label.All() {
 				continue
 			}
-			// "with" is the start of "without", so a word that is the same counts for more than one that starts alike.
+			// "with" also matches "without" as an abbreviation, so an exact match scores higher.
 			score := ofLabel.Len()
 			if label.Has(choice.Name.Terms[0].Text) {
 				score += len(label.Terms)
@@ -128,17 +131,17 @@ type labelIn struct {
 	set   *aggregate.Dataset
 }
 
-// A namedColumn has no column where the rows themselves are counted.
+// A namedColumn is a column that a label names. Its Column is nil if the label asks for the number of rows.
 type namedColumn struct {
 	*aggregate.Column
-	// isWhole says that the label has all of its name.
+	// isWhole says that the label has every word of the column's name.
 	isWhole bool
 }
 
-// countingWords are what a number of rows is called.
+// countingWords are the words with which a label asks for the number of rows.
 var countingWords = terms.Of("count total runs rows samples trials tasks requests cases items entries records")
 
-// namedColumns are those of one table that a label names.
+// namedColumns are the columns of one dataset that a label names.
 type namedColumns struct {
 	set     *aggregate.Dataset
 	columns []namedColumn
@@ -150,13 +153,13 @@ func (in namedColumns) hasResults() bool {
 }
 
 type labelAt struct {
-	label *terms.Name
-	place *place
+	label  *terms.Name
+	origin *origin
 }
 
-// columnsNamedBy looks through the tables near a figure.
+// columnsNamedBy returns the columns that a label names, in the datasets near a figure.
 func (t *tracer) columnsNamedBy(label *terms.Name, f *figure) []namedColumns {
-	found, isKnown := t.columns[labelAt{label, f.place}]
+	found, isKnown := t.columns[labelAt{label, f.origin}]
 	if isKnown || len(label.Terms) == 0 {
 		return found
 	}
@@ -172,14 +175,15 @@ func (t *tracer) columnsNamedBy(label *terms.Name, f *figure) []namedColumns {
 			}
 		}
 	}
-	t.columns[labelAt{label, f.place}] = found
+	t.columns[labelAt{label, f.origin}] = found
 	return found
 }
 
-// measuredColumns gives the results of the tables near a figure that have two settings and few results, or whose results its caption names.
+// measuredColumns returns the columns that a table may show when its labels name only groups: those that its caption
+// names, or else all of a dataset's results if they are few. The dataset must have at least two settings.
 func (t *tracer) measuredColumns(f *figure) []namedColumns {
 	const fewColumns = 4
-	found, isKnown := t.columns[labelAt{nil, f.place}]
+	found, isKnown := t.columns[labelAt{nil, f.origin}]
 	if isKnown {
 		return found
 	}
@@ -202,7 +206,7 @@ func (t *tracer) measuredColumns(f *figure) []namedColumns {
 			}
 		}
 	}
-	t.columns[labelAt{nil, f.place}] = found
+	t.columns[labelAt{nil, f.origin}] = found
 	return found
 }
 
@@ -231,7 +235,8 @@ func columnsOf(set *aggregate.Dataset, label *terms.Name) (columns []namedColumn
 	return columns
 }
 
-// statisticsFor gives the statistic that the labels name, or else the usual ones.
+// statisticsFor returns the statistics that the labels name, or else the usual ones. isNamed says that they name exactly
+// one.
 func statisticsFor(f *figure, column *aggregate.Column) (statistics []stats.Statistic, isNamed bool) {
 	switch {
 	case column == nil:
@@ -249,7 +254,7 @@ func statisticsFor(f *figure, column *aggregate.Column) (statistics []stats.Stat
 				statistics = append(statistics, s)
 			}
 		}
-		if f.Joint == stated.PlusMinus {
+		if f.Connector == stated.PlusMinus {
 			return []stats.Statistic{{Kind: stats.Deviation}, {Kind: stats.StandardError}}, false
 		} else if statistics != nil {
 			return statistics, len(statistics) == 1
@@ -259,13 +264,13 @@ func statisticsFor(f *figure, column *aggregate.Column) (statistics []stats.Stat
 		return []stats.Statistic{{Kind: stats.Mean}}, false
 	}
 	usual := []stats.Statistic{{Kind: stats.Mean}, {Kind: stats.Sum}, stats.Median, {Kind: stats.Minimum}, {Kind: stats.Maximum}}
-	if f.digits < aligned { // the last three are values of single rows, and a short figure is one of those by chance
+	if f.digits < aligned { // the other three are single samples, which a short figure matches by chance
 		return usual[:2], false
 	}
 	return usual, false
 }
 
-func (t *tracer) compute(f *figure, from source, column *aggregate.Column, statistic stats.Statistic) (c computation, ok bool) {
+func (t *tracer) compute(f *figure, from rowSelection, column *aggregate.Column, statistic stats.Statistic) (c computation, ok bool) {
 	samples, unit := t.datasets.Samples(from.set, from.group, column), terms.Unit{}
 	c = computation{formula: formula{set: from.set, statistic: statistic}, dataset: from.set, group: from.group, rows: samples.Len()}
 	if column != nil {
@@ -279,16 +284,16 @@ func (t *tracer) compute(f *figure, from source, column *aggregate.Column, stati
 			c.groupedBy[i] = choice.Setting.Path
 		}
 	}
-	// One row is a value, and no aggregate.
+	// A single row is a plain value, not an aggregate.
 	if samples.Len() < 2 || column == nil && (!f.IsWhole() || f.Unit.Dimension != terms.None) {
 		return c, false
 	}
-	// Nor is the middle of values that are all the same.
-	if column != nil && !column.IsFlag && statistic.Kind != stats.Sum && f.Joint != stated.PlusMinus && isConstant(samples) {
+	// So is the mean, a percentile or an extreme of values that are all equal.
+	if column != nil && !column.IsFlag && statistic.Kind != stats.Sum && f.Connector != stated.PlusMinus && isConstant(samples) {
 		return c, false
 	}
 	for _, value := range samples.Values(statistic) {
-		if r := (reading{Ref: from.set.At, value: value}); f.fit(&r, unit) && (!ok || r.agrees && !c.agrees) {
+		if r := (reading{Ref: from.set.At, value: value}); f.chooseScale(&r, unit) && (!ok || r.agrees && !c.agrees) {
 			c.reading, ok = r, true
 		}
 	}

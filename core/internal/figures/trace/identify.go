@@ -9,75 +9,77 @@ import (
 	"github.com/assay-verify/assay/core/report"
 )
 
-// A ruling is what a figure is about to become.
-type ruling struct {
+// A proposal is an outcome for a figure that has not been accepted yet.
+type proposal struct {
 	f      *figure
 	c      *candidate
 	status report.FigureStatus
 }
 
-// identify looks, for each figure that is not plainly on its lines, for the one value that its place and its labels mean.
+// identify finds the value that each doubtful figure is meant to be, from its lines, its labels and the files near it.
+// This step finds most figures that differ.
 func (t *tracer) identify(b *block) {
-	var rulings []ruling
-	isByNames := isMostlyOpen(b.figures)
-	b.openColumns = make([]bool, len(b.columns))
+	var proposals []proposal
+	isByNames := isMostlyUntraced(b.figures)
+	b.untracedColumns = make([]bool, len(b.columns))
 	for i, column := range b.columns {
-		b.openColumns[i] = isMostlyOpen(column)
+		b.untracedColumns[i] = isMostlyUntraced(column)
 	}
 	for _, f := range b.figures {
 		if t.ctx.Err() != nil {
 			return
 		}
-		pool := t.poolFor(b, f, isByNames || b.isTable() && b.openColumns[f.column])
+		pool := t.poolFor(b, f, isByNames || b.isTable() && b.untracedColumns[f.column])
 		if c, status := t.choose(b, f, pool); c != nil {
-			rulings = append(rulings, ruling{f, new(*c), status})
+			proposals = append(proposals, proposal{f, new(*c), status})
 		}
 	}
-	rulings = t.withoutStrays(b, rulings)
-	for _, r := range rulings {
+	proposals = t.withoutOtherRuns(b, proposals)
+	for _, r := range proposals {
 		if r.status == report.Traced {
 			b.settle(r.f, r.c, r.status)
 		}
 	}
-	// Two figures that would differ from one value cannot both be about it.
-	accused := map[index.Ref]int{}
-	for _, r := range rulings {
+	// If two figures would differ from the same value, at least one is misread, so neither is reported.
+	differing := map[index.Ref]int{}
+	for _, r := range proposals {
 		if r.status == report.Differs {
-			accused[r.c.Ref]++
+			differing[r.c.Ref]++
 		}
 	}
-	for _, r := range rulings {
-		if r.status == report.Differs && accused[r.c.Ref] == 1 && !b.isClaimedByAnother(r.f, r.c.Ref) {
+	for _, r := range proposals {
+		if r.status == report.Differs && differing[r.c.Ref] == 1 && !b.isClaimedByAnother(r.f, r.c.Ref) {
 			b.settle(r.f, r.c, r.status)
 		}
 	}
 	b.checkSigns()
 }
 
-// withoutStrays drops the rulings that rest on names alone, unless the data lies close at hand or the names of most rows lead to one folder.
-// Other runs have the same keys, so a table whose data was never published would otherwise be held against theirs.
-func (t *tracer) withoutStrays(b *block, rulings []ruling) []ruling {
-	isByNames := func(r ruling) bool { return b.isTable() && !r.c.across.isAligned() && !r.c.down.isFirm() }
+// withoutOtherRuns drops the proposals that rest on names alone, unless the data lies near the write-up or most rows
+// lead to one folder. Other runs have the same keys, so a table whose data was never published would otherwise be
+// compared with theirs.
+func (t *tracer) withoutOtherRuns(b *block, proposals []proposal) []proposal {
+	isByNames := func(r proposal) bool { return b.isTable() && !r.c.across.isAligned() && !r.c.down.isStrong() }
 	rows := map[*index.Folder]map[int]bool{}
-	for _, r := range rulings {
-		if folder := t.index.Files[r.c.File].Folder; r.c.naming.isByWord {
+	for _, r := range proposals {
+		if folder := t.index.Files[r.c.File].Folder; r.c.naming.rowHasWords {
 			if rows[folder] == nil {
 				rows[folder] = map[int]bool{}
 			}
 			rows[folder][r.f.row] = true
 		}
 	}
-	return slices.DeleteFunc(rulings, func(r ruling) bool {
+	return slices.DeleteFunc(proposals, func(r proposal) bool {
 		inFolder := len(rows[t.index.Files[r.c.File].Folder])
 		switch {
 		case !isByNames(r):
 			return false
-		case len(r.f.Row.Label.Terms) > 0 && !r.c.naming.isByWord && r.c.across.agreeing+r.c.down.agreeing == 0: // every file has a run 1
+		case len(r.f.Row.Label.Terms) > 0 && !r.c.naming.rowHasWords && r.c.across.agreeing+r.c.down.agreeing == 0: // a label such as "1" matches in every file
 			return true
-		case t.places.crowd(r.f, r.c.File) <= closeAtHand && (!b.openColumns[r.f.column] || t.isOnlyRun(r.c) || crowdIn(r.f.place.nearby, r.c.File) <= closeAtHand):
+		case t.locator.rivalsIn(r.f, r.c.File) <= nearbyRivals && (!b.untracedColumns[r.f.column] || t.isOnlyRun(r.c) || rivalsInScopes(r.f.origin.named, r.c.File) <= nearbyRivals):
 			return false
 		}
-		return inFolder < 2 || 2*inFolder <= len(b.rows) || !b.openColumns[r.f.column] || r.f.place.namesMissing
+		return inFolder < 2 || 2*inFolder <= len(b.rows) || !b.untracedColumns[r.f.column] || r.f.origin.namesMissing
 	})
 }
 
@@ -87,21 +89,24 @@ func (t *tracer) isOnlyRun(c *candidate) bool {
 	return len(values) == 0 || t.index.Files[values[0].File].Folder == t.index.Files[values[len(values)-1].File].Folder
 }
 
-func isMostlyOpen(figures []*figure) bool {
-	open, all := 0, 0
+// isMostlyUntraced reports whether at least half of the figures are untraced. It ignores those with too few digits to
+// vote.
+func isMostlyUntraced(figures []*figure) bool {
+	untraced, all := 0, 0
 	for _, f := range figures {
-		if f.digits >= telling {
-			if all++; f.isOpen() {
-				open++
+		if f.digits >= votingDigits {
+			if all++; f.isUntraced() {
+				untraced++
 			}
 		}
 	}
-	return 2*open >= all
+	return 2*untraced >= all
 }
 
-// poolFor gives the values that a figure may be meant to be, or nil where there is no need to look. They last until the next call.
+// poolFor returns the values that a figure may be meant to be, or nil if it is already well traced. The slice is valid
+// until the next call.
 func (t *tracer) poolFor(b *block, f *figure, isByNames bool) []candidate {
-	f.standAside()
+	f.excludeOwnVotes()
 	across, mostAcross := f.across.leading(f)
 	down, mostDown := f.down.leading(f)
 	if c := f.settled; c != nil && (!b.isTable() || 2*c.across.bits >= mostAcross && 2*c.down.bits >= mostDown && !b.isClaimedByAnother(f, c.Ref)) {
@@ -112,7 +117,7 @@ func (t *tracer) poolFor(b *block, f *figure, isByNames bool) []candidate {
 		for _, v := range slices.Concat(across, down) {
 			members = t.index.Members(members, v.Group, v.member)
 		}
-		if f.digits >= telling && f.isOpen() && (isByNames || mostAcross < aligned && mostDown < aligned) {
+		if f.digits >= votingDigits && f.isUntraced() && (isByNames || mostAcross < aligned && mostDown < aligned) {
 			members = t.appendNamed(members, f)
 		}
 	} else {
@@ -121,15 +126,16 @@ func (t *tracer) poolFor(b *block, f *figure, isByNames bool) []candidate {
 	slices.SortFunc(members, func(a, b index.Ref) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Node, b.Node)) })
 	t.members, t.pool = members, t.pool[:0]
 	for _, at := range slices.Compact(members) {
-		if c, fits := t.read(f, at); fits && t.places.admits(f, at.File) {
-			t.weighUp(f, &c)
+		if c, fits := t.candidateAt(f, at); fits && t.locator.admits(f, at.File) {
+			t.setSupport(f, &c)
 			t.pool = append(t.pool, c)
 		}
 	}
 	return t.pool
 }
 
-// appendNamed adds the values whose keys the figure's heading or row spells out, in the files at hand and in those that are called what its row is.
+// appendNamed appends the values whose keys match the figure's heading or row label. It searches the nearby files, and
+// the files that are named like the other label.
 func (t *tracer) appendNamed(members []index.Ref, f *figure) []index.Ref {
 	start := len(members)
 	for _, labels := range [][2]*terms.Name{{f.Own, f.Row.Label}, {f.Row.Label, f.Own}} {
@@ -137,9 +143,9 @@ func (t *tracer) appendNamed(members []index.Ref, f *figure) []index.Ref {
 		if len(keys) == 0 {
 			continue
 		}
-		for _, scope := range slices.Concat(t.places.atHand(f), t.filesCalled(labels[1])) {
+		for _, scope := range slices.Concat(t.locator.nearby(f), t.filesNamedLike(labels[1])) {
 			for _, key := range keys {
-				if values := index.Within(key.Values, scope); len(members)-start+len(values) <= mostNamed {
+				if values := index.Within(key.Values, scope); len(members)-start+len(values) <= maxNamed {
 					members = append(members, values...)
 				}
 			}
@@ -148,17 +154,18 @@ func (t *tracer) appendNamed(members []index.Ref, f *figure) []index.Ref {
 	return members
 }
 
-// filesCalled gives the files whose names bear out the most of a label, if that is half of it and they are few.
-func (t *tracer) filesCalled(label *terms.Name) []index.Scope {
-	const mostFiles, mostCompared = 16, 256
-	scopes, isKnown := t.called[label]
+// filesNamedLike returns the files whose names match the largest share of a label. That share must be at least half, and
+// the files must be few.
+func (t *tracer) filesNamedLike(label *terms.Name) []index.Scope {
+	const maxFiles, maxCompared = 16, 256
+	scopes, isKnown := t.filesByLabel[label]
 	if isKnown {
 		return scopes
 	}
 	most := int16(half)
 	for _, term := range label.Terms {
 		files := t.index.FilesWith(term.Text)
-		for i := 0; i < len(files) && len(files) <= mostCompared; i++ {
+		for i := 0; i < len(files) && len(files) <= maxCompared; i++ {
 			file := &t.index.Files[files[i]]
 			ofLabel, _ := terms.Match(label, file.Name)
 			if _, _, share := t.names.labelOf(label).weigh(ofLabel); share > most {
@@ -168,16 +175,16 @@ func (t *tracer) filesCalled(label *terms.Name) []index.Scope {
 			}
 		}
 	}
-	if len(scopes) > mostFiles {
+	if len(scopes) > maxFiles {
 		scopes = nil
 	}
-	t.called[label] = scopes
+	t.filesByLabel[label] = scopes
 	return scopes
 }
 
-// keysNamedBy gives the keys that a label has at least half of.
+// keysNamedBy returns the keys of which a label matches at least half of the terms.
 func (t *tracer) keysNamedBy(label *terms.Name) []*index.Key {
-	const mostKeys = 200
+	const maxKeys = 200
 	keys, isKnown := t.keys[label]
 	if isKnown {
 		return keys
@@ -188,7 +195,7 @@ func (t *tracer) keysNamedBy(label *terms.Name) []*index.Key {
 	}
 	for _, spelling := range spellings {
 		found := t.index.KeysWith(spelling)
-		for _, key := range found[:min(len(found), mostKeys)] {
+		for _, key := range found[:min(len(found), maxKeys)] {
 			if _, ofKey := terms.Match(label, &key.Name); 2*ofKey.Len() >= len(key.Terms) && !slices.Contains(keys, key) {
 				keys = append(keys, key)
 			}
@@ -198,7 +205,8 @@ func (t *tracer) keysNamedBy(label *terms.Name) []*index.Key {
 	return keys
 }
 
-// checkSigns finds a figure that agrees but for its sign, in a column whose other signs are those of the data.
+// checkSigns marks a figure as differing if only its sign is wrong, and the rest of its column has the signs of the
+// data.
 func (b *block) checkSigns() {
 	for _, column := range b.columns {
 		var flipped []*figure

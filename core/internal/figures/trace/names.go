@@ -9,57 +9,60 @@ import (
 
 // A naming is how well a figure's labels agree with a value's key, path and record.
 type naming struct {
-	// bits is the evidence of the words that agree, and unnamed the cost of those in the value's path that the write-up lacks.
+	// bits is the evidence of the matching words. unnamed is the penalty for words of the value's path that the write-up
+	// lacks.
 	bits, unnamed index.Bits
-	// own and row are the shares, in percent, of the heading and of the row's label that the value bears out. An empty label has none.
+	// own and row are the shares, in percent, of the heading and of the row's label that match. An empty label has 0.
 	own, row int16
-	// key is the share of the value's key that those two have, and keyByOwn the share that the heading alone has.
+	// key is the share of the value's key that those two match, and keyByOwn the share that the heading alone matches.
 	key, keyByOwn int16
-	// narrowing is how far the words that agree thin out the values. Those of one label go together, so only its rarest counts.
+	// narrowing is how far the matching words reduce the number of rivals. The words of one label tend to occur
+	// together, so only its rarest word counts.
 	narrowing index.Bits
-	// isByWord says that the row's label has more than numbers, and namesRecord that it, or the sentence, has all that the value's record is called.
-	isByWord, namesRecord bool
-	// foreign counts the words of its path that belong to another row or column of the table.
+	// rowHasWords says that the row's label is more than numbers. namesRecord says that the label, or the sentence, has
+	// the full name of the value's record.
+	rowHasWords, namesRecord bool
+	// foreign counts the words of the value's path that match another row or column of the table instead.
 	foreign int16
 	isKnown bool
 }
 
-// A namer compares the labels of one write-up with the data. It keeps what it has found of each record.
+// A namer compares the labels of one write-up with the data, and caches the results.
 type namer struct {
-	index   *index.Index
-	holders *holders
-	labels  map[*terms.Name]*label
+	index      *index.Index
+	containers *containers
+	labels     map[*terms.Name]*label
 }
 
-// A label is a name in the write-up, with the worth of each term and what it has in common with each holder so far.
+// A label is a name in the write-up, with the rarity of each term and its cached matches.
 type label struct {
 	*terms.Name
 	rarities []index.Bits
-	matches  map[*holder]match
+	matches  map[*container]match
 }
 
-// A match is the terms that a label and the way to a holder have in common, on either side.
+// A match is the terms that a label and the path to a container have in common.
 type match struct {
 	ofLabel, ofPath terms.Set
-	// wholes counts the holders on the way whose key, file name or label is there in full.
-	wholes index.Bits
+	// wholeNames counts the containers on the path whose key, file name or label matches in full.
+	wholeNames index.Bits
 }
 
-func newNamer(all *holders) *namer { return &namer{all.index, all, map[*terms.Name]*label{}} }
+func newNamer(all *containers) *namer { return &namer{all.index, all, map[*terms.Name]*label{}} }
 
 func (n *namer) labelOf(name *terms.Name) *label {
 	l := n.labels[name]
 	if l == nil {
 		l = &label{Name: name, rarities: make([]index.Bits, len(name.Terms))}
 		for i, term := range name.Terms {
-			l.rarities[i] = min(n.index.Rarity(term.Text), mostForTerm)
+			l.rarities[i] = min(n.index.Rarity(term.Text), maxForTerm)
 		}
 		n.labels[name] = l
 	}
 	return l
 }
 
-func (l *label) matchOf(h *holder) match {
+func (l *label) matchOf(h *container) match {
 	if h == nil || len(l.Terms) == 0 {
 		return match{}
 	}
@@ -76,43 +79,45 @@ func (l *label) matchOf(h *holder) match {
 		}
 	}
 	for _, text := range h.labels {
-		// A remark shares a word with anything. A label is short, or else is mostly what the write-up says.
+		// A long text, such as a remark, shares a word with almost anything. It counts only if most of it, or of the
+		// label, matches.
 		const shortLabel = 5
 		if ofLabel, ofText := terms.Match(l.Name, text); len(text.Terms) <= shortLabel || 2*ofText.Len() >= len(text.Terms) || ofLabel.Len() > 1 && 2*ofLabel.Len() > len(l.Terms) {
 			m.ofLabel, isWhole = m.ofLabel|ofLabel, isWhole || ofText != 0 && ofText == text.All()
 		}
 	}
 	if isWhole {
-		m.wholes++
+		m.wholeNames++
 	}
 	for i := 0; i < len(h.numbers) && l.HasNumbers(); i++ {
 		m.ofLabel |= l.WithNumber(h.numbers[i])
 	}
 	if l.matches == nil {
-		l.matches = map[*holder]match{}
+		l.matches = map[*container]match{}
 	}
 	l.matches[h] = m
 	return m
 }
 
-// weigh gives the evidence of some of a label's terms, that of the rarest, and their share of the whole label in percent.
+// weigh returns the evidence of the matched terms, that of the rarest one, and their share of the whole label in
+// percent.
 func (l *label) weigh(matched terms.Set) (bits, rarest index.Bits, share int16) {
 	if matched == 0 {
 		return 0, 0, 0
 	}
 	all := index.Bits(0)
 	for i, rarity := range l.rarities {
-		if all += max(rarity, leastForTerm); matched&(1<<i) != 0 {
-			bits, rarest = bits+max(rarity, leastForTerm), max(rarest, rarity)
+		if all += max(rarity, minForTerm); matched&(1<<i) != 0 {
+			bits, rarest = bits+max(rarity, minForTerm), max(rarest, rarity)
 		}
 	}
 	return bits, rarest, int16(100 * bits / all)
 }
 
-// nameOf compares a figure's labels with a value.
-func (n *namer) nameOf(f *figure, at index.Ref) naming {
+// compareNames compares a figure's labels with a value's key, path and record.
+func (n *namer) compareNames(f *figure, at index.Ref) naming {
 	parent, _ := n.index.Parent(at)
-	h, key := n.holders.of(index.Ref{File: at.File, Node: max(parent.Node, 0)}), &n.index.KeyOf(at).Name
+	h, key := n.containers.of(index.Ref{File: at.File, Node: max(parent.Node, 0)}), &n.index.KeyOf(at).Name
 	var inKey, inPath terms.Set
 	compare := func(name *terms.Name) (bits, rarest index.Bits, share int16) {
 		label := n.labelOf(name)
@@ -120,11 +125,11 @@ func (n *namer) nameOf(f *figure, at index.Ref) naming {
 		ofLabel, ofKey := terms.Match(name, key)
 		inKey, inPath = inKey|ofKey, inPath|m.ofPath
 		bits, rarest, share = label.weigh(m.ofLabel | ofLabel)
-		// "FPR" is a rare word, but it thins the values out no more than the false_positive_rate that it stands for.
+		// "FPR" is a rare word, but it rules out no more values than the false_positive_rate that it stands for.
 		if ofLabel&^m.ofLabel != 0 {
-			_, inHolders, _ := label.weigh(m.ofLabel &^ ofLabel)
+			_, inContainers, _ := label.weigh(m.ofLabel &^ ofLabel)
 			_, ofItsKey, _ := n.labelOf(key).weigh(ofKey)
-			rarest = min(rarest, max(inHolders, ofItsKey))
+			rarest = min(rarest, max(inContainers, ofItsKey))
 		}
 		return bits, rarest, share
 	}
@@ -132,26 +137,26 @@ func (n *namer) nameOf(f *figure, at index.Ref) naming {
 	result.bits, result.narrowing, result.own = compare(f.Own)
 	result.keyByOwn = shareOf(inKey, key)
 	bits, rarest, share := compare(f.Row.Label)
-	wholes := n.labelOf(f.Row.Label).matchOf(h).wholes
-	result.namesRecord = wholes > 0
+	wholeNames := n.labelOf(f.Row.Label).matchOf(h).wholeNames
+	result.namesRecord = wholeNames > 0
 	if result.key = shareOf(inKey, key); f.Column != nil {
 		result.bits, result.narrowing, result.row = result.bits+bits, result.narrowing+rarest, share
-		result.isByWord = slices.ContainsFunc(f.Row.Label.Terms, func(term terms.Term) bool { return term.Numbers == nil })
+		result.rowHasWords = slices.ContainsFunc(f.Row.Label.Terms, func(term terms.Term) bool { return term.Numbers == nil })
 		for _, others := range []*terms.Name{&f.block.headings, &f.block.labels} {
 			_, ofKey := terms.Match(others, key)
 			result.foreign += int16((ofKey &^ inKey).Len() + (n.labelOf(others).matchOf(h).ofPath &^ inPath).Len())
 		}
-	} else { // of the many words of a sentence some agree with anything, but seldom with all that a record is called
-		result.bits += min(bits/3, mostForTerm) + decisive*(min(wholes, 2)+min(n.labelOf(f.Own).matchOf(h).wholes, 1))
-		result.narrowing += leastForTerm * min(wholes, 1)
+	} else { // some word of a sentence matches almost anything, but a record's full name seldom does
+		result.bits += min(bits/3, maxForTerm) + decisive*(min(wholeNames, 2)+min(n.labelOf(f.Own).matchOf(h).wholeNames, 1))
+		result.narrowing += minForTerm * min(wholeNames, 1)
 	}
 	bits, _, _ = compare(f.Row.Block.Around)
-	result.bits += min(bits/3, mostForTerm)
-	result.unnamed = unnamedInKey*index.Bits(len(key.Terms)-inKey.Len()) + unnamedInKey*index.Bits(max(h.end-inPath.Len(), 0))/3
+	result.bits += min(bits/3, maxForTerm)
+	result.unnamed = unnamedWordCost*index.Bits(len(key.Terms)-inKey.Len()) + unnamedWordCost*index.Bits(max(h.end-inPath.Len(), 0))/3
 	return result
 }
 
-// shareOfKey gives the share of a key, in percent, that some labels have between them.
+// shareOfKey returns the share of a key's terms, in percent, that any of the labels match.
 func shareOfKey(key *index.Key, labels ...*terms.Name) int16 {
 	var matched terms.Set
 	for _, label := range labels {

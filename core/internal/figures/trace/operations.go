@@ -13,21 +13,21 @@ import (
 
 // An operation computes a figure from two others.
 type operation struct {
-	// words has a place for each of the two.
-	words string
-	apply func(a, b float64) float64
-	// keepsUnit says that the result is in the unit of the two. Otherwise it is a plain number, or a share.
+	// format describes the operation in a message, with a %s for each operand.
+	format string
+	apply  func(a, b float64) float64
+	// keepsUnit says that the result has the unit of the operands. Otherwise it is a plain number or a share.
 	keepsUnit bool
-	// isShare says that the result is mostly given in percent.
+	// isShare says that the result is usually written in percent.
 	isShare bool
 }
 
 var (
-	ratio      = &operation{words: "%s ÷ %s", apply: func(a, b float64) float64 { return a / b }}
-	difference = &operation{words: "%s − %s", apply: func(a, b float64) float64 { return a - b }, keepsUnit: true}
-	change     = &operation{words: "the change to %s from %s", apply: func(a, b float64) float64 { return (a - b) / math.Abs(b) }, isShare: true}
-	total      = &operation{words: "%s + %s", apply: func(a, b float64) float64 { return a + b }, keepsUnit: true}
-	share      = &operation{words: "the share of %s in its sum with %s", apply: func(a, b float64) float64 { return a / (a + b) }, isShare: true}
+	ratio      = &operation{format: "%s ÷ %s", apply: func(a, b float64) float64 { return a / b }}
+	difference = &operation{format: "%s − %s", apply: func(a, b float64) float64 { return a - b }, keepsUnit: true}
+	change     = &operation{format: "the change to %s from %s", apply: func(a, b float64) float64 { return (a - b) / math.Abs(b) }, isShare: true}
+	total      = &operation{format: "%s + %s", apply: func(a, b float64) float64 { return a + b }, keepsUnit: true}
+	share      = &operation{format: "the share of %s in its sum with %s", apply: func(a, b float64) float64 { return a / (a + b) }, isShare: true}
 
 	operations = []*operation{ratio, difference, change, total, share}
 )
@@ -36,15 +36,16 @@ var (
 type result struct {
 	*operation
 	a, b *figure
-	// value is in the third figure's unit, and has its sign where the sign is a matter of wording.
+	// value is in the third figure's unit. A negative change is made positive if that figure has no sign.
 	value float64
-	// bits is how unlikely the figure is to agree by chance, given how roughly the two are written.
+	// bits is how unlikely the figure is to agree by chance, given the rounding of the operands.
 	bits   index.Bits
 	agrees bool
 }
 
-// plain gives a figure in seconds, bytes or as a plain number, and the reach of its rounding. A count has none.
-func (f *figure) plain() (value, reach float64) {
+// inBaseUnit returns a figure in seconds, in bytes or as a plain number, and its largest rounding error. A small count
+// is exact.
+func (f *figure) inBaseUnit() (value, reach float64) {
 	factor := cmp.Or(f.Unit.Factor, 1)
 	if f.IsWhole() && f.Unit.Dimension == terms.None && math.Abs(f.Value) < 1000 {
 		return f.Value, 0
@@ -52,8 +53,9 @@ func (f *figure) plain() (value, reach float64) {
 	return float64(f.Value * factor), float64(f.Step*factor) / 2
 }
 
-// on gives false where the units do not fit the operation.
-func (o *operation) on(a, b, f *figure) (r result, ok bool) {
+// compare applies the operation to a and b, and compares the result with f. It returns false if the units do not fit, or
+// the result would prove nothing.
+func (o *operation) compare(a, b, f *figure) (r result, ok bool) {
 	unit := f.Unit.Dimension
 	switch {
 	case a.Unit.Dimension != b.Unit.Dimension && (o != ratio || a.Unit.Dimension != terms.None && b.Unit.Dimension != terms.None && b.Unit.Dimension != terms.Time):
@@ -65,8 +67,8 @@ func (o *operation) on(a, b, f *figure) (r result, ok bool) {
 	case (o == total || o == share) && (a.Value < 0 || b.Value < 0), o == total && a.Offset > b.Offset:
 		return r, false
 	}
-	x, reachX := a.plain()
-	y, reachY := b.plain()
+	x, reachX := a.inBaseUnit()
+	y, reachY := b.inBaseUnit()
 	factor := cmp.Or(f.Unit.Factor, 1)
 	if o.keepsUnit && unit == terms.None {
 		factor = cmp.Or(a.Unit.Factor, 1)
@@ -80,7 +82,7 @@ func (o *operation) on(a, b, f *figure) (r result, ok bool) {
 	if math.IsNaN(high-low) || math.IsInf(high-low, 0) {
 		return r, false
 	}
-	// "12% faster" and "−12%" are both written for a fall.
+	// A fall may be written "12% faster" or "−12%".
 	if (o == change || o == difference) && !f.IsSigned && r.value < 0 {
 		r.value, low, high = -r.value, -high, -low
 	}
@@ -89,16 +91,16 @@ func (o *operation) on(a, b, f *figure) (r result, ok bool) {
 	if r.agrees {
 		r.bits = digitsOf(f.Figure) - index.Log2(1+(high-low)/f.Step)
 	}
-	// Adding nothing, or dividing by one, gives the figure itself.
+	// Adding zero or dividing by one only repeats an operand.
 	return r, x != 0 && y != 0 && (o != ratio || y != 1)
 }
 
 func (r result) outcome(status report.FigureStatus) Outcome {
 	written := func(f *figure) string { return f.Text + f.UnitText }
-	isInvented := func(f *figure) bool { return f.Status != report.Traced || f.IsConsistent }
+	lacksData := func(f *figure) bool { return f.Status != report.Traced || f.IsConsistent }
 	return Outcome{Status: status, How: report.ByArithmetic, Found: stats.Rounded(r.value), Scale: 1,
-		Computed: fmt.Sprintf(r.words, written(r.a), written(r.b)), IsConsistent: status == report.Traced && (isInvented(r.a) || isInvented(r.b))}
+		Computed: fmt.Sprintf(r.format, written(r.a), written(r.b)), IsConsistent: status == report.Traced && (lacksData(r.a) || lacksData(r.b))}
 }
 
-// isSound is false where the result rests on a figure that differs.
+// isSound is false if an operand itself differs from the data.
 func (r result) isSound() bool { return r.a.Status != report.Differs && r.b.Status != report.Differs }

@@ -8,19 +8,19 @@ import (
 
 // traceRelatives finds a column that compares each row with one of them, as a speed-up over a baseline does.
 func (b *block) traceRelatives() {
-	columns := b.columns[:min(len(b.columns), widest)]
+	columns := b.columns[:min(len(b.columns), maxOperands)]
 	for _, target := range columns {
-		if !slices.ContainsFunc(target, (*figure).isOpen) {
+		if !slices.ContainsFunc(target, (*figure).isUntraced) {
 			continue
 		}
 		var best rule
-		var bestRows []grid
+		var bestRows []tableRow
 		for _, source := range columns {
 			if baseline := baselineOf(target, source); baseline != nil {
-				rows := gridsAgainst(baseline, target, source)
+				rows := rowsAgainst(baseline, target, source)
 				for _, o := range []*operation{ratio, change, difference} {
 					for _, order := range [][2]int{{0, 1}, {1, 0}} {
-						if r := (rule{operation: o, a: order[0], b: order[1], target: 2}).tried(rows); r.bits > best.bits {
+						if r := (rule{operation: o, a: order[0], b: order[1], target: 2}).scored(rows); r.bits > best.bits {
 							best, bestRows = r, rows
 						}
 					}
@@ -30,19 +30,20 @@ func (b *block) traceRelatives() {
 		// The baseline's own 1.00 is a row for which the rule holds.
 		isOne := func(f *figure) bool { return f.Value == 1 && bestRows != nil && f.row == bestRows[0][1].row }
 		if at := slices.IndexFunc(target, isOne); at >= 0 && best.operation == ratio {
-			best.holds, best.bits = best.holds+1, best.bits+sure
-			bestRows = append(bestRows, grid{0: bestRows[0][1], 1: bestRows[0][1], 2: target[at]})
+			best.holds, best.bits = best.holds+1, best.bits+enoughEvidence
+			bestRows = append(bestRows, tableRow{0: bestRows[0][1], 1: bestRows[0][1], 2: target[at]})
 		}
-		if best.bits-index.Among(3*len(columns)) >= sure {
+		if best.bits-index.Among(3*len(columns)) >= enoughEvidence {
 			best.apply(bestRows, false)
 		}
 	}
 }
 
-// baselineOf gives the figure of a column that the others may be compared with: the one whose row says 1, 0 or nothing of it.
+// baselineOf returns the figure of the source column that is the baseline: the first whose row has 1, 0 or nothing in
+// the target column.
 func baselineOf(target, source []*figure) *figure {
-	const mostRows = 64
-	if target[0].column == source[0].column || len(source) > mostRows {
+	const maxRows = 64
+	if target[0].column == source[0].column || len(source) > maxRows {
 		return nil
 	}
 	for _, f := range source {
@@ -54,11 +55,11 @@ func baselineOf(target, source []*figure) *figure {
 	return nil
 }
 
-// gridsAgainst gives, for each other row, its figure, the baseline and what is said of the two.
-func gridsAgainst(baseline *figure, target, source []*figure) (rows []grid) {
+// rowsAgainst returns, for each row but the baseline's, its source figure, the baseline and its target figure.
+func rowsAgainst(baseline *figure, target, source []*figure) (rows []tableRow) {
 	for _, f := range source {
 		if at := slices.IndexFunc(target, func(in *figure) bool { return in.row == f.row }); at >= 0 && f != baseline {
-			rows = append(rows, grid{0: f, 1: baseline, 2: target[at]})
+			rows = append(rows, tableRow{0: f, 1: baseline, 2: target[at]})
 		}
 	}
 	return rows

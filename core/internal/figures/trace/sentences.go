@@ -10,18 +10,18 @@ import (
 	"github.com/assay-verify/assay/core/report"
 )
 
-// traceShares handles the forms that spell their own arithmetic out: "9 of 15 (60%)", "60% (9/15)" and "12 → 9 ms (−25%)".
+// traceShares handles the forms that show their own arithmetic: "9 of 15 (60%)", "60% (9/15)" and "12 → 9 ms (−25%)".
 func traceShares(row []*figure) {
 	for i := 1; i < len(row); i++ {
 		a, b := row[i-1], row[i]
-		// A chain such as 1/2/3 is a list.
-		if b.Joint == stated.Apart || a.Joint == b.Joint || i+1 < len(row) && row[i+1].Joint == b.Joint {
+		// A sequence such as 1/2/3 is a list, not a fraction.
+		if b.Connector == stated.Apart || a.Connector == b.Connector || i+1 < len(row) && row[i+1].Connector == b.Connector {
 			continue
 		}
 		var f *figure
-		if i+1 < len(row) && row[i+1].Joint == stated.Bracket {
+		if i+1 < len(row) && row[i+1].Connector == stated.Bracket {
 			f = row[i+1]
-		} else if i > 1 && a.Joint == stated.Bracket {
+		} else if i > 1 && a.Connector == stated.Bracket {
 			f = row[i-2]
 		}
 		if f == nil || f.Unit.Dimension != terms.Share && f.Unit.Dimension != terms.Ratio && (f.Step >= 1 || f.Value > 1) {
@@ -29,22 +29,23 @@ func traceShares(row []*figure) {
 		}
 		isCounts := a.IsWhole() && b.IsWhole() && a.Unit.Dimension == terms.None && b.Unit.Dimension == terms.None && a.Value <= b.Value
 		switch {
-		case (b.Joint == stated.Slash || b.Joint == stated.OutOf) && isCounts && f.Unit.Dimension != terms.Ratio:
-			holdTo(f, f.Unit.Dimension == terms.Share, [][2]*figure{{a, b}}, ratio)
-		case b.Joint == stated.Arrow:
-			holdTo(f, f.Unit.Dimension == terms.Ratio || f.IsSigned && f.UnitText == "%", [][2]*figure{{b, a}, {a, b}}, change, ratio, difference)
+		case (b.Connector == stated.Slash || b.Connector == stated.OutOf) && isCounts && f.Unit.Dimension != terms.Ratio:
+			compareWithResults(f, f.Unit.Dimension == terms.Share, [][2]*figure{{a, b}}, ratio)
+		case b.Connector == stated.Arrow:
+			compareWithResults(f, f.Unit.Dimension == terms.Ratio || f.IsSigned && f.UnitText == "%", [][2]*figure{{b, a}, {a, b}}, change, ratio, difference)
 		}
 	}
 }
 
-// holdTo traces a figure to the first reading that gives it. Where none does, it may differ from the closest.
-func holdTo(f *figure, mayDiffer bool, pairs [][2]*figure, operations ...*operation) {
+// compareWithResults traces a figure to the first operation and pair that give it. If none does and mayDiffer is set,
+// the figure differs from the closest result.
+func compareWithResults(f *figure, mayDiffer bool, pairs [][2]*figure, operations ...*operation) {
 	var closest *result
 	for _, o := range operations {
 		for _, pair := range pairs {
-			r, ok := o.on(pair[0], pair[1], f)
+			r, ok := o.compare(pair[0], pair[1], f)
 			switch {
-			case !ok || !f.isOpen() || !r.isSound():
+			case !ok || !f.isUntraced() || !r.isSound():
 			case r.agrees:
 				f.Outcome = r.outcome(report.Traced)
 			case closest == nil || math.Abs(r.value-f.Value) < math.Abs(closest.value-f.Value):
@@ -54,14 +55,14 @@ func holdTo(f *figure, mayDiffer bool, pairs [][2]*figure, operations ...*operat
 	}
 	// "3 of 40 failed (92.5%)" gives the share of the others.
 	const whole = 100
-	if closest != nil && f.isOpen() && mayDiffer && closest.mayContradict(f) && !f.agrees(whole-closest.value) {
+	if closest != nil && f.isUntraced() && mayDiffer && closest.mayContradict(f) && !f.agrees(whole-closest.value) {
 		f.Outcome = closest.outcome(report.Differs)
 	}
 }
 
-// traceInSentence tries each operation on each two of a sentence's other figures, for one that reads as a comparison.
+// traceInSentence tries to compute each untraced figure of a sentence from two of its other figures.
 func traceInSentence(row []*figure) {
-	if len(row) > widest {
+	if len(row) > maxOperands {
 		return
 	}
 	for _, f := range slices.Backward(row) {
@@ -70,11 +71,11 @@ func traceInSentence(row []*figure) {
 		for _, a := range row {
 			for _, b := range row {
 				for _, o := range operations {
-					// What this figure was used for does not bear it out in turn.
-					if !f.isOpen() || a == b || a == f || b == f || a.How == report.ByArithmetic || b.How == report.ByArithmetic {
+					// A figure that was itself computed cannot be an operand, or two figures could confirm each other.
+					if !f.isUntraced() || a == b || a == f || b == f || a.How == report.ByArithmetic || b.How == report.ByArithmetic {
 						continue
 					}
-					if r, ok := o.on(a, b, f); ok && r.isSound() {
+					if r, ok := o.compare(a, b, f); ok && r.isSound() {
 						if tried++; r.agrees {
 							found = append(found, r)
 						}
@@ -82,7 +83,7 @@ func traceInSentence(row []*figure) {
 				}
 			}
 		}
-		if len(found) > 0 && found[0].bits-index.Among(tried) >= sure-bit {
+		if len(found) > 0 && found[0].bits-index.Among(tried) >= enoughEvidence-bit {
 			f.Outcome = found[0].outcome(report.Traced)
 		}
 	}

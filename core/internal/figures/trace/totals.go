@@ -9,26 +9,26 @@ import (
 	"github.com/assay-verify/assay/core/report"
 )
 
-// A summing is the last figure of a line, and the sum or the mean of those before it.
-type summing struct {
+// A totalCheck compares the last figure of a line with the sum or the mean of those before it.
+type totalCheck struct {
 	last *figure
 	Outcome
 	isMean, agrees bool
 }
 
-// traceTotals finds a last row that is the sum or the mean of those above it, and a last column that is so of those before it.
+// traceTotals finds a last row or column that is the sum or the mean of the others.
 func (b *block) traceTotals() {
 	for _, lines := range [][][]*figure{b.columns, b.rows} {
 		longest := 0
 		for _, line := range lines {
 			longest = max(longest, len(line))
 		}
-		var all []summing
-		// holds counts the lines in which the sum agrees, and the mean.
+		var all []totalCheck
+		// holds counts the lines in which the mean agrees (true) and those in which the sum does (false).
 		holds := map[bool]int{}
 		for _, line := range lines {
-			for _, s := range summingsOf(line) {
-				if s.agrees || len(line) == longest { // a gap may hide a part
+			for _, s := range totalChecksOf(line) {
+				if s.agrees || len(line) == longest { // an empty cell may hide a part of the total
 					all = append(all, s)
 				}
 				if s.agrees {
@@ -37,26 +37,27 @@ func (b *block) traceTotals() {
 			}
 		}
 		for _, s := range all {
-			if s.agrees && s.last.isOpen() {
+			if s.agrees && s.last.isUntraced() {
 				s.last.Outcome = s.Outcome
 			}
 		}
-		// A total may count rows that are not shown, and a mean may be weighted, so it takes other lines to show that it is a plain one.
+		// A total may include rows that are not shown, and a mean may be weighted. So one differs only if the same
+		// calculation holds for at least half of the lines.
 		for _, s := range all {
-			if f := s.last; f.isOpen() && f.IsAsserted() && 2*holds[s.isMean] >= len(lines) && ratioBetween(s.Found, f.Value) <= closeRatio {
+			if f := s.last; f.isUntraced() && f.IsAsserted() && 2*holds[s.isMean] >= len(lines) && ratioBetween(s.Found, f.Value) <= closeRatio {
 				f.Outcome, f.Status, f.IsConsistent = s.Outcome, report.Differs, false
 			}
 		}
 	}
 }
 
-func summingsOf(line []*figure) (found []summing) {
-	const fewestParts = 2
-	if len(line) <= fewestParts {
+func totalChecksOf(line []*figure) (found []totalCheck) {
+	const minParts = 2
+	if len(line) <= minParts {
 		return nil
 	}
 	last, parts := line[len(line)-1], line[:len(line)-1]
-	if slices.ContainsFunc(parts, func(f *figure) bool { return f.Status == report.Differs || f.Unit != last.Unit || f.IsLoose }) {
+	if slices.ContainsFunc(parts, func(f *figure) bool { return f.Status == report.Differs || f.Unit != last.Unit || f.IsApproximate }) {
 		return nil
 	}
 	sum, reach, isTraced := 0.0, 0.0, true
@@ -72,7 +73,7 @@ func summingsOf(line []*figure) (found []summing) {
 	for i, name := range []string{"sum", "mean"} {
 		divisor := []float64{1, float64(len(parts))}[i]
 		if sum != 0 && (says(name) || says("total") || says("overall")) {
-			found = append(found, summing{last: last, isMean: name == "mean", agrees: math.Abs(sum/divisor-last.Value) <= reach/divisor+float64(tolerance*last.Step),
+			found = append(found, totalCheck{last: last, isMean: name == "mean", agrees: math.Abs(sum/divisor-last.Value) <= reach/divisor+float64(tolerance*last.Step),
 				Outcome: Outcome{Status: report.Traced, How: report.ByArithmetic, Found: stats.Rounded(sum / divisor), Scale: 1, IsConsistent: !isTraced,
 					Computed: "the " + name + " of the " + phrase.Number(len(parts)) + " figures before it"}})
 		}

@@ -1,15 +1,3 @@
-// Package trace finds, for each figure of a write-up, the value in the data that it stands for.
-//
-// Among 100,000 values any three digits are found somewhere, so agreeing is not enough. Everything
-// that points to a value is weighed in bits, by how rarely it would be so by chance:
-//
-//   - the figure's digits,
-//   - where the value lies: in a file that the write-up names, lies beside, or has other figures from,
-//   - the lines that it is on: the row's other figures are in its record, the column's in its field,
-//   - its names: the heading and the row's label agree with its keys, labels and file.
-//
-// A figure is traced where that leaves little room for chance. It differs where the same evidence,
-// without its digits, singles out one value, and that value is another.
 package trace
 
 import (
@@ -28,41 +16,42 @@ import (
 type Outcome struct {
 	Status report.FigureStatus
 	How    report.Method
-	// At is the value, or the first row of an aggregate. Arithmetic has none.
+	// At is the value, or the list of rows of an aggregate. It is unset for arithmetic.
 	At index.Ref
-	// Found is the value in the data's unit, and NaN where the data has no number. Scale leads from it to the figure's unit.
+	// Found is the value in the data's unit, or NaN if the data has no number there. Scale converts it to the figure's
+	// unit.
 	Found, Scale float64
 	// Field is the column of an aggregate, and Computed says in words what was computed.
 	Field, Computed string
-	// IsConsistent says that it follows only from figures which rest on no data.
+	// IsConsistent says that the figure follows from other figures, of which at least one is not traced to data.
 	IsConsistent bool
 }
 
-// A figure is a stated one while it is traced.
+// A figure is a stated figure with the state of its tracing.
 type figure struct {
 	*stated.Figure
 	Outcome
-	// row and column are the places of its lines in its block.
+	// row and column index the block's rows and columns.
 	row, column int
 	block       *block
-	place       *place
-	// digits is how unlikely a value is to agree with it by chance.
+	origin      *origin
+	// digits is the evidence in its digits. See digitsOf.
 	digits index.Bits
 	// agreeing holds the values that round to it.
 	agreeing []candidate
-	// across and down are the lines that it is on. Prose has its sentence and its paragraph.
+	// across and down are its row and its column or, in prose, its sentence and its paragraph.
 	across, down *line
-	// number tells it from the others of its block, and is never 0.
+	// number is its position in the block, counted from 1.
 	number int32
 	// acrossBallots and downBallots are its votes on those lines.
 	acrossBallots, downBallots []ballot
-	// chosen is the value that the first round found beyond doubt, and settled the one that its outcome is about.
-	chosen, settled *candidate
+	// firstGuess is the value that guessSources found beyond doubt, and settled the one that the outcome refers to.
+	firstGuess, settled *candidate
 	// computation is the aggregate that its outcome is about, if any.
 	computation *computation
 }
 
-func (f *figure) isOpen() bool { return f.Status == report.Untraced }
+func (f *figure) isUntraced() bool { return f.Status == report.Untraced }
 
 // A block is a table or a paragraph while it is traced.
 type block struct {
@@ -72,8 +61,8 @@ type block struct {
 	columns [][]*figure
 	// headings and labels have the terms of all of a table's columns, and of all its rows.
 	headings, labels terms.Name
-	// openColumns tells, for each column, whether most of it was not traced by its digits.
-	openColumns []bool
+	// untracedColumns says, for each column, whether most of it was still untraced after traceValues.
+	untracedColumns []bool
 	// claimed holds the figures that are traced to each value.
 	claimed map[index.Ref][]*figure
 	// traced holds the values that any figure of the write-up is traced to. All blocks share it.
@@ -83,47 +72,48 @@ type block struct {
 // A tracer works on one write-up.
 type tracer struct {
 	*Tracer
-	ctx    context.Context
-	blocks []*block
-	places *places
-	names  *namer
-	learnt []*figure
+	ctx     context.Context
+	blocks  []*block
+	locator *locator
+	names   *namer
+	// guessed holds the figures whose first guesses have not been recorded yet.
+	guessed []*figure
 	// stated counts how often the write-up has each number.
 	stated map[float64]int
 	*buffers
-	// These cache the functions of like names.
-	keys    map[*terms.Name][]*index.Key
-	called  map[*terms.Name][]index.Scope
-	choices map[labelIn][]*aggregate.Choice
-	columns map[labelAt][]namedColumns
+	// These cache keysNamedBy, filesNamedLike, groupNamed and columnsNamedBy.
+	keys         map[*terms.Name][]*index.Key
+	filesByLabel map[*terms.Name][]index.Scope
+	choices      map[labelIn][]*aggregate.Choice
+	columns      map[labelAt][]namedColumns
 }
 
-// buffers are the room that a tracer works in. They are handed on from one write-up to the next.
+// buffers is a tracer's scratch space, which is reused from one write-up to the next.
 type buffers struct {
 	groups       []index.Group
 	pool         []candidate
 	members      []index.Ref
 	computations []computation
-	poll         poll
+	votes        voteBuffers
 }
 
-// Tracer traces the write-ups of one bundle. Several may be traced at once.
+// Tracer traces the write-ups of one bundle. It is safe for concurrent use.
 type Tracer struct {
-	index    *index.Index
-	holders  *holders
-	datasets *aggregate.Datasets
-	spare    sync.Pool
+	index      *index.Index
+	containers *containers
+	datasets   *aggregate.Datasets
+	spare      sync.Pool
 }
 
 // New prepares to trace figures to some data.
 func New(x *index.Index) *Tracer {
-	return &Tracer{x, newHolders(x), aggregate.NewDatasets(x), sync.Pool{New: func() any { return new(buffers) }}}
+	return &Tracer{x, newContainers(x), aggregate.NewDatasets(x), sync.Pool{New: func() any { return new(buffers) }}}
 }
 
-// Trace gives the outcome of each figure that is not exempt. The write-up lies at a path in the bundle.
+// Trace returns the outcome of each figure that is not exempt. path is the write-up's path in the bundle.
 func (shared *Tracer) Trace(ctx context.Context, path string, text stated.Text) map[*stated.Figure]Outcome {
-	t := &tracer{Tracer: shared, ctx: ctx, places: newPlaces(shared.index, path, text), names: newNamer(shared.holders),
-		keys: map[*terms.Name][]*index.Key{}, called: map[*terms.Name][]index.Scope{},
+	t := &tracer{Tracer: shared, ctx: ctx, locator: newLocator(shared.index, path, text), names: newNamer(shared.containers),
+		keys: map[*terms.Name][]*index.Key{}, filesByLabel: map[*terms.Name][]index.Scope{},
 		choices: map[labelIn][]*aggregate.Choice{}, columns: map[labelAt][]namedColumns{}}
 	t.buffers = shared.spare.Get().(*buffers)
 	defer shared.spare.Put(t.buffers)
@@ -137,11 +127,11 @@ func (shared *Tracer) Trace(ctx context.Context, path string, text stated.Text) 
 	for _, b := range t.blocks {
 		for _, f := range b.figures {
 			t.stated[math.Abs(f.Value)]++
-			f.place = t.places.of(f.Row)
+			f.origin = t.locator.originOf(f.Row)
 		}
 	}
-	// The first round shows which files the write-up draws on, and the second makes use of that.
-	for _, step := range []func(*block){t.findAgreeing, t.learn, t.traceValues, t.identify, t.holdToLabels, t.findSwaps, t.traceAggregates} {
+	// Each step runs on all blocks before the next begins, so that later steps know which files the whole write-up uses.
+	for _, step := range []func(*block){t.findAgreeing, t.guessSources, t.traceValues, t.identify, t.checkStaleTable, t.findSwaps, t.traceAggregates} {
 		for _, b := range t.blocks {
 			if ctx.Err() == nil {
 				step(b)
@@ -167,7 +157,7 @@ func newBlock(source *stated.Block, traced map[index.Ref]bool) *block {
 	}
 	for _, row := range source.Rows {
 		start := len(b.figures)
-		if b.isTable() && len(b.rows) < mostMembers {
+		if b.isTable() && len(b.rows) < maxMembers {
 			b.labels.Add(row.Label)
 		}
 		for _, stated := range row.Figures {

@@ -10,46 +10,49 @@ import (
 	"github.com/assay-verify/assay/core/internal/figures/stats"
 )
 
-// isExcused reports whether a statement that disagrees with its samples may still be right, as something a little different.
-func (t *tie) isExcused(c comparison) bool {
-	stated := t.stated(c)
+// hasOtherExplanation reports whether a statement that disagrees with its samples may still be right, because it was
+// computed in a slightly different way.
+func (m *match) hasOtherExplanation(c comparison) bool {
+	stated := m.stated(c)
 	fits := func(s *samples, statistic stats.Statistic) bool {
-		return s.Len() > 0 && s.compare(statement{statistic: statistic}, stated, t.factor).outcome != disagrees
+		return s.Len() > 0 && s.compare(statement{statistic: statistic}, stated, m.factor).outcome != disagrees
 	}
 	switch kind := c.statistic.Kind; {
-	// A total may be a count or the time on the clock, and a standard error may be clustered or come from resampling.
+	// A total may be a count or wall-clock time, and a standard error may be clustered or bootstrapped.
 	case c.mayBeSetting, kind == stats.Sum, kind == stats.StandardError,
-		kind == stats.Deviation && fits(t.samples, stats.Statistic{Kind: stats.StandardError}),
-		c.isImplied && (fits(t.samples, stats.Median) || fits(t.samples, stats.Statistic{Kind: stats.Minimum})),
-		kind == stats.Percentile && t.mayBeEstimate(c):
+		kind == stats.Deviation && fits(m.samples, stats.Statistic{Kind: stats.StandardError}),
+		c.isImplied && (fits(m.samples, stats.Median) || fits(m.samples, stats.Statistic{Kind: stats.Minimum})),
+		kind == stats.Percentile && m.mayBeEstimate(c):
 		return true
 	}
-	// The rest takes time in proportion to the samples, so it is done only so often. After that the doubt stands.
-	if t.doubts++; t.doubts > mostTried {
+	// The remaining tests take time in proportion to the samples, so they run a limited number of times. After that, the
+	// statement gets the benefit of the doubt.
+	if m.searches++; m.searches > maxTried {
 		return true
 	}
-	for subset := range t.subsets() {
+	for subset := range m.subsets() {
 		if fits(subset, c.statistic) {
 			return true
 		}
 	}
-	// What depends on every sample has shown that none was dropped.
-	if !t.hasWitnessOfAll() {
-		for values := range shortened(t.values()) {
-			if fits(&samples{Samples: stats.Of(values), rounding: t.rounding}, c.statistic) {
+	// If a statistic that depends on every sample agrees, then no sample was dropped.
+	if !m.confirmsAllSamples() {
+		for values := range shortened(m.values()) {
+			if fits(&samples{Samples: stats.Of(values), rounding: m.rounding}, c.statistic) {
 				return true
 			}
 		}
 	}
-	return c.statistic.Kind == stats.Mean && slices.ContainsFunc(t.otherMeans(), func(mean float64) bool {
-		return fits(&samples{Samples: stats.Of([]float64{mean}), rounding: t.rounding}, c.statistic)
+	return c.statistic.Kind == stats.Mean && slices.ContainsFunc(m.otherMeans(), func(mean float64) bool {
+		return fits(&samples{Samples: stats.Of([]float64{mean}), rounding: m.rounding}, c.statistic)
 	})
 }
 
-// mayBeEstimate is true of a percentile that lies between the usual definitions, or as near as a histogram's does.
-func (t *tie) mayBeEstimate(c comparison) bool {
+// mayBeEstimate reports whether a percentile lies between those of the usual definitions, or within the 1% error of a
+// histogram.
+func (m *match) mayBeEstimate(c comparison) bool {
 	const bucket = 0.01
-	values, stated := t.Values(c.statistic), t.stated(c).Value/t.factor
+	values, stated := m.Values(c.statistic), m.stated(c).Value/m.factor
 	margin := float64(bucket * math.Abs(stated))
 	return slices.Min(values)-margin <= stated && stated <= slices.Max(values)+margin
 }
@@ -73,7 +76,7 @@ func (s *samples) subsets() iter.Seq[*samples] {
 	}
 }
 
-// withoutZeros leaves out the zeros that failed requests leave behind. It gives nil where there are none.
+// withoutZeros leaves out the zeros that failed requests leave behind. It returns nil where there are none.
 func (s *samples) withoutZeros() *samples {
 	if s.nonzero == nil && s.smallest == 0 && s.largest > 0 && s.rounding > 0 {
 		nodes := s.column.table.source.Nodes
@@ -84,7 +87,8 @@ func (s *samples) withoutZeros() *samples {
 	return s.nonzero
 }
 
-// shortened yields the values without a warm-up, without the last one, and without the extremes. Each is valid until the next.
+// shortened yields the values without the warm-up runs, without the last run, and without the extremes. Each slice is
+// valid until the next is yielded.
 func shortened(values []float64) iter.Seq[[]float64] {
 	return func(yield func([]float64) bool) {
 		n, sorted := len(values), slices.Clone(values)
@@ -104,7 +108,8 @@ func shortened(values []float64) iter.Seq[[]float64] {
 	}
 }
 
-// otherMeans gives the harmonic mean, and those that are weighted by each other column. A ratio of totals is one of them.
+// otherMeans returns the harmonic mean, and the means weighted by each other column. A ratio of totals is such a
+// weighted mean.
 func (s *samples) otherMeans() []float64 {
 	t := s.column.table
 	nodes := t.source.Nodes
@@ -116,7 +121,7 @@ func (s *samples) otherMeans() []float64 {
 		return sum / total
 	}
 	means := []float64{meanBy(func(c cell) float64 { return 1 / nodes[c.node].Value })}
-	for _, other := range t.columns[:min(len(t.columns), mostTried)] {
+	for _, other := range t.columns[:min(len(t.columns), maxTried)] {
 		if other == s.column || !other.hasNumbers {
 			continue
 		}
@@ -125,7 +130,7 @@ func (s *samples) otherMeans() []float64 {
 	return slices.DeleteFunc(means, func(mean float64) bool { return math.IsNaN(mean) || math.IsInf(mean, 0) })
 }
 
-// numberAt gives 0 for a row without a number.
+// numberAt returns 0 for a row without a number.
 func (c *column) numberAt(row int32) float64 {
 	i, ok := slices.BinarySearchFunc(c.cells, row, func(c cell, row int32) int { return int(c.row - row) })
 	if !ok || c.table.source.Nodes[c.cells[i].node].Kind == data.Text {
@@ -134,7 +139,7 @@ func (c *column) numberAt(row int32) float64 {
 	return c.table.source.Nodes[c.cells[i].node].Value
 }
 
-// mayLeaveOut reports whether the file speaks of samples that count less than others, or not at all.
+// mayLeaveOut reports whether the file mentions samples that are weighted, trimmed or excluded.
 func (src *source) mayLeaveOut() bool {
 	if src.leavesOut == nil {
 		src.leavesOut = new(slices.ContainsFunc(src.Texts, func(text string) bool {
