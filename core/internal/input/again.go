@@ -14,9 +14,10 @@ import (
 	"github.com/assay-verify/assay/core/internal/input/unpack"
 )
 
-// Again reads some files once more, several at a time.
+// Again reads some files once more. It calls visit for several of them at once.
 func (r *Reader) Again(ctx context.Context, files []*File, visit func(*File, io.Reader) error) error {
-	// Links share one content, which an archive can give only once in a pass. A small one is held for all of them.
+	// Links to one file share its content, which an archive yields only once in a pass. A small content is buffered and
+	// given to all of them. A large one takes a pass for each.
 	for sharers := byContent(files); len(sharers) > 0; {
 		var mu sync.Mutex
 		wereHeld := map[int]bool{}
@@ -52,6 +53,7 @@ func (r *Reader) Again(ctx context.Context, files []*File, visit func(*File, io.
 	return nil
 }
 
+// largestShared is the largest content that Again buffers. Every worker may hold one at the same time.
 const largestShared = 8 << 20
 
 func byContent(files []*File) map[int][]*File {
@@ -62,7 +64,7 @@ func byContent(files []*File) map[int][]*File {
 	return sharers
 }
 
-// Digests takes the files' digests of further algorithms, and the SHA-256 where the first read did not.
+// Digests computes the wanted digests of some files, and their SHA-256 if the first read did not.
 func (r *Reader) Digests(ctx context.Context, wanted map[*File][]digest.Algorithm) error {
 	wanted, err := r.askHost(wanted)
 	if err != nil {

@@ -3,8 +3,9 @@ package input
 import "github.com/assay-verify/assay/core/internal/input/lanes"
 
 const (
+	// largestBatched separates the small files, which are copied into a batch, from those that are hashed as streams.
 	largestBatched = 64 << 10
-	// filesPerLane is enough for files of mixed sizes to even out, and few enough to stay in the cache.
+	// filesPerLane is large enough to balance files of mixed sizes, and small enough for a batch to stay in the cache.
 	filesPerLane = 4
 )
 
@@ -33,7 +34,7 @@ func (b *batch) add(file *File, content []byte) {
 	b.padded, b.files, b.pieces = b.padded[:len(b.padded)+len(whole)], append(b.files, file), append(b.pieces, lanes.Piece{State: state, Blocks: whole})
 }
 
-// flush gives the files their digests.
+// flush hashes the batch, and sets each file's SHA256.
 func (b *batch) flush() {
 	if len(b.files) == 0 {
 		return

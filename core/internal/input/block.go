@@ -8,12 +8,13 @@ import (
 	"sync/atomic"
 )
 
-// blockSize is the same on every host, so that a long text is cut at the same places.
+// blockSize is the same on every platform, so that a long text is cut at the same places everywhere.
 const blockSize = 1 << 20
 
 type block = [blockSize]byte
 
-// MostReaders is the most workers that read by default. Each holds a block or two, so memory would otherwise grow with the cores.
+// MostReaders is the default limit on reading workers. Each holds a block or two, so without it memory would grow with
+// the number of cores.
 const MostReaders = 8
 
 // A blockPool keeps blocks for reuse. A sync.Pool would keep one on every core where a worker ever ran.
@@ -65,16 +66,16 @@ func fill(r io.Reader, p []byte) (data []byte, atEnd bool, err error) {
 	return p[:n], false, err
 }
 
-// streams counts the calls of eachBlock that are under way, since they share the process's cores.
+// streams counts the running calls of eachBlock in the whole process, since they share its cores.
 var streams atomic.Int64
 
-// eachBlock hands the rest of a file to use, until that fails.
+// eachBlock calls use with each remaining block of a file, and stops at the first error.
 func eachBlock(path string, r io.Reader, use func([]byte) error) (err error) {
 	defer streams.Add(-1)
-	// Without a core to spare, reading ahead only pushes the block out of the cache before its use.
-	// It also takes more blocks, so only a few files may do it at once.
-	const mostAhead = 2
-	if streams.Add(1) <= int64(min(runtime.GOMAXPROCS(0)/2, mostAhead)) {
+	// Without a spare core, reading ahead only evicts the block from the cache before it is used. It also takes more
+	// blocks, so only a few files may do it at once.
+	const maxAhead = 2
+	if streams.Add(1) <= int64(min(runtime.GOMAXPROCS(0)/2, maxAhead)) {
 		return eachBlockAhead(path, r, use)
 	}
 	b := blocks.get()

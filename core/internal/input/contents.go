@@ -10,15 +10,17 @@ import (
 // Contents is what the first read found. Each list is sorted by path.
 type Contents struct {
 	Files []*File
-	// Aside holds litter and the files of .git, which belong to the bundle only where a claim names them.
+	// Aside holds system files such as .DS_Store, and the files in .git. They belong to the bundle only if a claim names
+	// them.
 	Aside []*File
 	// Links holds the symbolic links and the devices. A link to a file of the bundle is among the files too.
 	Links []Link
-	// Hollow names devices, and links that lead to no file of the bundle.
+	// Hollow names the entries without content: devices, and links that lead to no file of the bundle.
 	Hollow []string
 }
 
-// LeftOut names all that is no part of the bundle, and a .git folder only once. Some files that were set aside were admitted after all.
+// LeftOut returns the paths that are not part of the bundle, with a .git folder listed once. admitted holds the files of
+// Aside that a claim has named.
 func (c *Contents) LeftOut(admitted map[*File]bool) []string {
 	names := slices.Clone(c.Hollow)
 	for _, f := range c.Aside {

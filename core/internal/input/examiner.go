@@ -21,17 +21,17 @@ type Head struct {
 	Bytes []byte
 }
 
-// Examination is what a later stage wants of a text. Where Examine is nil, the file is only hashed.
+// Examination is what a later stage wants to do with a text. If Examine is nil, the file is only hashed.
 type Examination struct {
 	// Examine is given the whole text, or each piece of it.
 	Examine func(*syntax.Source) error
 	// Done is called after the last of the text was examined.
 	Done func() error
-	// NeedsWhole is asked of a long text. Where it says no, the text is cut, and never held whole.
+	// NeedsWhole is called for a long text. If it returns false, the text is examined in pieces and never held whole.
 	NeedsWhole func() bool
 }
 
-// An examiner is given a text file's bytes in order, and then told that they are all.
+// An examiner receives a text file's bytes in order, and then a call of finish.
 type examiner interface {
 	write(data []byte) error
 	finish() error

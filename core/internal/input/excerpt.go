@@ -23,8 +23,8 @@ type Excerpt struct {
 	Value *Value `json:"value,omitempty"`
 }
 
-// Excerpt gives up to count lines from the line first on, numbered as a report numbers them.
-// It also gives the sought value, unless that has no column.
+// Excerpt returns up to count lines, starting at line first, which is counted as in a report. If sought has a column, it
+// also returns the value there.
 func (r *Reader) Excerpt(ctx context.Context, f *File, first, count int, sought Sought) (Excerpt, error) {
 	excerpt := Excerpt{FirstLine: first, Lines: []string{}}
 	if !f.IsText {
@@ -70,7 +70,7 @@ func (r *Reader) Excerpt(ctx context.Context, f *File, first, count int, sought 
 	return excerpt, err
 }
 
-// startOfLine reads a whole line, and keeps blocks of it until it has the wanted number of bytes.
+// startOfLine consumes a whole line, and returns at least its first wanted bytes.
 func startOfLine(lines *bufio.Reader, wanted int) (string, error) {
 	var kept strings.Builder
 	for isFirst := true; ; isFirst = false {

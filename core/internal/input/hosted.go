@@ -9,8 +9,8 @@ import (
 	"github.com/assay-verify/assay/core/internal/input/digest"
 )
 
-// askHost takes the digests that the host has its own means for, and gives what is left to read.
-// It goes on after a failure, so that a host learns in one try of all that is wanted.
+// askHost gets the digests that the host can supply without a read, and returns the files that must still be read. It
+// continues after a failure, so that the host learns in one call of every digest that is needed.
 func (r *Reader) askHost(wanted map[*File][]digest.Algorithm) (left map[*File][]digest.Algorithm, err error) {
 	left = maps.Clone(wanted)
 	var first *File

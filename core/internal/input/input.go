@@ -1,5 +1,7 @@
-// Package input reads a bundle's bytes. The first read gives each file's SHA-256, and
-// shows each text to the later stages. Further reads visit only the files that those ask for.
+// Package input reads a bundle's bytes. The first read computes each file's SHA-256, and passes each text to the later
+// stages. Further reads visit only the files that those stages ask for.
+//
+// "The host" is the program that calls the core and supplies the files: the command, the page or the service.
 package input
 
 import (
@@ -24,11 +26,13 @@ type Reader struct {
 	Bundle *unpack.Bundle
 	// Nesting is the deepest that a document's tree may be.
 	Nesting int
-	// NewSHA256 is nil where no digests are wanted. The first read then stops at the start of a file that is not examined.
+	// NewSHA256 is nil if no digests are wanted. The first read then reads only the start of a file that is not
+	// examined.
 	NewSHA256 func() hash.Hash
-	// Kernel, unless it is nil, takes the first read's digests several at a time.
+	// Kernel, unless it is nil, lets the first read hash several files at once on one core.
 	Kernel *lanes.Kernel
-	// SharingCores is how many workers share large files between their lanes. At 0, each has only one file open.
+	// SharingCores is how many workers share the hashing of large files. If it is 0, each worker has one file open at a
+	// time.
 	SharingCores int
 }
 
@@ -36,7 +40,7 @@ type Reader struct {
 func (r *Reader) First(ctx context.Context, plan func(Head) Examination) (*Contents, error) {
 	var mu sync.Mutex
 	var found []*File // by content
-	litter := map[int]bool{}
+	systemFiles := map[int]bool{}
 	outsideGit := func(m unpack.Member) bool { return !unpack.InGit(m.Path) }
 	if r.SharingCores > 1 {
 		r.Bundle.StartWithLarge(largestBatched)
@@ -50,12 +54,12 @@ func (r *Reader) First(ctx context.Context, plan func(Head) Examination) (*Conte
 		}
 		large.join()
 		return unpack.Visitor{Finish: w.finish, Visit: recovering(func(m unpack.Member) error {
-			file, isLitter, err := w.visit(ctx, m)
+			file, isSystemFile, err := w.visit(ctx, m)
 			mu.Lock()
 			defer mu.Unlock()
 			found = append(found, make([]*File, max(m.Index+1-len(found), 0))...)
-			if found[m.Index] = file; isLitter {
-				litter[m.Index] = true
+			if found[m.Index] = file; isSystemFile {
+				systemFiles[m.Index] = true
 			}
 			return err
 		})}
@@ -64,7 +68,7 @@ func (r *Reader) First(ctx context.Context, plan func(Head) Examination) (*Conte
 		return nil, err
 	}
 
-	entries := r.Bundle.Layout(func(index int) bool { return litter[index] })
+	entries := r.Bundle.Layout(func(index int) bool { return systemFiles[index] })
 	contents, isTaken := &Contents{Files: make([]*File, 0, len(entries))}, make([]bool, len(found))
 	slices.SortFunc(entries, func(a, b unpack.Entry) int { return strings.Compare(a.Path, b.Path) })
 	for i, entry := range entries {
@@ -88,7 +92,7 @@ func (r *Reader) First(ctx context.Context, plan func(Head) Examination) (*Conte
 		switch {
 		case entry.Content < 0:
 			contents.Hollow = append(contents.Hollow, entry.Path)
-		case !wasRead || litter[entry.Content]:
+		case !wasRead || systemFiles[entry.Content]:
 			file.WasLeftOut, contents.Aside = true, append(contents.Aside, file)
 		default:
 			contents.Files = append(contents.Files, file)
@@ -103,7 +107,7 @@ func (r *Reader) Source(ctx context.Context, f *File, content io.Reader) (*synta
 	return syntax.ParseContext(ctx, path.Base(f.Path), text.Decode(data), r.Nesting), err
 }
 
-// ArchiveDigests gives the digests of the archive that holds the bundle, or nil for a folder.
+// ArchiveDigests returns the digests of the archive that holds the bundle, or nil for a folder.
 func (r *Reader) ArchiveDigests(ctx context.Context, algorithms []digest.Algorithm) (map[digest.Algorithm]string, error) {
 	archive := r.Bundle.Archive()
 	if archive == nil || len(algorithms) == 0 {

@@ -10,8 +10,8 @@ import (
 	"github.com/assay-verify/assay/core/internal/phrase"
 )
 
-// Member offers one file of the bundle as a host would, so that it can be opened as an archive. A zip
-// is not read from front to back, so a file that is itself compressed in an archive is held in memory.
+// Member returns one file of the bundle as an input of its own, so that it can be opened as an archive. A zip needs
+// random access, so a file that is compressed inside another archive is held in memory, up to largestHeld bytes.
 func (r *Reader) Member(ctx context.Context, f *File, largestHeld int64) (member bundle.File, err error) {
 	name := path.Base(f.Path)
 	if open := r.Bundle.RandomAccess(f.Content); open != nil {

@@ -8,22 +8,22 @@ import (
 	"github.com/assay-verify/assay/core/internal/input/unpack"
 )
 
-// recoverInto is deferred. It turns a panic into an error that names the file, since a
-// panic in a worker would end the host's whole process.
+// recoverInto must be deferred. It turns a panic into an error that names the file, since a panic in a worker would end
+// the whole process.
 func recoverInto(err *error, path string) {
 	if cause := recover(); cause != nil {
 		*err = fmt.Errorf("%s cannot be examined: internal error: %v", path, cause)
 	}
 }
 
-// recoverHost is [recoverInto] for a call to the host. Package bundle adds the file's name to every such error.
+// recoverHost is [recoverInto] for a call to the host. Package unpack adds the file's name to the error.
 func recoverHost(err *error) {
 	if cause := recover(); cause != nil {
 		*err = fmt.Errorf("internal error: %v", cause)
 	}
 }
 
-// recovering gives a visitor that does not panic.
+// recovering wraps a visitor so that its panics become errors.
 func recovering(visit func(unpack.Member) error) func(unpack.Member) error {
 	return func(m unpack.Member) (err error) {
 		defer recoverInto(&err, m.Path)
@@ -31,8 +31,8 @@ func recovering(visit func(unpack.Member) error) func(unpack.Member) error {
 	}
 }
 
-// Guard turns the host's panics into errors for the files that may be an archive.
-// An archive is opened, listed and closed outside of any member's visit.
+// Guard turns panics in the host's Open, ReadAt and Close into errors, for the files that may be an archive. An archive
+// is opened, listed and closed outside any visit, where recovering does not apply.
 func Guard(in bundle.Input) bundle.Input {
 	if !in.Loose {
 		return in

@@ -9,43 +9,43 @@ import (
 	"github.com/assay-verify/assay/core/internal/input/unpack"
 )
 
-// These bound the open files. A zip may have fewer, since each of its members holds buffers and a decoder.
-const mostFileStreams, mostMemberStreams = 64, 24
+// These limit the open files. The limit is lower for a zip, since each open member holds buffers and a decoder.
+const maxFileStreams, maxMemberStreams = 64, 24
 
-// largestPatient is the largest stream that waits for the lanes to fill. A larger one also gets a turn
-// after each small file, since it would otherwise be left to the end, with the other cores idle.
-const largestPatient = 16 << 20
+// largestDelayed is the largest stream that waits until the lanes are full. A larger one also gets a turn after each
+// small file, since it would otherwise be left to the end, with the other cores idle.
+const largestDelayed = 16 << 20
 
-// A scheduler shares the large files that are only hashed between the workers' lanes. In a turn, a worker takes
-// its share of the waiting streams, hashes a piece of each, and puts back those that go on. So cores are filled
-// before lanes are, and a stream that waits holds no buffer.
+// A scheduler distributes the large files that only need hashing over the workers' lanes (see package lanes). In one
+// turn, a worker takes its share of the waiting streams, hashes a piece of each, and puts back the unfinished ones. So
+// all cores get work before any core fills its lanes, and a waiting stream holds no buffer.
 //
-// A worker sleeps only in drain, while no stream waits and another worker is busy. That one wakes it.
-// The nil scheduler takes no file.
+// A worker sleeps only in drain, while no stream is waiting and another worker is busy. That worker wakes it. A nil
+// scheduler takes no files.
 type scheduler struct {
 	kernel *lanes.Kernel
 	cores  int
-	// room is how many streams fill every lane.
-	room int
+	// capacity is the number of streams that fills every lane.
+	capacity int
 
 	mu      sync.Mutex
 	changed sync.Cond
 	waiting []*stream
-	// open counts the streams, waiting or held, and holders the workers that are in a turn.
-	open, holders int
-	// visitors counts the workers that may still bring a stream.
+	// open counts all streams, and hashing the workers that are in a turn.
+	open, hashing int
+	// visitors counts the workers that may still add a stream.
 	visitors int
 }
 
 func newScheduler(kernel *lanes.Kernel, cores int, isArchive bool) *scheduler {
-	mostStreams := mostFileStreams
+	maxStreams := maxFileStreams
 	if isArchive {
-		mostStreams = mostMemberStreams
+		maxStreams = maxMemberStreams
 	}
-	if kernel == nil || cores == 0 || cores*kernel.Fewest > mostStreams {
+	if kernel == nil || cores == 0 || cores*kernel.Fewest > maxStreams {
 		return nil
 	}
-	s := &scheduler{kernel: kernel, cores: cores, room: min(cores*kernel.Lanes, mostStreams)}
+	s := &scheduler{kernel: kernel, cores: cores, capacity: min(cores*kernel.Lanes, maxStreams)}
 	s.changed.L = &s.mu
 	return s
 }
@@ -64,7 +64,8 @@ func (s *scheduler) join() {
 	s.visitors++
 }
 
-// offer follows each visit, with the stream that it left open, or nil. It returns once there is room for another.
+// offer is called after each visit, with the stream that the visit left open, or nil. It hashes until there is room for
+// another.
 func (s *scheduler) offer(ctx context.Context, opened *stream) (err error) {
 	if s == nil {
 		return nil
@@ -74,16 +75,16 @@ func (s *scheduler) offer(ctx context.Context, opened *stream) (err error) {
 	if opened != nil {
 		s.waiting, s.open = append(s.waiting, opened), s.open+1
 		s.changed.Broadcast()
-	} else if slices.ContainsFunc(s.waiting, func(each *stream) bool { return each.file.Size > largestPatient }) {
+	} else if slices.ContainsFunc(s.waiting, func(each *stream) bool { return each.file.Size > largestDelayed }) {
 		err = s.turn(ctx, false)
 	}
-	for err == nil && s.open >= s.room && len(s.waiting) > 0 {
+	for err == nil && s.open >= s.capacity && len(s.waiting) > 0 {
 		err = s.turn(ctx, false)
 	}
 	return err
 }
 
-// drain follows a worker's last visit. It takes turns until no stream is left, or can come.
+// drain is called after a worker's last visit. It hashes until no stream is left and no worker can add one.
 func (s *scheduler) drain(ctx context.Context) (err error) {
 	if s == nil {
 		return nil
@@ -102,16 +103,16 @@ func (s *scheduler) drain(ctx context.Context) (err error) {
 	return err
 }
 
-// turn is called with the lock held and a stream waiting, and gives up the lock while it works.
+// turn must be called with the lock held and a stream waiting. It releases the lock while it hashes.
 func (s *scheduler) turn(ctx context.Context, isDraining bool) (err error) {
-	free := max(s.cores-s.holders, 1)
+	free := max(s.cores-s.hashing, 1)
 	share := min((len(s.waiting)+free-1)/free, s.kernel.Lanes)
 	isAlone := share < s.kernel.Fewest || s.open <= s.cores
 	if isAlone {
 		share = 1
 	}
 	held := append(make([]*stream, 0, lanes.Most), s.waiting[:share]...)
-	s.waiting, s.holders = slices.Delete(s.waiting, 0, share), s.holders+1
+	s.waiting, s.hashing = slices.Delete(s.waiting, 0, share), s.hashing+1
 	s.mu.Unlock()
 	defer func() {
 		s.mu.Lock()
@@ -120,13 +121,14 @@ func (s *scheduler) turn(ctx context.Context, isDraining bool) (err error) {
 			closeAll(held)
 			held = nil
 		}
-		s.waiting, s.open, s.holders = append(s.waiting, held...), s.open-share+len(held), s.holders-1
+		s.waiting, s.open, s.hashing = append(s.waiting, held...), s.open-share+len(held), s.hashing-1
 		s.changed.Broadcast()
 	}()
-	if isAlone && isDraining { // no company is likely to come
+	if isAlone && isDraining { // no other stream is likely to arrive
 		return held[0].finishAlone(ctx)
 	}
-	// Several pieces make a turn, so that a stream seldom moves to another core. A lane that is free ends it.
+	// A turn is several pieces long, so that a stream seldom moves to another core. It ends early when a lane falls
+	// free.
 	const piecesPerTurn = 8
 	for range piecesPerTurn {
 		if err := advance(s.kernel, held); err != nil || slices.ContainsFunc(held, (*stream).isClosed) {

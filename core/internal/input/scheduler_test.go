@@ -52,13 +52,13 @@ func readFirst(ctx context.Context, in bundle.Input, kernel *lanes.Kernel, cores
 }
 
 func TestFilesOfMixedSizesGetTheirOwnDigests(t *testing.T) {
-	sizes := []int{largestPatient + 1, blockSize, blockSize + 1}
+	sizes := []int{largestDelayed + 1, blockSize, blockSize + 1}
 	for _, edge := range []int{9, text.HeadSize, largestBatched, 2 * pieceSize, 5 * pieceSize} {
 		for _, off := range []int{-9, -8, -1, 0, 1, 55, 56, 64} {
 			sizes = append(sizes, edge+off)
 		}
 	}
-	noise := make([]byte, largestPatient+len(sizes))
+	noise := make([]byte, largestDelayed+len(sizes))
 	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
 	rand.New(rand.NewPCG(1, 1)).Shuffle(len(sizes), func(i, j int) { sizes[i], sizes[j] = sizes[j], sizes[i] })
 
@@ -71,7 +71,7 @@ func TestFilesOfMixedSizesGetTheirOwnDigests(t *testing.T) {
 			name = fmt.Sprint(i, ".txt")
 		}
 		folder.Files, want[name] = append(folder.Files, unpack.InMemory(name, data)), fmt.Sprintf("%x", sha256.Sum256(data))
-		if size > largestPatient {
+		if size > largestDelayed {
 			continue
 		}
 		member, err := zipWriter.CreateHeader(&zip.FileHeader{Name: name, Method: []uint16{zip.Store, zip.Deflate}[i%2]})
@@ -113,7 +113,7 @@ func TestFilesOfMixedSizesGetTheirOwnDigests(t *testing.T) {
 type watchedHost struct {
 	open, bytesRead atomic.Int64
 	mu              sync.Mutex
-	mostOpen        int
+	maxOpen         int
 	onRead          func(name string, offset int64) error
 	onClose         func(name string) error
 }
@@ -129,7 +129,7 @@ func (h *watchedHost) offer(count int, size int64) (in bundle.Input) {
 		in.Files = append(in.Files, bundle.File{Path: name, Size: size, Open: func() (bundle.Content, error) {
 			h.mu.Lock()
 			defer h.mu.Unlock()
-			h.mostOpen = max(h.mostOpen, int(h.open.Add(1)))
+			h.maxOpen = max(h.maxOpen, int(h.open.Add(1)))
 			return watchedFile{h, name}, nil
 		}})
 	}
@@ -213,7 +213,7 @@ func TestOnlySharingOpensMoreFilesThanWorkers(t *testing.T) {
 				least, most = kernel.Lanes, cores*kernel.Lanes+cores-1
 			}
 			_, err := readFirst(t.Context(), host.offer(60, 2*pieceSize), kernel, cores, sharingCores)
-			if got := host.mostOpen; err != nil || got < least || got > most {
+			if got := host.maxOpen; err != nil || got < least || got > most {
 				t.Errorf("sharing %d: got %v, with %d files open at once", sharingCores, err, got)
 			}
 		}

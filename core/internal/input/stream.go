@@ -26,17 +26,17 @@ func newStream(path string, file *File, content io.Reader, closer io.Closer) *st
 // pieceSize lets a piece for each of eight lanes stay in the core's cache between reading and hashing. More lanes get half as much.
 const pieceSize = 64 << 10
 
-// advance hashes the next piece of each stream. One that ends is closed, and its file has the digest.
+// advance hashes the next piece of each stream. It closes a stream that ends, and sets its file's SHA256.
 func advance(kernel *lanes.Kernel, held []*stream) error {
-	room := blocks.get()
-	defer blocks.put(room)
+	buffer := blocks.get()
+	defer blocks.put(buffer)
 	pieces := make([]lanes.Piece, len(held), lanes.Most)
 	size := pieceSize
 	if len(held) > lanes.Most/2 {
 		size /= 2
 	}
 	for i, s := range held {
-		data, err := s.next(room[i*(size+lanes.Padding):][:size])
+		data, err := s.next(buffer[i*(size+lanes.Padding):][:size])
 		if err != nil {
 			return err
 		}
@@ -51,9 +51,9 @@ func advance(kernel *lanes.Kernel, held []*stream) error {
 	return nil
 }
 
-func (s *stream) next(room []byte) (data []byte, err error) {
+func (s *stream) next(buffer []byte) (data []byte, err error) {
 	defer recoverInto(&err, s.path)
-	data, atEnd, err := fill(s.content, room)
+	data, atEnd, err := fill(s.content, buffer)
 	if atEnd {
 		return s.state.Pad(data), s.close()
 	}

@@ -16,10 +16,10 @@ type Value struct {
 	After  string `json:"after"`
 }
 
-// Sought is where a value starts. The column counts code points from 1.
+// Sought is the position of a value in a file. The column counts code points from 1.
 type Sought struct {
 	Line, Column int
-	// Field is set where rows start there. Its name then stands in for the many values.
+	// Field is set if the position is the start of some rows. The field's name is then highlighted instead of one value.
 	Field string
 }
 
@@ -28,7 +28,7 @@ var (
 	numberStart  = regexp.MustCompile(`^-?\.?\d`)
 )
 
-// valueIn gives nil where the line is shorter, or the value lies in a secret.
+// valueIn returns the sought value in its line, or nil if the line is too short or the value is part of a secret.
 func (s Sought) valueIn(line string) *Value {
 	const context = 160
 	start := 0
@@ -36,7 +36,8 @@ func (s Sought) valueIn(line string) *Value {
 		_, size := utf8.DecodeRuneInString(line[start:])
 		start += size
 	}
-	// Masking moves the columns, and a part of a secret is not recognised by itself.
+	// Redacting shifts the columns, and half a secret is not recognised. So the part before the value is redacted on its
+	// own, and must be a prefix of the redacted line.
 	before := secret.Redact(line[:start])
 	rest, isOutsideSecret := strings.CutPrefix(secret.Redact(line), before)
 	if !isOutsideSecret || rest == "" {
@@ -52,7 +53,7 @@ func (s Sought) valueIn(line string) *Value {
 	return &Value{phrase.Valid(endOf(before, context)), phrase.Valid(value), phrase.Valid(phrase.Clip(rest[len(value):], context))}
 }
 
-// indexOfName finds a name that is no part of a longer one, or gives -1.
+// indexOfName returns the index of a name as a whole word in text, or -1.
 func indexOfName(text, name string) int {
 	found := regexp.MustCompile(`(?:^|[^\pL\pN_])(` + regexp.QuoteMeta(phrase.Valid(name)) + `)(?:$|[^\pL\pN_])`).FindStringSubmatchIndex(text)
 	if found == nil {
@@ -61,7 +62,7 @@ func indexOfName(text, name string) int {
 	return found[2]
 }
 
-// endOf gives at most so many characters from the end of s.
+// endOf returns at most so many characters from the end of s.
 func endOf(s string, most int) string {
 	start := len(s)
 	for ; most > 0 && start > 0; most-- {

@@ -21,12 +21,12 @@ type worker struct {
 	*Reader
 	hash hash.Hash
 	plan func(Head) Examination
-	// A file that goes to one of these has its digest only once every worker has finished.
+	// A file that is passed to one of these gets its digest only when every worker has finished.
 	small batch
 	large *scheduler
 }
 
-func (w *worker) visit(ctx context.Context, m unpack.Member) (file *File, isLitter bool, err error) {
+func (w *worker) visit(ctx context.Context, m unpack.Member) (file *File, isSystemFile bool, err error) {
 	opened, err := m.Open()
 	if err != nil {
 		return nil, false, err
@@ -53,18 +53,18 @@ func (w *worker) visit(ctx context.Context, m unpack.Member) (file *File, isLitt
 		return nil, false, err
 	}
 	file = &File{Size: m.Size, IsText: text.Is(head), IsCompressed: compression.Of(head) != nil, Archive: unpack.KindOf(m.Path, head)}
-	isLitter = unpack.IsLitter(m.Path, head)
+	isSystemFile = unpack.IsSystemFile(m.Path, head)
 	var examine examiner
-	if !isLitter {
+	if !isSystemFile {
 		examine = w.examinerFor(ctx, Head{m.Index, path.Base(m.Path), m.Size, file.IsText, head[:min(len(head), text.HeadSize)]})
 	}
 	if examine == nil && !w.hashes(m) {
 		file.SHA256, err = w.digestOf(m)
-		return file, isLitter, err
+		return file, isSystemFile, err
 	}
 	if examine == nil && mayShare {
 		rest = newStream(m.Path, file, io.MultiReader(bytes.NewReader(bytes.Clone(head)), content), opened)
-		return file, isLitter, nil
+		return file, isSystemFile, nil
 	}
 
 	if !atEnd && len(head) < blockSize {
@@ -76,7 +76,7 @@ func (w *worker) visit(ctx context.Context, m unpack.Member) (file *File, isLitt
 	}
 	if w.hashes(m) && atEnd && w.small.takes(head) {
 		w.small.add(file, head)
-		return file, isLitter, consume(m.Path, head, atEnd, content, nil, examine)
+		return file, isSystemFile, consume(m.Path, head, atEnd, content, nil, examine)
 	}
 	var sum hash.Hash
 	if w.hashes(m) {
@@ -87,7 +87,7 @@ func (w *worker) visit(ctx context.Context, m unpack.Member) (file *File, isLitt
 		return nil, false, err
 	}
 	file.SHA256, err = w.digestOf(m)
-	return file, isLitter, err
+	return file, isSystemFile, err
 }
 
 func (w *worker) finish(ctx context.Context) error {
@@ -130,7 +130,7 @@ func (w *worker) digestOf(m unpack.Member) (string, error) {
 	return hex.EncodeToString(sum[:]), err
 }
 
-// examinerFor gives nil for a file that is only hashed.
+// examinerFor returns nil for a file that is only hashed.
 func (w *worker) examinerFor(ctx context.Context, head Head) examiner {
 	switch wanted := w.plan(head); {
 	case wanted.Examine == nil:

@@ -15,7 +15,7 @@ func (s *Source) IsNamedJSON() bool {
 	return slices.Contains([]string{".json", ".jsonl", ".ndjson"}, s.Extension())
 }
 
-// ResemblesJSON judges by the name and by how the text starts.
+// ResemblesJSON reports whether the file's name or the start of its text suggests JSON.
 func (s *Source) ResemblesJSON() bool {
 	start := strings.TrimLeft(s.Text, whitespace)
 	if s.IsNamedJSON() || start == "" {
@@ -29,12 +29,12 @@ func (s *Source) ResemblesJSON() bool {
 	return ok && strings.HasPrefix(strings.TrimLeft(inside, whitespace), `"`)
 }
 
-// Record is one JSON value of a text. After an error, Root holds what came before that.
+// Record is one JSON value of a text. After an error, Root holds the part before the error.
 type Record struct {
 	Root tree.Node
 	Line int
 	Err  *tree.SyntaxError
-	// Text is the value as written, and Offset where that starts in the source. A built tree has neither.
+	// Text is the value as written, and Offset is where it starts in the source. They are unset for YAML and TOML.
 	Text   string
 	Offset int
 	rest   string
@@ -47,19 +47,19 @@ func (s *Source) Records() iter.Seq[Record] {
 		if r == nil {
 			r = s.recordAt(s.Text, s.FirstLine, false)
 		}
-		// A bad record may run on through many lines, each of which is then tried again.
-		// Past some, a record has to end on its line, or the time would be quadratic.
-		const mostRunningOn = 100
+		// A bad record may be parsed through many lines before it fails, and each of those lines is then tried again.
+		// After this many bad records, each must end on its own line, or the time would be quadratic.
+		const maxRunningOn = 100
 		for bad := 0; r != nil && !s.Cancelled() && yield(*r); {
 			if r.Err != nil {
 				bad++
 			}
-			r = s.recordAt(r.rest, r.Line+strings.Count(r.Text, "\n"), bad > mostRunningOn)
+			r = s.recordAt(r.rest, r.Line+strings.Count(r.Text, "\n"), bad > maxRunningOn)
 		}
 	}
 }
 
-// recordAt parses the value that the rest of the text starts with. It gives nil at the end.
+// recordAt parses the value that the rest of the text starts with. It returns nil at the end.
 func (s *Source) recordAt(rest string, line int, byLine bool) *Record {
 	start := strings.TrimLeft(rest, whitespace)
 	if start == "" {
@@ -80,7 +80,8 @@ func (s *Source) recordAt(rest string, line int, byLine bool) *Record {
 	return r
 }
 
-// nextRecord gives what follows a bad value: the next line, where each line is a record, and otherwise nothing.
+// nextRecord returns the text after a bad value. That is the next line on if each line is a record, and otherwise
+// nothing.
 func nextRecord(text string) string {
 	if first, others, _ := strings.Cut(text, "\n"); len(strings.TrimSpace(first)) > 1 && strings.HasPrefix(others, "{") {
 		return others
@@ -88,7 +89,7 @@ func nextRecord(text string) string {
 	return ""
 }
 
-// built gives the tree that was built from the text as a record.
+// built finishes a tree that was built from another syntax, and returns it as a record.
 func (s *Source) built(builder *tree.Builder) *Record {
 	root, err := builder.Finish(s.Context(), s.Nesting)
 	return &Record{Root: root, Line: s.FirstLine, Err: err}

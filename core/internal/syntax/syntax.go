@@ -27,7 +27,7 @@ type Source struct {
 	// Nesting is the deepest that a tree may be.
 	Nesting int
 
-	// first is the first JSON value, which is kept so that it is parsed only once.
+	// first caches the first JSON value.
 	first *Record
 	// ctx is nil where the examination cannot be cancelled.
 	ctx context.Context
@@ -53,15 +53,15 @@ func ParseContext(ctx context.Context, name, content string, nesting int) *Sourc
 	return s
 }
 
-// WithContext gives a copy of the source whose examination ends when ctx does.
+// WithContext returns a copy of the source whose examination ends when ctx does.
 func (s *Source) WithContext(ctx context.Context) *Source {
 	bound := *s
 	bound.ctx = ctx
 	return &bound
 }
 
-// Context is that of the examination. Once it is cancelled, whatever reads the source may
-// stop early without an error, so the caller that cancelled it must discard the results.
+// Context returns the context of the examination. Once it is cancelled, a reader of the source may stop early without an
+// error, so the caller that cancelled it must discard the results.
 func (s *Source) Context() context.Context {
 	if s.ctx == nil {
 		return context.Background()
@@ -85,5 +85,5 @@ func (s *Source) IsMarkdown() bool {
 // Extension is the name's ending in lower case, with its dot.
 func (s *Source) Extension() string { return strings.ToLower(path.Ext(s.Name)) }
 
-// LineAt gives the line of an offset into Text.
+// LineAt returns the line of an offset into Text.
 func (s *Source) LineAt(offset int) int { return s.FirstLine + strings.Count(s.Text[:offset], "\n") }

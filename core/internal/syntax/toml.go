@@ -9,7 +9,8 @@ import (
 	"github.com/assay-verify/assay/core/internal/syntax/tree"
 )
 
-// A tomlReader builds the tree in the order of the document. A table that is taken up again becomes a second one of its name.
+// A tomlReader builds the tree in the order of the document. A table that is reopened later becomes a second member with
+// the same key.
 type tomlReader struct {
 	tree.Builder
 	parser unstable.Parser
@@ -22,7 +23,7 @@ type tomlTable struct {
 	isArray bool
 }
 
-// TOML reads the text as TOML. It gives nil where that does not parse.
+// TOML reads the text as TOML. It returns nil where that does not parse.
 func (s *Source) TOML() *Record {
 	source := text.FromWindows(s.Text)
 	r := &tomlReader{lines: lineCounter{text: source}}
@@ -51,7 +52,7 @@ func keysOf(node *unstable.Node) []string {
 	return keys
 }
 
-// enter closes the tables that a header does not lie in, and opens those that it does.
+// enter closes the open tables that do not enclose a header, and opens those that do.
 func (r *tomlReader) enter(keys []string, isArray bool) {
 	shared := 0
 	for shared < min(len(keys), len(r.open)) && r.open[shared].key == keys[shared] {
@@ -94,7 +95,7 @@ func (r *tomlReader) value(key string, node *unstable.Node) {
 	}
 }
 
-// A lineCounter gives the lines of offsets that do not go back.
+// A lineCounter converts offsets to lines. Offsets must not decrease from call to call.
 type lineCounter struct {
 	text             string
 	offset, newlines int

@@ -11,23 +11,24 @@ import (
 	"github.com/assay-verify/assay/core/internal/syntax/tree"
 )
 
-// longestAlias bounds what is repeated for each use of an anchor.
+// longestAlias is the longest value that is copied to each alias of an anchor.
 const longestAlias = 256
 
-// mostYAMLMarks bounds the library's tree, which takes some 200 bytes for a value that may be written in two.
-const mostYAMLMarks = 4_000_000
+// maxYAMLMarks limits the memory of the library's tree, which takes about 200 bytes for a value that can be written in
+// two.
+const maxYAMLMarks = 4_000_000
 
-// FitsYAML reports whether the text has few enough of the marks that can start a value to be read as YAML.
+// FitsYAML reports whether the text is small enough to parse as YAML, by counting the characters that can start a value.
 func (s *Source) FitsYAML() bool {
 	const marksPerAlias = 4 // it is expanded
 	marks := marksPerAlias * strings.Count(s.Text, "*")
 	for _, mark := range []string{":", ",", "[", "{", "?", "- ", "-\t", "-\r", "-\n"} {
 		marks += strings.Count(s.Text, mark)
 	}
-	return marks <= mostYAMLMarks
+	return marks <= maxYAMLMarks
 }
 
-// YAML reads the text as an array of its YAML documents. It gives nil for a template, or anything else that does not parse.
+// YAML reads the text as an array of its YAML documents. It returns nil for a template, or anything else that does not parse.
 func (s *Source) YAML() *Record {
 	var builder tree.Builder
 	builder.Array("")
@@ -60,7 +61,7 @@ func buildYAML(builder *tree.Builder, key string, node *yaml.Node) {
 		}
 		builder.Close()
 	case yaml.AliasNode:
-		// Only a name or a digest is expanded: a larger anchor is read where it stands, and could be a bomb.
+		// Only a short scalar, such as a name or a digest, is expanded. Expanding larger anchors would allow a bomb.
 		if node.Alias.Kind == yaml.ScalarNode && len(node.Alias.Value) <= longestAlias {
 			builder.String(key, node.Alias.Value, node.Line)
 		}

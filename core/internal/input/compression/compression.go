@@ -42,7 +42,7 @@ func openZstd(r io.Reader) (io.ReadCloser, error) {
 	return decoder.IOReadCloser(), nil
 }
 
-// Of gives the method of a stream that starts with head, or nil.
+// Of returns the method of a stream that starts with head, or nil.
 func Of(head []byte) *Method {
 	if bytes.HasPrefix(head, []byte("\x50\x2a\x4d\x18")) { // pzstd starts with a frame to be skipped
 		head = []byte(zstdMagic)

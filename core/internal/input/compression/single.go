@@ -12,7 +12,7 @@ import (
 	"github.com/ulikunitz/xz"
 )
 
-// The decoders here read one stream, as in an entry of a zip, where other tools stop after the first.
+// The decoders in this file read exactly one stream, as other tools do with an entry of a zip.
 
 // ErrSecondStream says that another stream follows the first.
 var ErrSecondStream = errors.New("a second compressed stream follows the first")
@@ -33,7 +33,7 @@ func IsBzip2(data []byte) bool {
 	return len(data) >= 10 && bytes.HasPrefix(data, []byte("BZh")) && (string(data[4:10]) == "1AY&SY" || string(data[4:10]) == "\x17\x72\x45\x38\x50\x90")
 }
 
-// A bzip2Stream watches for the next stream, since the decoder goes on into it without a sign.
+// A bzip2Stream detects a second stream, which the standard decoder would silently append to the first.
 type bzip2Stream struct {
 	*bufio.Reader
 	started bool

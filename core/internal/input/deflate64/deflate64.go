@@ -22,7 +22,7 @@ var ErrTrailing = errors.New("data follows its Deflate64 stream")
 
 type reader struct {
 	bits bitReader
-	// out holds the window and then what is new, of which taken bytes have been handed on.
+	// out holds the window followed by new output. Its first taken bytes have been returned to the caller.
 	out   []byte
 	taken int
 
@@ -31,7 +31,7 @@ type reader struct {
 	err                 error
 }
 
-// NewReader gives the unpacked stream.
+// NewReader returns the unpacked stream.
 func NewReader(r io.ByteReader) io.Reader { return &reader{bits: bitReader{source: r}} }
 
 func (r *reader) Read(p []byte) (int, error) {

@@ -37,7 +37,8 @@ func (b *bitReader) take(n int) int {
 	return value
 }
 
-// A huffman code is a table by the next bits of the stream. An entry is a symbol and, in its low four bits, the length of its code.
+// A huffman is a decoding table, indexed by the next bits of the stream. An entry holds a symbol and, in its low four
+// bits, the length of its code.
 type huffman struct {
 	table []uint16
 	width int
@@ -64,7 +65,7 @@ func (h *huffman) build(lengths []byte) bool {
 	return true
 }
 
-// decode gives -1 for bits that are no code.
+// decode returns -1 for bits that are no code.
 func (h *huffman) decode(b *bitReader) int {
 	entry := int(h.table[b.peek(h.width)])
 	if b.take(entry & 15); entry == 0 {

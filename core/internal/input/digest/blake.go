@@ -8,7 +8,8 @@ import (
 	"lukechampine.com/blake3"
 )
 
-// Explaining a mismatch clones a hash midway. The standard library's hashes can do that, and these two learn it here.
+// To explain a mismatch, a hash is cloned midway. The standard library's hashes support that, and these two wrappers add
+// it for BLAKE.
 
 type blake3Hash struct{ blake3.Hasher }
 

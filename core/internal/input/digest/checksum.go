@@ -13,7 +13,7 @@ type Checksum struct {
 	Hex       string
 }
 
-// String gives the canonical form: a SHA-256 is bare, and any other has its algorithm and a colon before it.
+// String returns the canonical form: a SHA-256 is bare, and any other has its algorithm and a colon before it.
 func (c Checksum) String() string {
 	if c.Algorithm == SHA256 {
 		return c.Hex
@@ -33,7 +33,7 @@ func FromCanonical(texts []string) []Checksum {
 	return checksums
 }
 
-// AlgorithmsOf gives each algorithm of some checksums once.
+// AlgorithmsOf returns each algorithm of some checksums once.
 func AlgorithmsOf(checksums []Checksum) (algorithms []Algorithm) {
 	for _, c := range checksums {
 		if !slices.Contains(algorithms, c.Algorithm) {
@@ -87,7 +87,7 @@ func ParseChecksums(text string) ([]Checksum, error) {
 	return checksums, nil
 }
 
-// IsChecksum reports whether a text is meant as a checksum, be it well formed or not, and says nothing else.
+// IsChecksum reports whether a text is meant as a checksum, even a malformed one, and has no other content.
 func IsChecksum(text string) bool {
 	if len(text) > longestText || strings.HasPrefix(strings.TrimSpace(text), "{") {
 		return false
@@ -107,9 +107,9 @@ func (p *printed) isList() bool {
 	return isRepeated && slices.ContainsFunc(p.words, func(w word) bool { return !w.isValue && w.label == "" && !w.isCaption() })
 }
 
-// hasProse reports whether some line is neither a checksum's nor one that is printed around a checksum.
+// hasProse reports whether some line neither holds a checksum nor is one that tools print around a checksum.
 func (p *printed) hasProse() bool {
-	const mostBeside = 12
+	const maxBeside = 12
 	for rest := p.words; len(rest) > 0; {
 		end := 1
 		for end < len(rest) && !rest[end].startsLine() {
@@ -117,7 +117,7 @@ func (p *printed) hasProse() bool {
 		}
 		line := rest[:end]
 		others := len(slices.DeleteFunc(slices.Clone(line), func(w word) bool { return w.isValue || w.label != "" }))
-		if others > mostBeside || others == len(line) && others > 1 && !line[0].isCaption() {
+		if others > maxBeside || others == len(line) && others > 1 && !line[0].isCaption() {
 			return true
 		}
 		rest = rest[end:]

@@ -30,7 +30,7 @@ const (
 
 const blake3Name Algorithm = "blake3"
 
-// computed has the usual algorithm of each length first. The others need a label.
+// computed lists the algorithms that assay computes. The first of each length is assumed for a digest without a label.
 var computed = []struct {
 	algorithm Algorithm
 	hexLength int
@@ -57,7 +57,7 @@ var computed = []struct {
 	{"blake2b-512", 128, blake2bOf(512)},
 }
 
-var ofNothing = func() map[string]bool {
+var ofEmptyInput = func() map[string]bool {
 	digests := map[string]bool{}
 	for _, c := range computed {
 		digests[Hex(c.new())] = true
@@ -91,7 +91,7 @@ func (a Algorithm) Computed() bool { return a.HexLength() > 0 }
 // Fits reports whether s is a digest of this algorithm, in hex.
 func (a Algorithm) Fits(s string) bool { return len(s) == a.HexLength() && Is(s) }
 
-// IsUsual reports whether a digest of this algorithm is taken for one without a label.
+// IsUsual reports whether this algorithm is the one assumed for an unlabelled digest of its length.
 func (a Algorithm) IsUsual() bool { return a != "" && ByLength(a.HexLength()) == a }
 
 // Title is the algorithm's name as people write it.
@@ -103,7 +103,7 @@ func (a Algorithm) Title() string {
 	return title
 }
 
-// FromBase64 gives a digest of this algorithm in hex.
+// FromBase64 returns a digest of this algorithm in hex.
 func (a Algorithm) FromBase64(s string) (string, bool) {
 	if a == "" || len(s) > base64.StdEncoding.EncodedLen(sha512.Size) {
 		return "", false
@@ -112,7 +112,7 @@ func (a Algorithm) FromBase64(s string) (string, bool) {
 	return hex.EncodeToString(raw), err == nil && len(raw) > 0 && 2*len(raw) == a.sized(2*len(raw)).HexLength()
 }
 
-// Weak reports whether two files with one digest can be made at will.
+// Weak reports whether an attacker can make two files with the same digest.
 func (a Algorithm) Weak() bool { return a == MD5 || a == SHA1 || a == "blake2b-128" }
 
 // ByLength is the algorithm that a digest of so many hex digits usually has, or "".
@@ -125,8 +125,8 @@ func ByLength(hexLength int) Algorithm {
 	return ""
 }
 
-// Resolve gives the algorithm of a digest that may carry a label. Only among the usual
-// algorithms does the length overrule it, so that BLAKE3 is never judged as SHA-256.
+// Resolve returns the algorithm of a digest that may have a label. The length overrules the label only among the usual
+// algorithms, so that a BLAKE3 is never taken for a SHA-256.
 func Resolve(label Algorithm, hexLength int) Algorithm {
 	if label == "" || label.IsUsual() {
 		return ByLength(hexLength)
@@ -137,7 +137,7 @@ func Resolve(label Algorithm, hexLength int) Algorithm {
 	return label
 }
 
-// sized completes a label that leaves the size open.
+// sized completes a label that has no size, such as "sha3", from the length of the digest.
 func (a Algorithm) sized(hexLength int) Algorithm {
 	// BLAKE2s has at most 256 bits, so only a longer digest tells which BLAKE2 is meant.
 	if a == anyBLAKE2 && hexLength > 64 {
@@ -151,17 +151,17 @@ func (a Algorithm) sized(hexLength int) Algorithm {
 	return a
 }
 
-// Hex gives a hash's present digest.
+// Hex returns a hash's present digest.
 func Hex(h hash.Hash) string {
 	var sum [sha512.Size]byte
 	return hex.EncodeToString(h.Sum(sum[:0]))
 }
 
-// Sum gives the SHA-256 of some bytes, in hex.
+// Sum returns the SHA-256 of some bytes, in hex.
 func Sum(data []byte) string {
 	sum := sha256.Sum256(data)
 	return hex.EncodeToString(sum[:])
 }
 
 // OfNothing reports whether a digest is that of empty input.
-func OfNothing(digest string) bool { return ofNothing[digest] }
+func OfNothing(digest string) bool { return ofEmptyInput[digest] }

@@ -15,7 +15,7 @@ var isHex = func() (table [256]bool) {
 // Find yields the start and end of each word in s that could be a digest.
 func Find(s string) iter.Seq2[int, int] {
 	return func(yield func(start, end int) bool) {
-		// Looking backwards from the far end of a window skips most bytes unseen.
+		// Test each window from its end: one byte that is not hex then lets the search skip all before it.
 		for start := 0; start+shortest <= len(s); {
 			i := start + shortest - 1
 			for i >= start && isHex[s[i]] {

@@ -37,7 +37,7 @@ var shortLabels = map[string]Algorithm{"b3": blake3Name, "b2": anyBLAKE2b, "sm3"
 
 // Named finds the algorithm that a key, a file name or a phrase mentions, or "".
 func Named(s string) Algorithm {
-	plain := squeeze(s)
+	plain := withoutSeparators(s)
 	for i, l := range labels {
 		if !strings.Contains(plain, l.spelling) {
 			continue
@@ -57,12 +57,12 @@ func Named(s string) Algorithm {
 	return shortLabels[strings.TrimSuffix(strings.TrimPrefix(plain, "."), ".txt")]
 }
 
-func squeeze(s string) string {
-	squeezed := make([]byte, 0, 64)
+func withoutSeparators(s string) string {
+	kept := make([]byte, 0, 64)
 	for i := range len(s) {
 		if c := s[i]; c != '-' && c != '_' && c != '/' && c != ' ' {
-			squeezed = append(squeezed, c|0x20)
+			kept = append(kept, c|0x20)
 		}
 	}
-	return string(squeezed)
+	return string(kept)
 }

@@ -8,17 +8,17 @@ import (
 	"strings"
 )
 
-// printed is a text that should hold a checksum, taken apart.
+// printed is a parsed text that should hold a checksum, as a website or a tool prints it.
 type printed struct {
 	words  []word
 	values []value
 }
 
-// A value is what was meant as one digest.
+// A value is a part of the text that is meant as one digest.
 type value struct {
 	hex   string
 	label Algorithm
-	// words counts those that it is made of.
+	// words is the number of words that it is made of.
 	words int
 	// fault says why it cannot be read, or is "".
 	fault string
@@ -35,8 +35,8 @@ func (v value) isForeign() bool {
 	return !v.label.Computed() && !slices.Contains([]Algorithm{"", unknown, anyBLAKE2, anyBLAKE2b, anySHA3}, v.label)
 }
 
-// shortestMeant is the length from which a word is taken for an attempt at a digest.
-const shortestMeant = 20
+// shortestAttempt is the length from which a word counts as a digest, even if it is a malformed one.
+const shortestAttempt = 20
 
 func scan(text string) *printed {
 	p := &printed{words: wordsOf(text)}
@@ -65,7 +65,7 @@ func scan(text string) *printed {
 	return p
 }
 
-// scanTable reads a row of several labels above as many values. It gives nil for any other text.
+// scanTable reads a row of several labels above as many values. It returns nil for any other text.
 func scanTable(words []word) *printed {
 	p := &printed{words: slices.Clone(words)}
 	var heading []Algorithm
@@ -108,7 +108,7 @@ func (p *printed) pastTaggedName(i int) int {
 	return i
 }
 
-// valueAt reads the value that starts at a word. It has no words where none does.
+// valueAt reads the value that starts at word i. If none does, the result has 0 words.
 func (p *printed) valueAt(i int) value {
 	w := p.words[i]
 	switch {
@@ -116,7 +116,7 @@ func (p *printed) valueAt(i int) value {
 		return value{}
 	case w.hex() != "":
 		return hexValue(p.words[i:], p.labelFor(i))
-	case len(w.text) < shortestMeant || strings.Contains(w.text, "."):
+	case len(w.text) < shortestAttempt || strings.Contains(w.text, "."):
 		return value{}
 	case w.hexShare() > 0.9 && !strings.ContainsAny(w.text, "-_/"):
 		return value{words: 1, fault: "it has a character that is no hex digit; copy it again"}
@@ -125,8 +125,8 @@ func (p *printed) valueAt(i int) value {
 	return base64Value(p.words[i:], p.labelFor(i), isAnnounced || len(p.words) == 1)
 }
 
-// labelFor gives the first label on a value's line, or one in brackets or a pipe after it, or else the last on the lines above,
-// or else one right after it.
+// labelFor returns the algorithm that labels the value at word i. It tries, in order: the first label before it on its
+// line, one after it in brackets or behind a pipe, the last one on the lines above, and one directly after it.
 func (p *printed) labelFor(i int) Algorithm {
 	var onLine, above Algorithm
 	isAbove := false
@@ -145,7 +145,7 @@ func (p *printed) labelFor(i int) Algorithm {
 	return cmp.Or(onLine, above, p.labelAfter(i))
 }
 
-// labelAfter gives the label in "DIGEST BLAKE3", unless that is a file's name or belongs to the next digest.
+// labelAfter returns the label in "DIGEST BLAKE3", unless that is a file's name or belongs to the next digest.
 func (p *printed) labelAfter(i int) Algorithm {
 	isOnLine := func(at int) bool { return at < len(p.words) && !p.words[at].startsLine() }
 	at := i + 1
@@ -189,7 +189,7 @@ func hexValue(words []word, label Algorithm) value {
 	const shortestLine = 8
 	lines := count(func(w word) bool { return len(w.hex()) == len(first) || w.startsLine() && len(first) >= shortestLine })
 	if Is(first) {
-		// A whole digest goes on only where the label or the shape of the lines says so.
+		// A complete digest continues in the next word only if the label or the line wrapping shows that it does.
 		isWrapped := lines > 1 && len(words[1].hex()) <= len(first) && (words[1].startsLine() || len(first) == shortest && words[1].gap != "  ")
 		if v := joined(lines); v.isWhole() && (label != "" || isWrapped) {
 			return v
@@ -202,7 +202,7 @@ func hexValue(words []word, label Algorithm) value {
 			return v
 		}
 	}
-	if v := joined(withShortLast); len(v.hex) >= shortestMeant && strings.Trim(v.hex, "0123456789") != "" {
+	if v := joined(withShortLast); len(v.hex) >= shortestAttempt && strings.Trim(v.hex, "0123456789") != "" {
 		return v
 	}
 	return value{}
@@ -210,7 +210,8 @@ func hexValue(words []word, label Algorithm) value {
 
 var toStandardBase64 = strings.NewReplacer("-", "+", "_", "/")
 
-// base64Value reads base64 or base64url, which may be wrapped once. A file's name can look like that, so a short value must be padded or announced.
+// base64Value reads base64 or base64url, which may be wrapped once. A file name can look like base64, so a short value
+// must be padded, or announced by a label.
 func base64Value(words []word, label Algorithm, isAnnounced bool) value {
 	const sureLength = 43 // a SHA-256
 	spellings := []string{words[0].text}

@@ -21,7 +21,7 @@ type word struct {
 	isValue bool
 }
 
-// respellings make each label one word, apart from its value.
+// respellings rewrite each label as one word that is separate from its value.
 var respellings = sync.OnceValue(func() []respelling {
 	return []respelling{
 		{regexp.MustCompile(`\bshasum(?: +-\S+)*? +(?:-[a-z]*a|--algorithm)[ =]*(\d+)`), "sha$1"},
@@ -35,15 +35,15 @@ type respelling struct {
 	with    string
 }
 
-// unseen removes what web pages put into a long word to let it wrap.
-var unseen = strings.NewReplacer("\u200b", "", "\u00ad", "", "\u2060", "", "\ufeff", "", "\u200e", "", "\u200f", "", "…", "...")
+// invisible removes the characters that web pages put into a long word to let it wrap.
+var invisible = strings.NewReplacer("\u200b", "", "\u00ad", "", "\u2060", "", "\ufeff", "", "\u200e", "", "\u200f", "", "…", "...")
 
 func isGap(r rune) bool {
 	return unicode.IsSpace(r) || strings.ContainsRune("=:：;,|\"'`“”‘’()[]{}<>*\\#?&", r)
 }
 
 func wordsOf(text string) (words []word) {
-	text = "\n" + unseen.Replace(text)
+	text = "\n" + invisible.Replace(text)
 	for _, r := range respellings() {
 		text = r.pattern.ReplaceAllString(text, r.with)
 	}
@@ -60,9 +60,9 @@ func wordsOf(text string) (words []word) {
 	}
 }
 
-// labelOf gives the algorithm of a word such as SHA-256 or b3sum, and "" for a file's name such as b3sum_linux.
+// labelOf returns the algorithm of a word such as SHA-256 or b3sum, and "" for a file's name such as b3sum_linux.
 func labelOf(text string) Algorithm {
-	label, rest := Named(text), squeeze(text)
+	label, rest := Named(text), withoutSeparators(text)
 	if label == "" || strings.Contains(text, ".") {
 		return ""
 	}
@@ -86,17 +86,18 @@ func (w word) startsLine() bool { return strings.ContainsAny(w.gap, "\r\n") }
 // followsAsName reports whether the word is spaced as sha256sum spaces a name.
 func (w word) followsAsName() bool { return w.gap == "  " || w.gap == " *" }
 
-// continues reports whether only space or a colon parts the word from the one before.
+// continues reports whether only white space or a colon separates the word from the previous one.
 func (w word) continues() bool {
 	return strings.TrimSpace(w.gap) == "" || strings.TrimSpace(w.gap) == ":"
 }
 
 // isCaption reports whether the word starts a line that tools and download pages print around a checksum.
 func (w word) isCaption() bool {
-	return slices.Contains([]string{"", "algorithm", "hash", "path", "certutil", "checksum", "digest", "bundle", "file", "filename", "name", "size", "$", "ps"}, squeeze(w.text))
+	return slices.Contains([]string{"", "algorithm", "hash", "path", "certutil", "checksum", "digest", "bundle", "file", "filename", "name", "size", "$", "ps"}, withoutSeparators(w.text))
 }
 
-// hex gives the word's hex digits in lower case, or "" where it has anything else. Dashes may part equal groups.
+// hex returns the word's hex digits in lower case, or "" if it has other characters. Dashes may separate groups of equal
+// length.
 func (w word) hex() string {
 	groups := strings.Split(strings.TrimPrefix(strings.ToLower(w.text), "0x"), "-")
 	for _, group := range groups {

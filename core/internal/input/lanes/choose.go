@@ -11,7 +11,7 @@ import (
 // Off is the name for using no kernel.
 const Off = "off"
 
-// Choose gives the kernel of a name, or nil for [Off].
+// Choose returns the kernel of a name, or nil for [Off].
 func Choose(name string) (*Kernel, error) {
 	for _, k := range kernels {
 		switch {
@@ -28,7 +28,7 @@ func Choose(name string) (*Kernel, error) {
 	return nil, fmt.Errorf("this processor has no hashing lanes called %q; set ASSAY_LANES (in Go, Options.Lanes) to one of: %s", name, strings.Join(Names(), ", "))
 }
 
-// Names gives what can be chosen on this processor.
+// Names returns what can be chosen on this processor.
 func Names() []string {
 	names := []string{Off}
 	for _, k := range kernels {
@@ -47,7 +47,8 @@ var isSound = sync.OnceValue(func() map[*Kernel]bool {
 	return sound
 })
 
-// givesKnownAnswers hashes another message in each lane, and then one alone, and compares them with the standard library's digests.
+// givesKnownAnswers is a self-test. It hashes a different message in each lane and one more alone, and compares the
+// digests with the standard library's.
 func (k *Kernel) givesKnownAnswers() bool {
 	states, known := make([]State, k.Lanes+1), make([][sha256.Size]byte, k.Lanes+1)
 	// In a second call, each lane also starts from another state.

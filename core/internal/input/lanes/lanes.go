@@ -1,5 +1,6 @@
-// Package lanes takes the SHA-256 of several messages at once on one core. One message cannot be split,
-// since each block needs the result of the one before it, but several can share the vector registers.
+// Package lanes computes the SHA-256 of several messages at once on one core. A single message cannot be split, since
+// each block needs the result of the previous one, but several messages can share the vector registers. A lane is one
+// message's slot in those registers, and a kernel is the routine for one instruction set.
 package lanes
 
 //go:generate go run -C testdata/generate . -pkg lanes -out ../../kernels_amd64.s -stubs ../../kernels_amd64.go
@@ -13,7 +14,8 @@ import (
 // Most is the most lanes that a kernel has.
 const Most = 16
 
-// A call is a kernel's arguments. They cannot stay on the stack, and as garbage they would make memory grow with a file's size.
+// A call holds a kernel's arguments. They escape to the heap, so they are pooled, or garbage would grow with a file's
+// size.
 type call struct {
 	states [Most][8]uint32
 	data   [Most]*byte
@@ -28,7 +30,7 @@ type Kernel struct {
 
 	name   string
 	blocks func(states *[Most][8]uint32, data *[Most]*byte, blocks int)
-	// canRun is about this processor.
+	// canRun says that this processor has the kernel's instructions.
 	canRun bool
 	// fastest is set by the trial, and has the kernel to use for each number of messages from Fewest to Lanes.
 	fastest map[int]*Kernel

@@ -7,8 +7,8 @@ import (
 	"golang.org/x/sys/cpu"
 )
 
-// Package cpu obeys GODEBUG. Package cpuid knows of SHA-NI, but finds nothing in a build with the tag noasm.
-// Fewest holds where a kernel is chosen by name. Otherwise the trial finds it.
+// Package cpu respects GODEBUG. Package cpuid is needed for SHA-NI, but detects nothing in a build with the tag noasm.
+// Fewest applies when a kernel is chosen by name. Otherwise the trial measures it.
 var kernels = []*Kernel{
 	{name: "sha-ni", Lanes: 2, Fewest: 2, blocks: blocksSHANI, canRun: cpu.X86.HasAVX && cpuid.CPU.Supports(cpuid.SHA)},
 	{name: "avx2", Lanes: 8, Fewest: 3, blocks: blocksAVX2, canRun: cpu.X86.HasAVX2},

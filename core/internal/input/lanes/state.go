@@ -22,12 +22,12 @@ type State struct {
 	length uint64
 }
 
-// Start gives the state of an empty message.
+// Start returns the state of an empty message.
 func Start() State {
 	return State{words: [8]uint32{0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a, 0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19}}
 }
 
-// Pad appends to all that is left of a message, which makes it whole blocks.
+// Pad appends SHA-256's padding to the unhashed rest of a message, so that it fills whole blocks.
 func (s *State) Pad(rest []byte) []byte {
 	bits := 8 * (s.length + uint64(len(rest)))
 	zeros := -(len(rest) + 1 + 8) & (BlockSize - 1)
@@ -48,10 +48,11 @@ func (s *State) appendWords(b []byte) []byte {
 	return b
 }
 
-// savedPrefix starts a saved hash. The words, an unfinished block and the length follow, and package hash promises to keep reading that.
+// savedPrefix starts the marshalled state of crypto/sha256. The words, an unfinished block and the length follow.
+// Package hash promises that later versions of Go can read it.
 const savedPrefix = "sha\x03"
 
-// Resume gives an ordinary hash that goes on from the state.
+// Resume returns an ordinary hash that goes on from the state.
 func (s *State) Resume() hash.Hash {
 	saved := s.appendWords(append(make([]byte, 0, 2*BlockSize), savedPrefix...))
 	saved = binary.BigEndian.AppendUint64(append(saved, make([]byte, BlockSize)...), s.length)

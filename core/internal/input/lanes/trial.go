@@ -8,19 +8,20 @@ import (
 )
 
 const (
-	// leastWork is the number of bytes from which lanes save about as much time as the trial takes.
-	leastWork = 1 << 20
-	// The best of several short runs is spoilt neither by an interruption nor by vector units that have yet to wake.
+	// minWork is the number of bytes from which lanes save about as much time as the trial takes.
+	minWork = 1 << 20
+	// The trial takes the best of several short runs, so that neither an interrupt nor a sleeping vector unit distorts
+	// it.
 	trialRuns, trialBlocks = 6, 32
-	// leastGain keeps noise from passing for a gain.
-	leastGain = 1.1
+	// minGain is the speed-up that a kernel must show, so that noise is not taken for a gain.
+	minGain = 1.1
 )
 
-// Fastest gives the kernel for hashing about so many bytes, or nil if one stream at a time does as well.
+// Fastest returns the kernel for hashing about so many bytes, or nil if one stream at a time does as well.
 // Processors with the same instructions differ in what is fastest, so the first call with enough work times the kernels.
 // All give the same digests, so the cycle counter decides nothing but speed.
 func Fastest(work int64) *Kernel {
-	if work < leastWork {
+	if work < minWork {
 		return nil
 	}
 	return winner()
@@ -56,11 +57,12 @@ func trial(sound map[*Kernel]bool) (single uint64, timings []timing) {
 	return single, timings
 }
 
-// combine gives the kernel that is fastest when it is full, set to use another where that is faster for fewer messages.
+// combine returns the kernel that is fastest with all lanes in use, set up to hand fewer messages to another kernel
+// where that is faster.
 func combine(single uint64, timings []timing) *Kernel {
 	fastest := map[int]*Kernel{}
 	for count := 2; count <= Most; count++ {
-		best := float64(single) / leastGain
+		best := float64(single) / minGain
 		for _, t := range timings {
 			if each := float64(t.ticks) / float64(min(count, t.kernel.Lanes)); each < best {
 				fastest[count], best = t.kernel, each
@@ -70,7 +72,7 @@ func combine(single uint64, timings []timing) *Kernel {
 	if fastest[Most] == nil {
 		return nil
 	}
-	// What gains for some messages also gains for more, so the counts have no gap.
+	// A kernel that gains for some number of messages also gains for more, so the keys of fastest are consecutive.
 	combined := *fastest[Most]
 	combined.Fewest, combined.fastest = Most+1-len(fastest), fastest
 	return &combined

@@ -48,7 +48,7 @@ func TestTheTrialTimesOnlySoundKernels(t *testing.T) {
 }
 
 func TestLittleWorkGetsNoKernel(t *testing.T) {
-	if k := Fastest(leastWork - 1); k != nil {
+	if k := Fastest(minWork - 1); k != nil {
 		t.Errorf("got %s", k.name)
 	}
 }
@@ -64,7 +64,7 @@ func TestCombinedKernelsAgreeWithTheStandardLibrary(t *testing.T) {
 	var messages [][]byte
 	for i := range 2 * Most {
 		messages = append(messages, noise[i:][:i*i*7%1500])
-		for _, k := range slices.DeleteFunc([]*Kernel{combine(100, timings), Fastest(leastWork)}, func(k *Kernel) bool { return k == nil }) {
+		for _, k := range slices.DeleteFunc([]*Kernel{combine(100, timings), Fastest(minWork)}, func(k *Kernel) bool { return k == nil }) {
 			if err := compare(k, messages, func(blocks int) int { return blocks / 2 }); err != nil {
 				t.Fatal(err)
 			}

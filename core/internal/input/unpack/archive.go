@@ -18,17 +18,17 @@ type archive struct {
 	content  bundle.Content
 	limits   policy.Limits
 	progress *progress
-	// fault is the host's error. It is kept here since decoders do not always pass one on.
+	// fault is the first error of the host's storage. It is kept here because decoders do not always pass errors on.
 	fault atomic.Pointer[hostError]
 }
 
-// openArchive gives a nil container where the file is no archive.
+// openArchive opens a file as an archive. The container is nil if the file is not one.
 func openArchive(file bundle.File, limits policy.Limits, counter *progress) (*archive, container, error) {
 	content, err := file.Open()
 	if err != nil {
 		return nil, nil, unreadable(file.Path, err)
 	}
-	a := &archive{file: file, content: content, limits: limits, progress: new(progress)} // recognising it is no progress
+	a := &archive{file: file, content: content, limits: limits, progress: new(progress)} // reads for detecting the format do not count as progress
 	inside, err := func() (_ container, err error) {
 		defer a.recoverInto(&err)
 		return a.recognise()
@@ -81,7 +81,8 @@ func (a *archive) pastLimit(format string, args ...any) error {
 	return &bundle.Refusal{Path: a.file.Path, Reason: fmt.Sprintf(format, args...), IsPastLimit: true}
 }
 
-// A disagreement is a fault of one entry that tools would settle in different ways. It completes "the entry a.txt".
+// A disagreement is a defect of one entry that different tools would resolve differently. Its text completes "the entry
+// a.txt …".
 type disagreement string
 
 func (d disagreement) Error() string { return string(d) }
@@ -91,7 +92,7 @@ func (a *archive) ambiguous(format string, args ...any) error {
 	return a.refuse(format+", so tools would unpack the archive in different ways; pack it anew, or unpack it and verify the folder", args...)
 }
 
-// ambiguousEntry takes an error that says what the entry is or has.
+// ambiguousEntry is ambiguous for one entry. The text of fault completes "the entry a.txt …".
 func (a *archive) ambiguousEntry(name string, fault error) error {
 	return a.ambiguous("the entry %s %v", phrase.Clip(name, 200), fault)
 }
@@ -100,8 +101,8 @@ func (a *archive) dataAfterEnd() error {
 	return a.ambiguous("there is data after the end of the archive")
 }
 
-// blame names the member in which an error came up.
-func (a *archive) blame(name string, err error) error {
+// errorIn turns an error in reading a member into a refusal that names the member.
+func (a *archive) errorIn(name string, err error) error {
 	if _, ok := errors.AsType[disagreement](err); ok && a.fault.Load() == nil {
 		return a.ambiguousEntry(name, err)
 	}
@@ -111,7 +112,7 @@ func (a *archive) blame(name string, err error) error {
 	return a.damaged(fmt.Errorf("in %s: %w", name, err))
 }
 
-// damaged blames the archive for an error, unless the host is at fault.
+// damaged turns an error into a refusal of the archive, unless the host's storage caused it.
 func (a *archive) damaged(err error) error {
 	if fault := a.fault.Load(); fault != nil {
 		return fault
@@ -126,7 +127,7 @@ func (a *archive) damaged(err error) error {
 	return a.refuse("the archive is damaged, or packed in a way that assay does not read (%s); get a fresh copy, or unpack it and verify the folder", cause)
 }
 
-// memberReader blames the archive for errors in one of its members.
+// memberReader turns the errors in reading a member into refusals.
 type memberReader struct {
 	io.ReadCloser
 	archive *archive
@@ -136,11 +137,11 @@ type memberReader struct {
 func (r memberReader) Read(p []byte) (int, error) {
 	n, err := r.ReadCloser.Read(p)
 	if err != nil && !errors.Is(err, io.EOF) {
-		err = r.archive.blame(r.name, err)
+		err = r.archive.errorIn(r.name, err)
 	}
 	return n, err
 }
 
 func (a *archive) tooLarge() error {
-	return a.pastLimit("the archive unpacks to more than %s, which is the limit (--max-unpack-ratio, --max-unpack-bytes)", phrase.Size(a.mostUnpacked()))
+	return a.pastLimit("the archive unpacks to more than %s, which is the limit (--max-unpack-ratio, --max-unpack-bytes)", phrase.Size(a.maxUnpacked()))
 }

@@ -25,21 +25,21 @@ type Member struct {
 	Added bool
 	// Open may be called once. The reader gives Size bytes, or an error that names the file.
 	Open func() (io.ReadCloser, error)
-	// SHA256 is the host's way to the digest, or nil.
+	// SHA256 asks the host for the digest. It is nil if the host cannot supply one.
 	SHA256 func() ([32]byte, error)
 	// MayStayOpen says that the reader can be used after the visit, and holds little memory.
 	MayStayOpen bool
 
 	kind kind
-	// target is a symbolic link's as it is written, or the path of the member that a hard link is another name for.
+	// target is a symbolic link's target as written, or the path of the member that a hard link refers to.
 	target string
 	// hasBytes says that the member can be opened.
 	hasBytes bool
-	// hidesFaults says that some faults of the archive show only when the member is read.
-	hidesFaults bool
+	// mustBeRead says that the archive is fully checked only once this member has been read.
+	mustBeRead bool
 	// randomAccess opens the bytes for reading in any order, and is nil where they are compressed.
 	randomAccess func() (bundle.Content, error)
-	// digest is the host's way to any digest, or nil.
+	// digest asks the host for a digest of any algorithm. It may be nil.
 	digest func(algorithm string) ([]byte, error)
 	// inTurn says that the member must be read before the next one is listed.
 	inTurn bool
@@ -56,7 +56,7 @@ const (
 	symbolicLink
 )
 
-// A container lists members, and needs to make only the wanted ones readable.
+// A container lists its members. Only the wanted ones need to be readable.
 type container interface {
 	list(want func(Member) bool, yield func(Member) error) error
 }
@@ -72,11 +72,11 @@ type Bundle struct {
 	isChecked bool
 	// listing holds every member, once the bundle has been read.
 	listing []Member
-	// folders holds those that an archive names, since a link may lead through an empty one.
+	// folders holds the folders that an archive lists, since a link may lead through an empty one.
 	folders []string
 }
 
-// Open looks at what the host offers. The caller closes the bundle.
+// Open opens an input as a folder or, if it is a single archive, as that archive. The caller closes the bundle.
 func Open(in bundle.Input, limits policy.Limits, workers int, onProgress func(done, total int64)) (*Bundle, error) {
 	b := &Bundle{limits: limits, workers: workers, progress: newProgress(in.Files, onProgress)}
 	if countOutsideGit(in.Files) > limits.Files {
@@ -104,7 +104,7 @@ func Reopen(in bundle.Input, limits policy.Limits) (*Bundle, error) {
 	return b, err
 }
 
-// StartWithLarge has a folder's files above a size visited before the others, so that no long task is left to the end.
+// StartWithLarge makes Each visit a folder's files above a size first, so that no long task is left to the end.
 func (b *Bundle) StartWithLarge(size int64) {
 	if f, isFolder := b.container.(folder); isFolder {
 		f.goesFirst = func(each int64) bool { return each > size }
@@ -120,7 +120,7 @@ func (b *Bundle) Close() error {
 	return b.archive.close()
 }
 
-// Archive gives the bytes of the archive that was opened, or nil for a folder.
+// Archive returns the bytes of the archive that was opened, or nil for a folder.
 func (b *Bundle) Archive() io.Reader {
 	if b.archive == nil {
 		return nil
@@ -128,7 +128,7 @@ func (b *Bundle) Archive() io.Reader {
 	return b.archive.stream()
 }
 
-// ArchiveName gives the base name of the archive that was opened, and whether that name shows it to be one.
+// ArchiveName returns the base name of the archive that was opened, and whether that name shows it to be one.
 func (b *Bundle) ArchiveName() (name string, isTelling bool) {
 	if b.archive == nil {
 		return "", false
@@ -139,7 +139,8 @@ func (b *Bundle) ArchiveName() (name string, isTelling bool) {
 // A Visitor belongs to one worker.
 type Visitor struct {
 	Visit func(Member) error
-	// Finish, unless it is nil, follows the worker's last visit, even after a failure. The context then has ended.
+	// Finish, unless it is nil, is called after the worker's last visit. After a failure it is called with a cancelled
+	// context.
 	Finish func(context.Context) error
 }
 
@@ -148,8 +149,8 @@ type Visitor struct {
 func (b *Bundle) Each(ctx context.Context, want func(Member) bool, newVisitor func() Visitor) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	// With a short queue, workers sleep between small files, and waking takes longer than one does.
-	// An archive's stays short, since its members wait there with their bytes.
+	// With a short queue, workers would sleep between small files, and waking one takes longer than reading such a file.
+	// An archive's queue stays short, because its members wait in it with their bytes.
 	waiting := 256
 	if b.Archive() != nil {
 		waiting = b.workers
@@ -206,7 +207,7 @@ func (b *Bundle) Each(ctx context.Context, want func(Member) bool, newVisitor fu
 				inTurn = newVisitor()
 			}
 			return inTurn.Visit(m)
-		case isWanted || m.hidesFaults && !b.isChecked:
+		case isWanted || m.mustBeRead && !b.isChecked:
 			queue <- task{m, isWanted}
 		}
 		return nil
@@ -221,7 +222,7 @@ func (b *Bundle) Each(ctx context.Context, want func(Member) bool, newVisitor fu
 		return context.Cause(ctx)
 	}
 	b.isChecked = true
-	// A reader that looks ahead drops the error that it met, and tries again.
+	// A buffered reader may have swallowed a storage error and retried.
 	if b.archive != nil && b.archive.fault.Load() != nil {
 		return b.archive.fault.Load()
 	}
@@ -229,7 +230,7 @@ func (b *Bundle) Each(ctx context.Context, want func(Member) bool, newVisitor fu
 	return nil
 }
 
-// readThrough reads a member only for the checks that this makes.
+// readThrough reads a member and discards it, so that its checksum and its headers are checked.
 func readThrough(ctx context.Context, m Member) error {
 	content, err := m.Open()
 	if err != nil {
@@ -255,7 +256,7 @@ func (b *Bundle) list(want func(Member) bool, yield func(Member) error) (err err
 func (b *Bundle) record(m Member) {
 	if m.kind != directory {
 		m.Open, m.SHA256 = nil, nil   // they may hold the member's bytes
-		if m.Index < len(b.listing) { // a folder's places are made beforehand, and filled in any order
+		if m.Index < len(b.listing) { // a folder's listing is allocated beforehand, and filled in any order
 			b.listing[m.Index] = m
 		} else {
 			b.listing = append(b.listing, m)

@@ -1,4 +1,4 @@
-// Package unpack gives the files of a folder or of an archive as one kind of
+// Package unpack presents the files of a folder or of an archive as one kind of
 // stream. Nothing is unpacked to disk, and memory does not grow with a file's size.
 //
 // An archive is recognised by its content. It is refused where it is damaged or past
@@ -8,12 +8,13 @@
 //
 // # Names
 //
-//   - No name is absolute, starts with a drive letter, has a NUL, or climbs with "..", by either slash.
+//   - No name is absolute, starts with a drive letter, has a NUL, or has a ".." between slashes of either kind.
 //   - No two entries have one name, unless both are folders, and none lies below a file or a link.
 //   - Names that differ only in letter case, Unicode form or ignored characters count as one
-//     where an entry lies below a link, and where one of the entries is not judged: it is left out, or is a folder without evidence.
+//     if an entry lies below a link, or if one of the entries would go unverified: it is a system file such as
+//     .DS_Store, lies in .git, or is a folder with nothing to verify in it.
 //   - Only a folder's name ends with a slash, and only a regular file has data.
-//   - A hard link leads to an earlier regular file, and brings nothing in from a left-out place.
+//   - A hard link leads to an earlier regular file, and does not bring a system file or a file of .git into the bundle.
 //
 // # Zip
 //
@@ -29,7 +30,7 @@
 //
 //   - An entry is a file, a folder, a link, a device or a FIFO, with plain numbers in its header.
 //   - It has one name, one target and one size, and at most one extended header of each type.
-//   - A global header sets none of these, and no pax record that only some tools heed shapes an entry.
+//   - A global header sets none of these, and no pax record that only some tools use affects an entry.
 //   - The map of a sparse file accounts for its data and its size exactly.
 //   - Only zeros follow the first blank block.
 //
@@ -38,5 +39,5 @@
 // # Links
 //
 // A symbolic link is resolved as Linux would, within the bundle. It has the content of the
-// regular file that it leads to, unless that is litter or the way leads into a .git folder.
+// regular file that it leads to, unless that is a system file or the path enters a .git folder.
 package unpack

@@ -50,7 +50,7 @@ func (f folder) member(index int) Member {
 	return m
 }
 
-// joined is the files that were added to an archive, and then the archive's own.
+// joined lists the files that the user added to an archive, and then the archive's own.
 type joined struct {
 	given   folder
 	archive container
@@ -75,7 +75,7 @@ func (j joined) list(want func(Member) bool, yield func(Member) error) error {
 	return j.archive.list(func(m Member) bool { return want(moved(m)) }, func(m Member) error { return yield(moved(m)) })
 }
 
-// A fileReader reads a host's file from front to back, and holds it to its stated size.
+// A fileReader reads a host's file from front to back, and fails if it is shorter than its stated size.
 type fileReader struct {
 	file     *bundle.File
 	content  bundle.Content
@@ -106,7 +106,7 @@ func (r *fileReader) Close() error {
 	return unreadable(r.file.Path, r.content.Close())
 }
 
-// A hostError is a fault of the host's storage, which says nothing about the bundle.
+// A hostError is a failure of the host's storage. It says nothing about the bundle, so it is not a refusal.
 type hostError struct {
 	path string
 	err  error

@@ -12,13 +12,14 @@ import (
 const (
 	// longestName is as long as a path gets on any system that people use.
 	longestName = 4096
-	// Names are kept in memory, also those of folders and of .git, which the limit on files does not count.
-	nameBytesPerFile, leastNameBytes, leastBytesPerName = 256, 256 << 20, 64
+	// Names are kept in memory, including those of folders and in .git, which the limit on files does not count. So they
+	// have a budget of their own.
+	nameBytesPerFile, minNameBytes, minBytesPerName = 256, 256 << 20, 64
 )
 
 const errHasData disagreement = "is no regular file, and yet has data"
 
-// A gate admits an archive's entries one by one, and holds them to the limits.
+// A gate checks an archive's entries one by one against the rules for names and the limits.
 type gate struct {
 	archive              *archive
 	names                []entryName
@@ -27,21 +28,21 @@ type gate struct {
 }
 
 func (a *archive) newGate() *gate {
-	return &gate{archive: a, bytesLeft: a.mostUnpacked(), namesLeft: a.mostNameBytes()}
+	return &gate{archive: a, bytesLeft: a.maxUnpacked(), namesLeft: a.maxNameBytes()}
 }
 
-func (a *archive) mostUnpacked() int64 { return mostUnpacked(a.file.Size, a.limits) }
+func (a *archive) maxUnpacked() int64 { return maxUnpacked(a.file.Size, a.limits) }
 
-func mostUnpacked(size int64, limits policy.Limits) int64 {
+func maxUnpacked(size int64, limits policy.Limits) int64 {
 	byRatio := min(size, math.MaxInt64/limits.UnpackRatio) * limits.UnpackRatio
 	return max(byRatio, limits.UnpackBytes)
 }
 
-func (a *archive) mostNameBytes() int64 {
-	return max(min(int64(a.limits.Files), math.MaxInt32)*nameBytesPerFile, leastNameBytes)
+func (a *archive) maxNameBytes() int64 {
+	return max(min(int64(a.limits.Files), math.MaxInt32)*nameBytesPerFile, minNameBytes)
 }
 
-// admit checks what can be told from one entry, and gives the member its clean path.
+// admit does the checks that need only one entry, and sets the member's cleaned path.
 func (g *gate) admit(m *Member, name string) error {
 	if err := g.checkName(name, m.kind); err != nil {
 		return err
@@ -63,7 +64,7 @@ func (g *gate) admit(m *Member, name string) error {
 	return g.keep(entryName{key: key, kind: m.kind, target: m.target})
 }
 
-// admitAlias takes note of another name under which some tools unpack a member.
+// admitAlias checks and records another name under which some tools unpack a member.
 func (g *gate) admitAlias(m *Member, alias string) error {
 	if err := g.checkName(alias, m.kind); err != nil {
 		return err
@@ -77,12 +78,12 @@ func (g *gate) admitAlias(m *Member, alias string) error {
 func (g *gate) keep(name entryName) error {
 	name.order = len(g.names)
 	g.names = append(g.names, name)
-	return g.spendOnName(max(len(name.key)+len(name.target), leastBytesPerName))
+	return g.spendOnName(max(len(name.key)+len(name.target), minBytesPerName))
 }
 
 func (g *gate) spendOnName(size int) error {
 	if g.namesLeft -= int64(size); g.namesLeft < 0 {
-		return g.archive.pastLimit("the names in the archive take more than %s, which is the limit (--max-files)", phrase.Size(g.archive.mostNameBytes()))
+		return g.archive.pastLimit("the names in the archive take more than %s, which is the limit (--max-files)", phrase.Size(g.archive.maxNameBytes()))
 	}
 	return nil
 }
@@ -94,11 +95,11 @@ func (g *gate) checkName(name string, k kind) error {
 		return g.archive.refuse("the entry %s has a name of more than %d bytes, which no system can unpack", phrase.Clip(name, 60), longestName)
 	case strings.Contains(name, "\x00"):
 		return g.archive.ambiguous("the entry %q has a NUL in its name", name)
-	// The entry for the root is in many archives, and every tool passes over it.
+	// Many archives have an entry for the root, and every tool ignores it.
 	case name == "/" && k == directory:
 	case isAbsolute(name):
 		return g.archive.refuse("the entry %s has an absolute path, and so climbs out of the archive; pack the folder from inside", name)
-	case climbs(name):
+	case hasDotDot(name):
 		return g.archive.refuse("the entry %s climbs out of the archive, so it is ambiguous; pack the folder from inside", name)
 	case k != directory && (last == "" || last == "."):
 		return g.archive.ambiguous("the entry %q has the name of a folder, but is none", name)
@@ -111,7 +112,7 @@ func (g *gate) checkTarget(m *Member, target string) error {
 	switch {
 	case target == "" || len(target) > longestName || strings.Contains(target, "\x00"):
 		return g.archive.ambiguous("the link %s has a target that no system can store", m.Path)
-	case m.kind == hardLink && (isAbsolute(target) || climbs(target)):
+	case m.kind == hardLink && (isAbsolute(target) || hasDotDot(target)):
 		return g.archive.refuse("the hard link %s climbs out of the archive, so it is ambiguous; pack the folder from inside", m.Path)
 	case m.kind == hardLink && (strings.HasSuffix(target, "/") || strings.HasSuffix(target, "/.")):
 		return g.archive.ambiguous("the hard link %s leads to the folder %s", m.Path, target)
@@ -125,8 +126,8 @@ func isAbsolute(name string) bool {
 	return hasDrive || strings.HasPrefix(name, "/") || strings.HasPrefix(name, `\`)
 }
 
-// climbs reports whether a name has a part that some system takes for "..".
-func climbs(name string) bool {
+// hasDotDot reports whether a name has a component that some system treats as "..".
+func hasDotDot(name string) bool {
 	for part := range strings.SplitSeq(strings.Map(significant, name), "/") {
 		if strings.TrimRight(part, " ") == ".." {
 			return true

@@ -11,12 +11,12 @@ import (
 	"github.com/assay-verify/assay/core/bundle"
 )
 
-// TarGlue gives what stands between files in a tar of them: one piece before each file, and
-// one after the last. Verifying that tar gives the report of the files themselves.
+// TarGlue returns the headers and padding that turn some files into a tar: one piece before each file, and one after the
+// last. Verifying that tar gives the same report as verifying the files.
 //
-// A special file or a symbolic link is all in its piece, and no bytes follow. The exception is a link
-// with content that its target would not lead to in the tar, such as an absolute one: it goes as a plain
-// file. The piece before a file ends with its header, so [tar.Reader] tells which is which.
+// A special file or a symbolic link consists of its piece alone. The exception is a link that has content but would not
+// resolve inside the tar, such as an absolute one. It is packed as a regular file. Each piece ends with the next file's
+// header, so a caller can tell the cases apart with [tar.Reader].
 func TarGlue(files []bundle.File) ([][]byte, error) {
 	glue := make([][]byte, 0, len(files)+1)
 	wrapper, padding := wrapperFor(files), int64(0)
@@ -36,15 +36,15 @@ func TarGlue(files []bundle.File) ([][]byte, error) {
 		}
 		glue, padding = append(glue, piece.Bytes()), -header.Size&(tarBlock-1)
 	}
-	// The folder's own entry makes a tar of no files one that can be recognised.
+	// The entry for the folder makes the tar recognisable even if it has no files.
 	end := bytes.NewBuffer(make([]byte, padding))
 	archive := tar.NewWriter(end)
 	err := errors.Join(archive.WriteHeader(&tar.Header{Name: wrapper, Typeflag: tar.TypeDir, Mode: 0o755, Format: tar.FormatGNU}), archive.Close())
 	return append(glue, end.Bytes()), err
 }
 
-// wrapperFor names the wrapping folder, which keeps a lone folder of the bundle's own from being
-// taken off. No link names it, or one that leads out of the bundle could lead back in.
+// wrapperFor returns the folder that wraps the tar. Without one, a bundle that consists of a single folder would lose it
+// when it is read. No link may mention the name, or a link that leaves the bundle could lead back in.
 func wrapperFor(files []bundle.File) string {
 	named := map[string]bool{}
 	for _, f := range files {
@@ -59,7 +59,7 @@ func wrapperFor(files []bundle.File) string {
 	return wrapper + "/"
 }
 
-// packedAs gives the member that each file becomes in the tar.
+// packedAs returns the member that each file becomes in the tar.
 func packedAs(files []bundle.File) []Member {
 	members := make([]Member, len(files))
 	for i, f := range files {

@@ -19,10 +19,9 @@ type Entry struct {
 	Special bool
 }
 
-// Layout lists the entries of a bundle that has been read. It takes off the one
-// folder that may wrap all of an archive but its litter. Symbolic links and special
-// files in .git are no entries.
-func (b *Bundle) Layout(isLitter func(index int) bool) []Entry {
+// Layout lists the entries of a bundle that has been read. If one folder wraps all of an archive apart from system
+// files, it removes that folder from the paths. It omits the symbolic links and special files in .git.
+func (b *Bundle) Layout(isSystemFile func(index int) bool) []Entry {
 	links := sync.OnceValue(func() *resolver {
 		return newResolver(slices.DeleteFunc(slices.Clone(b.listing), func(m Member) bool { return m.Added }), b.folders)
 	})
@@ -38,11 +37,11 @@ func (b *Bundle) Layout(isLitter func(index int) bool) []Entry {
 		if m.hasBytes {
 			e.Content = m.Index
 		}
-		// In a folder, the host has the last word on whether a link leads to a file.
+		// In a folder, the host decides whether a link leads to a file.
 		if (m.kind == symbolicLink || m.kind == hardLink) && !m.Added && (m.hasBytes || b.archive != nil) {
 			file, inGit := links().fileOf(links().find(m.Path).member())
 			switch {
-			case inGit, file != nil && m.kind == symbolicLink && isLitter(file.Index):
+			case inGit, file != nil && m.kind == symbolicLink && isSystemFile(file.Index):
 				e.Content = -1
 			case file != nil && (!m.hasBytes || file.Size == m.Size):
 				e.Content = file.Index
@@ -53,14 +52,14 @@ func (b *Bundle) Layout(isLitter func(index int) bool) []Entry {
 	if b.archive == nil {
 		return entries
 	}
-	return unwrap(entries, wrapperOf(entries, isLitter))
+	return unwrap(entries, wrapperOf(entries, isSystemFile))
 }
 
-// wrapperOf gives the folder that holds all entries but litter, with its slash, or "".
-func wrapperOf(entries []Entry, isLitter func(index int) bool) string {
+// wrapperOf returns the folder, with its slash, that holds all entries apart from system files, or "".
+func wrapperOf(entries []Entry, isSystemFile func(index int) bool) string {
 	wrapper := ""
 	for _, e := range entries {
-		if e.Added || e.Content >= 0 && isLitter(e.Content) {
+		if e.Added || e.Content >= 0 && isSystemFile(e.Content) {
 			continue
 		}
 		top := e.Path[:strings.IndexByte(e.Path, '/')+1]
@@ -73,11 +72,11 @@ func wrapperOf(entries []Entry, isLitter func(index int) bool) string {
 }
 
 func unwrap(entries []Entry, wrapper string) []Entry {
-	// Litter beside the wrapper gives way to an entry inside that gets the same path.
+	// A system file beside the wrapper is dropped if an entry inside gets the same path.
 	isInside := func(e Entry) bool { return !e.Added && strings.HasPrefix(e.Path, wrapper) }
 	taken := map[string]bool{}
 	for _, e := range entries {
-		if isInside(e) && litterMagic(e.Path) != "" {
+		if isInside(e) && systemFileMagic(e.Path) != "" {
 			taken[e.Path[len(wrapper):]] = true
 		}
 	}

@@ -11,18 +11,18 @@ func InGit(name string) bool {
 	return strings.HasPrefix(name, ".git/") || strings.Contains(name, "/.git/")
 }
 
-// IsLitter reports whether a file is one that systems strew about. Its name is
-// not enough, or evidence could hide under such a name.
-func IsLitter(name string, head []byte) bool {
-	magic := litterMagic(name)
+// IsSystemFile reports whether a file is one that an operating system or git leaves behind, such as .DS_Store. Both the
+// name and the first bytes must match, or any file could hide under such a name.
+func IsSystemFile(name string, head []byte) bool {
+	magic := systemFileMagic(name)
 	return magic != "" && bytes.HasPrefix(head, []byte(magic))
 }
 
-// isLeftOutByName reports whether a file of this name can be left out, so that nothing has to vouch for it.
-func isLeftOutByName(name string) bool { return InGit(name) || litterMagic(name) != "" }
+// isLeftOutByName reports whether a file with this name may be left out of the bundle, and so go unverified.
+func isLeftOutByName(name string) bool { return InGit(name) || systemFileMagic(name) != "" }
 
-// litterMagic gives the first bytes that litter of this name has, or "" if no litter has the name.
-func litterMagic(name string) string {
+// systemFileMagic returns the first bytes of the system file with this name, or "" if there is none.
+func systemFileMagic(name string) string {
 	switch base := path.Base(name); {
 	case strings.HasPrefix(base, "._"):
 		return "\x00\x05\x16\x07"

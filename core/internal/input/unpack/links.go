@@ -2,8 +2,8 @@ package unpack
 
 import "strings"
 
-// mostHops is the number of links that Linux follows for one path.
-const mostHops = 40
+// maxHops is the number of links that Linux follows for one path.
+const maxHops = 40
 
 // A resolver follows symbolic links as the system would. Each target is walked
 // once, however many other links lead through it.
@@ -12,13 +12,13 @@ type resolver struct {
 	walks map[*Member]*walk
 }
 
-// A walk is the way along one link's target.
+// A walk is the state of resolving one link's target.
 type walk struct {
 	at   place
 	rest string
 	hops int
 	done bool
-	// inGit says that the way leads into a .git folder, where it is not followed.
+	// inGit says that the path enters a .git folder, where it is not followed further.
 	inGit bool
 }
 
@@ -26,7 +26,7 @@ func newResolver(members []Member, folders []string) *resolver {
 	return &resolver{newTree(members, folders), map[*Member]*walk{}}
 }
 
-// fileOf gives the regular member whose bytes a link has, or nil.
+// fileOf returns the regular member whose bytes a link has, or nil.
 func (r *resolver) fileOf(link *Member) (file *Member, inGit bool) {
 	if file = link; link.kind == symbolicLink {
 		w := r.follow(link)
@@ -41,7 +41,7 @@ func (r *resolver) fileOf(link *Member) (file *Member, inGit bool) {
 	return file, false
 }
 
-// follow keeps its own stack, since a chain of links may be as long as the bundle.
+// follow resolves a link. It keeps its own stack, since a chain of links may be as long as the bundle has files.
 func (r *resolver) follow(link *Member) *walk {
 	if r.walks[link] == nil {
 		for stack := []*walk{r.start(r.find(link.Path))}; len(stack) > 0; {
@@ -64,7 +64,7 @@ func (r *resolver) start(link place) *walk {
 	return w
 }
 
-// advance takes a walk to its end, or to a link that has to be followed first, whose walk it returns.
+// advance continues a walk to its end and returns nil, or stops at an unresolved link and returns that link's walk.
 func (r *resolver) advance(w *walk) *walk {
 	for more := true; more && w.at.node != nil; {
 		var name, rest string
@@ -85,7 +85,7 @@ func (r *resolver) advance(w *walk) *walk {
 			}
 			next, w.inGit = through.at, through.inGit
 			// A walk that is met before it is done is part of a loop.
-			if w.hops += through.hops; !through.done || w.hops > mostHops {
+			if w.hops += through.hops; !through.done || w.hops > maxHops {
 				next = place{}
 			}
 		} else if name == ".git" && m == nil {

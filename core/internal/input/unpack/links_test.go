@@ -86,7 +86,7 @@ func TestALongChainOfLinksEndsAtTheSystemsLimit(t *testing.T) {
 		files = append(files, bundle.File{Path: fmt.Sprint(i), Link: strings.Repeat("./", 40) + fmt.Sprint(i-1)})
 	}
 	entries := layoutOf(t, tarOfEmpty(t, append(files, InMemory("0", nil))))
-	if first := slices.IndexFunc(entries, func(e Entry) bool { return e.Content >= 0 }); first != length-mostHops {
+	if first := slices.IndexFunc(entries, func(e Entry) bool { return e.Content >= 0 }); first != length-maxHops {
 		t.Errorf("the first link with content is %d hops from the file", length-first)
 	}
 }

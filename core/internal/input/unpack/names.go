@@ -13,7 +13,7 @@ import (
 
 // An entryName is what is kept of an entry, to compare it with the others.
 type entryName struct {
-	// key is the path and a slash. Sorted by it, an entry is followed at once by all that lie below it.
+	// key is the path and a slash. In that order, an entry is directly followed by all that lie below it.
 	key    string
 	folded string
 	kind   kind
@@ -23,7 +23,7 @@ type entryName struct {
 
 func (n entryName) path() string { return n.key[:len(n.key)-1] }
 
-// mayBeLeftOut is true where an entry could be added without anything having to vouch for it.
+// mayBeLeftOut reports whether the entry could be added to an archive without any check noticing.
 func (n entryName) mayBeLeftOut() bool {
 	return n.kind == directory || isLeftOutByName(n.path())
 }
@@ -54,13 +54,13 @@ func (g *gate) checkExactNames() error {
 		case a.key == b.key:
 			return g.archive.ambiguous("the archive has two entries named %s", a.path())
 		case strings.HasPrefix(b.key, a.key):
-			return g.below(a, b)
+			return g.refuseBelow(a, b)
 		}
 	}
 	return nil
 }
 
-func (g *gate) below(above, entry entryName) error {
+func (g *gate) refuseBelow(above, entry entryName) error {
 	what := "file"
 	if above.kind == symbolicLink {
 		what = "link"
@@ -78,40 +78,41 @@ func (g *gate) checkHardLinks() error {
 			return g.archive.refuse("the hard link %s leads to %s, which is no earlier file of the archive; pack it anew, with tar --hard-dereference", link.path(), link.target)
 		}
 		// Between two left-out places, a link brings nothing into the bundle.
-		magic := litterMagic(link.target)
-		if !InGit(link.path()) && (InGit(link.target) || magic != "" && magic != litterMagic(link.path())) {
+		magic := systemFileMagic(link.target)
+		if !InGit(link.path()) && (InGit(link.target) || magic != "" && magic != systemFileMagic(link.path())) {
 			return g.archive.refuse("the hard link %s leads to %s, which is left out of the bundle; pack it anew, with tar --hard-dereference", link.path(), link.target)
 		}
 	}
 	return nil
 }
 
-// checkFoldedNames looks at the names that macOS or Windows takes for one. Evidence from Linux may
-// well have such names, so they are refused only around a link, or where one of them is not judged.
+// checkFoldedNames checks the names that macOS or Windows treats as the same. Evidence from Linux may well have such
+// names, so they are refused only if a link is involved, or if one of the entries would go unverified.
 func (g *gate) checkFoldedNames() error {
-	judged := 0 // the first entry after the group that is sure to be judged
+	verified := 0 // the first entry after the group that is sure to be verified
 	for start, end := 0, 0; start < len(g.names); start = end {
 		folded := g.names[start].folded
 		for end < len(g.names) && g.names[end].folded == folded {
 			end++
 		}
-		for judged < len(g.names) && (judged < end || g.names[judged].mayBeLeftOut()) {
-			judged++
+		for verified < len(g.names) && (verified < end || g.names[verified].mayBeLeftOut()) {
+			verified++
 		}
 		isBelow := func(i int) bool { return i < len(g.names) && strings.HasPrefix(g.names[i].folded, folded) }
 		var below *entryName
 		if isBelow(end) {
 			below = &g.names[end]
 		}
-		if err := g.checkAlike(g.names[start:end], below, isBelow(judged)); err != nil {
+		if err := g.checkAlike(g.names[start:end], below, isBelow(verified)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// checkAlike checks entries whose names fold alike, given one of the entries below that name, if there are any.
-func (g *gate) checkAlike(alike []entryName, below *entryName, judgedBelow bool) error {
+// checkAlike checks a group of entries with the same folded name. below is an entry below that name, or nil.
+// verifiedBelow says that one of the entries below it is sure to be verified.
+func (g *gate) checkAlike(alike []entryName, below *entryName, verifiedBelow bool) error {
 	const clash = "the entries %s and %s have one name on macOS or Windows"
 	var folder, file *entryName
 	for i := range alike {
@@ -127,9 +128,9 @@ func (g *gate) checkAlike(alike []entryName, below *entryName, judgedBelow bool)
 	for _, n := range alike {
 		switch {
 		case n.kind == directory || n.isFileOfGit():
-		case below != nil && (n.kind == symbolicLink || !judgedBelow):
-			return g.below(n, *below)
-		case folder != nil && !judgedBelow:
+		case below != nil && (n.kind == symbolicLink || !verifiedBelow):
+			return g.refuseBelow(n, *below)
+		case folder != nil && !verifiedBelow:
 			return g.archive.ambiguous(clash, n.path(), folder.path())
 		}
 	}
@@ -138,11 +139,11 @@ func (g *gate) checkAlike(alike []entryName, below *entryName, judgedBelow bool)
 
 func (n entryName) isFileOfGit() bool { return n.kind == regular && InGit(n.path()) }
 
-// fold gives one key to the keys that some system or tool takes for the same.
+// fold normalises a key, so that all keys which some system or tool treats as the same become equal.
 func fold(key string) string {
 	folded := strings.Map(significant, key)
 	if !isASCII(folded) {
-		// Going by way of upper case joins the letters that have two lower cases. macOS also takes ligatures apart.
+		// Upper-casing first merges the letters that have two lower-case forms. macOS also decomposes ligatures.
 		folded = strings.ReplaceAll(strings.ToLower(strings.ToUpper(norm.NFKD.String(folded))), "ß", "ss")
 	}
 	folded = strings.ToLower(folded)

@@ -25,15 +25,15 @@ func (b *Bundle) Usage() (used Usage) {
 
 // UnpackBudget is how many bytes the archives among the bundle's files may unpack to, all together.
 func (b *Bundle) UnpackBudget() int64 {
-	return mostUnpacked(b.progress.total, b.limits) - b.Usage().Bytes
+	return maxUnpacked(b.progress.total, b.limits) - b.Usage().Bytes
 }
 
-// RandomAccess gives a way to read a member in any order, or nil where it can only be unpacked from front to back.
+// RandomAccess returns a function that opens a member for random access, or nil if it can only be read in order.
 func (b *Bundle) RandomAccess(index int) func() (bundle.Content, error) {
 	return b.listing[index].randomAccess
 }
 
-// HostDigest gives the host's way to a member's digests, or nil, and the member's size.
+// HostDigest returns the function that asks the host for a member's digests, or nil, and the member's size.
 func (b *Bundle) HostDigest(index int) (func(algorithm string) ([]byte, error), int64) {
 	if index >= len(b.listing) { // nothing was listed yet
 		return nil, 0
@@ -41,7 +41,7 @@ func (b *Bundle) HostDigest(index int) (func(algorithm string) ([]byte, error), 
 	return b.listing[index].digest, b.listing[index].Size
 }
 
-// A section is the bytes of a member that lie in its archive as they are.
+// A section is a member that is stored uncompressed in its archive.
 type section struct{ *io.SectionReader }
 
 func (section) Close() error { return nil }

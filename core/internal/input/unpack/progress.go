@@ -10,11 +10,11 @@ import (
 type progress struct {
 	mu          sync.Mutex
 	done, total int64
-	tell        func(done, total int64)
+	report      func(done, total int64)
 }
 
-func newProgress(files []bundle.File, tell func(done, total int64)) *progress {
-	p := &progress{tell: tell}
+func newProgress(files []bundle.File, report func(done, total int64)) *progress {
+	p := &progress{report: report}
 	for _, f := range files {
 		if !InGit(f.Path) {
 			p.total += f.Size
@@ -24,14 +24,14 @@ func newProgress(files []bundle.File, tell func(done, total int64)) *progress {
 }
 
 func (p *progress) add(n int64) {
-	if p.tell == nil {
+	if p.report == nil {
 		return
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if n = min(n, p.total-p.done); n > 0 {
 		p.done += n
-		p.tell(p.done, p.total)
+		p.report(p.done, p.total)
 	}
 }
 

@@ -15,7 +15,7 @@ var archiveEndings = []string{".zip", ".tar", ".tgz", ".tzst", ".txz", ".tbz2", 
 var otherMagics = []string{"\x1f\x9d", "\x02\x21\x4c\x18", "\x04\x22\x4d\x18", "\x89LZO", "LZIP\x00", "LZIP\x01", "LRZI\x00", "GRZipII\x00",
 	"\xed\xab\xee\xdb", "7z\xbc\xaf", "Rar!\x1a", "MSCF\x00\x00\x00\x00", "xar!\x00\x1c"}
 
-// recognise gives a nil container where the file is no archive.
+// recognise detects the archive's format. The container is nil if the file is not an archive.
 func (a *archive) recognise() (container, error) {
 	head, err := a.read(0, min(a.file.Size, tarBlock))
 	if err != nil {
@@ -66,10 +66,11 @@ func (a *archive) checkOnlyZip(head []byte) error {
 	return err
 }
 
-// startsAsAnotherFormat reports whether a tar's first header, which starts with a name of anyone's choosing, has another format's magic.
+// startsAsAnotherFormat reports whether a tar's first header has the magic of another format. It can, because it starts
+// with an arbitrary file name.
 func startsAsAnotherFormat(header []byte) bool {
 	if method := compression.Of(header); method != nil {
-		// The three letters of bzip2 may well start a name, so its next bytes are needed too.
+		// A name may well start with "BZh", so bzip2 needs a longer match.
 		return method.Name != "bzip2" || compression.IsBzip2(header)
 	}
 	name := cString(header)
@@ -83,7 +84,7 @@ func (a *archive) bothFormats(first, second string) error {
 	return a.ambiguous("the file is both a %s and %s", first, second)
 }
 
-// read gives a part of the archive.
+// read returns a part of the archive.
 func (a *archive) read(offset, size int64) ([]byte, error) {
 	data := make([]byte, size)
 	if _, err := io.ReadFull(io.NewSectionReader(a, offset, size), data); err != nil {
@@ -92,7 +93,8 @@ func (a *archive) read(offset, size int64) ([]byte, error) {
 	return data, nil
 }
 
-// KindOf tells an archive by its first bytes. Those of a compressed tar show only the compression, so its name has to tell.
+// KindOf returns the kind of archive that starts with head, or "". A compressed tar is recognised by its name, since its
+// first bytes show only the compression.
 func KindOf(name string, head []byte) string {
 	const tarMagicAt = 257
 	switch {

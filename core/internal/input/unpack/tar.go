@@ -16,8 +16,8 @@ import (
 
 const (
 	tarBlock = 512
-	// mostHeaderBytes is room for a pax header, two long names and a sparse map of 1 MiB each, which is all that package tar takes.
-	mostHeaderBytes = 5 << 20
+	// maxHeaderBytes is room for a pax header, two long names and a sparse map, at package tar's limit of 1 MiB each.
+	maxHeaderBytes = 5 << 20
 	// A member up to this size is copied out, so that it can be examined while the stream goes on.
 	largestCopied = 1 << 20
 )
@@ -29,14 +29,14 @@ type tarArchive struct {
 	zipEnd int64
 }
 
-// A tarStream is the tar as it is unpacked, held to the limit: its headers and padding can be a bomb too.
+// A tarStream is the decompressed tar. It enforces the size limit, since headers and padding can be a bomb too.
 type tarStream struct {
 	io.Closer
 	packed, unpacked *bufio.Reader
 	left             int64
-	// starved says that the stream ended while more was wanted of it.
-	starved bool
-	// headers holds what was read from headersAt on, while the next entry is looked for.
+	// endedEarly says that the stream ended in the middle of a read.
+	endedEarly bool
+	// headers records the bytes from offset headersAt on, while the next entry's headers are read.
 	headers           []byte
 	offset, headersAt int64
 }
@@ -48,22 +48,22 @@ func (s *tarStream) Read(p []byte) (int, error) {
 		return 0, errPastLimit
 	}
 	n, err := s.unpacked.Read(p)
-	s.left, s.starved = s.left-int64(n), s.starved || n < len(p) && errors.Is(err, io.EOF)
+	s.left, s.endedEarly = s.left-int64(n), s.endedEarly || n < len(p) && errors.Is(err, io.EOF)
 	if s.offset += int64(n); s.offset > s.headersAt {
 		s.headers = append(s.headers, p[max(0, int64(n)-(s.offset-s.headersAt)):n]...)
 	}
-	if len(s.headers) > mostHeaderBytes {
+	if len(s.headers) > maxHeaderBytes {
 		return 0, errors.New("the headers of an entry have no end")
 	}
 	return n, err
 }
 
-// next gives the next header and the blocks that it was read from, which are valid until the next call.
+// next returns the next header and the blocks that it was read from, which are valid until the next call.
 func (s *tarStream) next(entries *tar.Reader, at int64) (*tar.Header, []byte, error) {
 	s.headers, s.headersAt = s.headers[:0], at
 	header, err := entries.Next()
 	if s.headersAt = math.MaxInt64; errors.Is(err, tar.ErrInsecurePath) {
-		err = nil // the gate judges names
+		err = nil // the gate checks names
 	}
 	if err == nil && header.Typeflag == tar.TypeXGlobalHeader {
 		// Package tar leaves the padding of this header for later, but it has to be checked now.
@@ -78,8 +78,9 @@ func (s *tarStream) next(entries *tar.Reader, at int64) (*tar.Header, []byte, er
 }
 
 func (t *tarArchive) open() (stream *tarStream, err error) {
-	// The gate holds the files to the limit exactly. As much again is room for what stands between them.
-	stream = &tarStream{headersAt: math.MaxInt64, packed: buffered(t.archive.stream(), t.archive.file.Size), left: 2 * min(max(t.archive.mostUnpacked(), t.archive.file.Size, 1<<20), math.MaxInt64/2)}
+	// The gate enforces the exact limit on the files. The stream may be twice as long, to leave room for headers and
+	// padding.
+	stream = &tarStream{headersAt: math.MaxInt64, packed: buffered(t.archive.stream(), t.archive.file.Size), left: 2 * min(max(t.archive.maxUnpacked(), t.archive.file.Size, 1<<20), math.MaxInt64/2)}
 	if t.method == nil {
 		stream.Closer, stream.unpacked = io.NopCloser(nil), stream.packed
 		return stream, nil
@@ -89,7 +90,7 @@ func (t *tarArchive) open() (stream *tarStream, err error) {
 	return stream, err
 }
 
-// probe reports why the file does not start as a tar does.
+// probe returns an error if the file does not start like a tar.
 func (t *tarArchive) probe() error {
 	stream, err := t.open()
 	if err != nil {
@@ -174,15 +175,15 @@ func admitTarEntry(g *gate, header *tar.Header) (Member, error) {
 	return m, g.checkTarget(&m, target)
 }
 
-// finish is given the error that ended the entries, and the blocks that were read for it.
+// finish checks the end of the archive. err is the error that ended the entries, and blocks is what was read for it.
 func (t *tarArchive) finish(stream *tarStream, g *gate, blocks []byte, err error) error {
 	switch {
 	case errors.Is(err, tar.ErrHeader) && len(blocks) > tarBlock && isBlank(blocks[:tarBlock]):
 		return t.archive.dataAfterEnd() // most tools take one blank block for the end
 	case !errors.Is(err, io.EOF):
 		return t.archive.damaged(err)
-	case stream.starved:
-		// Cut between two entries, a tar looks whole but for its end marker.
+	case stream.endedEarly:
+		// A tar that is cut between two entries lacks only its end marker.
 		return t.archive.damaged(io.ErrUnexpectedEOF)
 	}
 	if err := t.drain(stream); err != nil {

@@ -11,8 +11,8 @@ import (
 	"strings"
 )
 
-// A rawHeader is one block of a tar. Package tar settles what is ambiguous in
-// its own way and without a word, so the blocks that it has read are looked at again.
+// A rawHeader is one header block of a tar. Package tar silently resolves ambiguous headers in its own way, so the
+// blocks that it has read are checked again here.
 type rawHeader []byte
 
 func (h rawHeader) name() string   { return cString(h[:100]) }
@@ -98,8 +98,8 @@ type tarHeaders struct {
 	sparseMap []byte
 }
 
-// checkTarHeaders holds the blocks that gave a header to the forms that all tools read alike.
-// It returns the number of bytes of data that follow them.
+// checkTarHeaders checks that all tools would read an entry's header blocks in the same way. It returns the number of
+// bytes of data that follow them.
 func checkTarHeaders(blocks []byte, header *tar.Header) (stored int64, err error) {
 	h, err := splitTarHeaders(blocks)
 	if err != nil {
@@ -110,7 +110,7 @@ func checkTarHeaders(blocks []byte, header *tar.Header) (stored int64, err error
 	}
 	stored = h.main.size()
 	if size, ok := h.pax["size"]; ok {
-		// Tools that know no pax go by the header, which is large enough below this size.
+		// Tools without pax support use the header's size field, which can hold sizes up to this one.
 		const largestOctal = 1<<33 - 1
 		inPAX, err := strconv.ParseUint(size, 10, 63)
 		if err != nil || inPAX <= largestOctal && (int64(inPAX) != stored || h.isSparse()) {
@@ -167,7 +167,7 @@ func parsePAX(data string) (map[string]string, error) {
 		_, isRepeated := records[key]
 		switch {
 		case key == paxSparseOffset || key == paxSparseLength: // there is one for each piece
-		case shapesEntry(key) && (isRepeated || value == "" || strings.Contains(value, "\x00")):
+		case affectsEntry(key) && (isRepeated || value == "" || strings.Contains(value, "\x00")):
 			return nil, fmt.Errorf("has a pax record %s that is empty or repeated", key)
 		// GNU tar skips blanks before a key, and Python finds the records of a sparse file inside others.
 		case strings.TrimLeft(key, " \t") != key || strings.Contains(value, " GNU.sparse."):
@@ -178,20 +178,20 @@ func parsePAX(data string) (map[string]string, error) {
 	return records, nil
 }
 
-// shapesEntry reports whether some tool lets a pax record decide an entry's name or bytes.
-func shapesEntry(key string) bool {
-	return key == "path" || key == "linkpath" || key == "size" || strings.HasPrefix(key, paxSparse) || isPrivate(key)
+// affectsEntry reports whether some tool lets a pax record decide an entry's name or bytes.
+func affectsEntry(key string) bool {
+	return key == "path" || key == "linkpath" || key == "size" || strings.HasPrefix(key, paxSparse) || isVendorRecord(key)
 }
 
-// isPrivate reports whether only some tools heed such a record.
-func isPrivate(key string) bool {
+// isVendorRecord reports whether only some tools use a pax record.
+func isVendorRecord(key string) bool {
 	return key == "SCHILY.realsize" || key == "SUN.holesdata" || key == "GNU.dumpdir" || strings.HasPrefix(key, "GNU.volume.")
 }
 
 func (h tarHeaders) checkPAX() error {
 	var unfit []string
 	for key := range h.pax {
-		if isPrivate(key) || shapesEntry(key) && h.main.flag() == tar.TypeXGlobalHeader {
+		if isVendorRecord(key) || affectsEntry(key) && h.main.flag() == tar.TypeXGlobalHeader {
 			unfit = append(unfit, key)
 		}
 	}
@@ -232,9 +232,10 @@ func (h tarHeaders) checkNames(header *tar.Header) error {
 	}
 	name, isOneName := h.longName(tar.TypeGNULongName, "path", name)
 	target, isOneTarget := h.longName(tar.TypeGNULongLink, "linkpath", cString(h.main[157:257]))
-	// A tool that knows no sparse files unpacks one under the other name, which has to say what it is.
+	// A tool without support for sparse files unpacks one under the header's name, which must then be the usual
+	// placeholder.
 	_, isRenamed := h.pax[paxSparseName]
-	isStandIn := isRenamed && strings.Contains("/"+name, "/GNUSparseFile.") && !climbs(name)
+	isStandIn := isRenamed && strings.Contains("/"+name, "/GNUSparseFile.") && !hasDotDot(name)
 	switch {
 	case !isOneName || name != header.Name && !isStandIn:
 		return errors.New("has two names")
@@ -244,7 +245,7 @@ func (h tarHeaders) checkNames(header *tar.Header) error {
 	return nil
 }
 
-// longName gives the name that overrides a short one, and whether GNU's and pax's agree on it.
+// longName returns the name that overrides a short one, and whether GNU's and pax's agree on it.
 func (h tarHeaders) longName(flag byte, key, short string) (name string, isOne bool) {
 	data, hasGNU := h.extensions[flag]
 	gnu, pax := cString(data), h.pax[key]

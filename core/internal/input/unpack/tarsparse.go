@@ -17,7 +17,7 @@ const (
 
 var errSparse = errors.New("is a sparse file whose map does not fit its data")
 
-// sparseKeys gives the pax records that describe a sparse file, sorted and without their prefix.
+// sparseKeys returns the pax records that describe a sparse file, sorted and without their prefix.
 func (h tarHeaders) sparseKeys() string {
 	var keys []string
 	for key := range h.pax {
@@ -33,8 +33,8 @@ func (h tarHeaders) isSparse() bool {
 	return h.main.flag() == tar.TypeGNUSparse || h.sparseKeys() != ""
 }
 
-// checkSparse returns the number of bytes of data that follow the map. GNU tar finds the next
-// header by the map and others by the size, and it starts each piece on a block of its own.
+// checkSparse checks a sparse file's map, and returns the number of bytes of data that follow it. GNU tar finds the next
+// header by the map, and other tools by the size, so the two must agree. GNU tar also starts each piece on a new block.
 func (h tarHeaders) checkSparse(header *tar.Header, stored int64) (int64, error) {
 	var pieces []int64 // an offset and a length for each
 	switch keys, flag := h.sparseKeys(), h.main.flag(); {
@@ -91,7 +91,7 @@ func (h tarHeaders) oldSparseMap() (pieces []int64) {
 	return pieces
 }
 
-// decimals gives nil unless all fields are plain numbers.
+// decimals returns nil unless all fields are plain numbers.
 func decimals(fields []string) []int64 {
 	numbers := make([]int64, len(fields))
 	for i, field := range fields {

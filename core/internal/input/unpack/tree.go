@@ -22,7 +22,7 @@ type node struct {
 	member *Member
 }
 
-// A place is a file or folder of a tree: the first bytes of a node's path. The zero place is nowhere.
+// A place is a file or folder in a tree, given as a prefix of a node's path. The zero value is no place.
 type place struct {
 	node   *node
 	length int
@@ -53,7 +53,7 @@ func (t *tree) add(path string) *node {
 	return t.split(at)
 }
 
-// split gives a place a node of its own.
+// split returns a place a node of its own.
 func (t *tree) split(at place) *node {
 	if at.length == len(at.node.path) {
 		return at.node
@@ -92,7 +92,7 @@ func (p place) up() place {
 	return p
 }
 
-// member gives what stands at a place, or nil for a folder or nowhere.
+// member returns what stands at a place, or nil for a folder or nowhere.
 func (p place) member() *Member {
 	if p.node == nil || p.length < len(p.node.path) {
 		return nil
@@ -100,7 +100,7 @@ func (p place) member() *Member {
 	return p.node.member
 }
 
-// find gives the place of a path that was added.
+// find returns the place of a path that was added.
 func (t *tree) find(path string) place {
 	at := place{node: t.root}
 	for name := range strings.SplitSeq(path, "/") {

@@ -57,7 +57,7 @@ func openZip(a *archive) (container, error) {
 	if count := uint64(len(z.entries)); d.entries != count && d.entries != count%(1<<16) {
 		return nil, a.ambiguous("the archive lists %d entries, and its end record counts %d", count, d.entries)
 	}
-	if err := cmp.Or(z.gate.checkTogether(), z.place(d.offset)); err != nil {
+	if err := cmp.Or(z.gate.checkTogether(), z.assignRanges(d.offset)); err != nil {
 		return nil, err
 	}
 	z.gate.names = nil
@@ -105,8 +105,8 @@ func newZipEntry(c centralRecord) (e *zipEntry, name string, aliases []string, e
 	return e, name, aliases, cmp.Or(err, fields.checkKind(k))
 }
 
-// place gives each entry the bytes up to the next one, so that none are left over and none are shared.
-func (z *zipArchive) place(directory uint64) error {
+// assignRanges returns each entry the bytes up to the next one, so that no bytes are left over or shared.
+func (z *zipArchive) assignRanges(directory uint64) error {
 	byOffset := slices.Clone(z.entries)
 	slices.SortStableFunc(byOffset, func(a, b *zipEntry) int { return cmp.Compare(a.offset, b.offset) })
 	end := directory
@@ -130,7 +130,7 @@ func (z *zipArchive) list(_ func(Member) bool, yield func(Member) error) error {
 			}
 		}
 		m := e.member
-		m.Open, m.hidesFaults = func() (io.ReadCloser, error) { return z.open(e) }, m.kind != symbolicLink
+		m.Open, m.mustBeRead = func() (io.ReadCloser, error) { return z.open(e) }, m.kind != symbolicLink
 		m.MayStayOpen = e.mayStayOpen()
 		if err := yield(m); err != nil {
 			return err

@@ -6,8 +6,9 @@ import (
 	"sync"
 )
 
-// zipBuffers lends buffers to stored and deflated entries. As garbage they would make memory grow with the number of entries.
-// Any other entry gets its own, since its decoder might go on reading in a goroutine after it is closed.
+// zipBuffers pools the buffers of stored and deflated entries, since their garbage would grow with the number of
+// entries. Any other entry gets its own buffer, because its decoder might go on reading in a goroutine after it is
+// closed.
 type zipBuffers struct {
 	size int
 	free sync.Pool

@@ -25,8 +25,8 @@ var zipDecoders = map[uint16]func(*bufio.Reader) (io.ReadCloser, error){
 	95:          compression.OneXZ,
 }
 
-// openZipData unpacks the data at the front of source. A tool that reads from a pipe knows
-// no sizes, and looks for the next entry wherever the data seems to end, so it must end only once.
+// openZipData decompresses the data at the front of source. A tool that reads a zip from a pipe knows no sizes, and
+// looks for the next entry wherever the data seems to end. So the data must not seem to end before it does.
 func openZipData(e *zipEntry, source *bufio.Reader) (io.ReadCloser, error) {
 	limited := &io.LimitedReader{R: source, N: int64(e.packed)}
 	switch {
@@ -70,7 +70,8 @@ type streamedData struct {
 	source *bufio.Reader
 	left   uint64
 	crc    uint32
-	// mayBeSkipped is set where nothing vouches for the name, so that it could be one that cannot be created.
+	// mayBeSkipped is set for an entry that goes unverified. Its name could be one that cannot be created, which makes
+	// bsdtar skip it.
 	mayBeSkipped, mayHaveEnded bool
 }
 

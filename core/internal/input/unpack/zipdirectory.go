@@ -34,9 +34,9 @@ type zipDirectory struct {
 	offset, size, entries uint64
 }
 
-// findZipEnd gives the offset of the end record that a reader of zips would find, or -1.
+// findZipEnd returns the offset of the end record that a reader of zips would find, or -1.
 func (a *archive) findZipEnd() (int64, error) {
-	// The longest comment fits, and so does the farthest that unzip looks.
+	// This covers the longest comment, and the distance that unzip searches.
 	const reach = 80 << 10
 	start := max(0, a.file.Size-reach)
 	tail, err := a.read(start, a.file.Size-start)
@@ -46,8 +46,8 @@ func (a *archive) findZipEnd() (int64, error) {
 	return -1, err
 }
 
-// findZipDirectory insists that the directory, the end records and the end of the file follow one another.
-// Where they do not, some tools shift every offset and others do not.
+// findZipDirectory locates the central directory. The end records must follow it directly and end the file, because
+// otherwise some tools shift every offset and others do not.
 func (a *archive) findZipDirectory() (d zipDirectory, err error) {
 	at, err := a.findZipEnd()
 	if err != nil {

@@ -24,8 +24,8 @@ func errLocal(what string) error {
 	return disagreement(fmt.Sprintf("has another %s in its local header than in the list of files", what))
 }
 
-// A zipReader gives an entry's bytes. It reads all that belongs to the entry in
-// order and through one buffer, so the checks cost the host no further reads.
+// A zipReader reads an entry's bytes. It reads the local header, the data and the descriptor in order through one
+// buffer, so checking them takes no extra reads.
 type zipReader struct {
 	entry   *zipEntry
 	source  *bufio.Reader
@@ -47,7 +47,7 @@ func (z *zipArchive) open(e *zipEntry) (io.ReadCloser, error) {
 		r.content, err = openZipData(e, r.source)
 	}
 	if err != nil {
-		return nil, z.archive.blame(e.member.Path, err)
+		return nil, z.archive.errorIn(e.member.Path, err)
 	}
 	return memberReader{r, z.archive, e.member.Path}, nil
 }
@@ -75,7 +75,7 @@ func (r *zipReader) readLocalRecord() error {
 	if err := cmp.Or(err, nameErr, fields.widen(&local.size, &local.packed), fields.checkKind(e.member.kind)); err != nil {
 		return disagreement(err.Error())
 	}
-	// Without the field, a tool falls back on the header's name, as those do that do not know it.
+	// Without the field, every tool uses the header's name, like the tools that do not know the field.
 	if unicodeName != "" && unicodeName != cmp.Or(e.unicodeName, e.rawName) {
 		return errLocal("Unicode name")
 	}
@@ -89,7 +89,7 @@ func (e *zipEntry) compare(local zipRecord) error {
 	if isASCII(e.rawName) {
 		flags &^= zipIsUTF8
 	}
-	// Before a descriptor, what was not yet known is left blank.
+	// In an entry with a descriptor, the local header may leave these fields blank.
 	agrees := func(stated, central uint64) bool {
 		return stated == central || e.flags&zipHasDescriptor != 0 && (stated == 0 || stated == math.MaxUint32)
 	}

@@ -5,7 +5,7 @@ import (
 	"math"
 )
 
-// zipFields are the extra fields of a record that bear on an entry's name, kind or size. One that is absent is nil.
+// zipFields are the extra fields of a record that affect an entry's name, kind or size. An absent one is nil.
 type zipFields struct {
 	zip64, unicodeName, asiUnix, libarchive []byte
 }
@@ -61,7 +61,7 @@ const (
 	unixType, unixFIFO, unixFolder, unixFile, unixLink = 0o170000, 0o010000, 0o040000, 0o100000, 0o120000
 )
 
-// zipKind gives an entry's kind, where its name and its attributes leave no doubt about it.
+// zipKind returns an entry's kind, where its name and its attributes leave no doubt about it.
 func zipKind(creator byte, attributes uint32, hasSlash bool) (kind, error) {
 	mode := attributes >> 16 & unixType
 	switch {

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// zipNames gives an entry's name, and the others that some tools read from its header instead.
+// zipNames returns an entry's name, and the others that some tools read from its header instead.
 func zipNames(c centralRecord, unicodeName string) (name string, aliases []string, err error) {
 	name = c.rawName
 	if !isASCII(name) && (c.flags&zipIsUTF8 == 0 || !utf8.ValidString(name)) {
@@ -51,7 +51,7 @@ func (f zipFields) name(rawName string) (string, error) {
 	if isChecked(rawName) && f.unicodeName[0] == version && name != "" && utf8.ValidString(name) {
 		return name, nil
 	}
-	// bsdtar heeds a field of any version, and takes the checksum after it has converted the name.
+	// bsdtar accepts a field of any version, and computes the checksum after it has converted the name.
 	if slices.ContainsFunc([]string{rawName, norm.NFC.String(rawName), norm.NFD.String(rawName), strings.ReplaceAll(rawName, `\`, "/")}, isChecked) {
 		return "", errors.New("has a Unicode name that only some tools heed")
 	}

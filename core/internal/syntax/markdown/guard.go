@@ -9,19 +9,22 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
-// goldmark takes quadratic time on some input, and has no limits of its own. The guard
-// withholds such input from the parser at fault, so that it stays plain text. It decides
-// by counts and never by the clock, so that every host gets the same tree.
+// goldmark takes quadratic time on some input, and has no limits of its own. The guard withholds such input from the
+// parser that would be slow, so that it stays plain text. It decides by counting and never by the clock, so that every
+// machine gets the same tree.
+
 const (
-	// deepestBlock bounds the quotes and lists that each line is checked against. A level of a list counts twice.
+	// deepestBlock limits the nesting of quotes and lists, since each line is checked against every level. A list level
+	// counts twice.
 	deepestBlock = 64
-	// stepsPerByte is the work that a block may cause. It admits a paragraph of well over 1,000 links.
+	// stepsPerByte is the work allowed for each byte of a block. It is enough for a paragraph with well over 1,000
+	// links.
 	stepsPerByte = 512
 	// expansion bounds what references may repeat of their definitions, as a multiple of the source's size.
 	expansion = 32
 )
 
-// A guardedParser is goldmark's parser, held to a time that is linear in the size of the source.
+// A guardedParser is goldmark's parser, limited to a time that is linear in the size of the source.
 type guardedParser struct{ parser parser.Parser }
 
 // newGuardedParser has the default block parsers and link reference definitions, and adds what it is given.
@@ -35,7 +38,7 @@ func newGuardedParser(inline, transformers []util.PrioritizedValue) guardedParse
 	)}
 }
 
-// parse also reports whether all markup was read. Once ctx is cancelled, the rest is plain text.
+// parse also reports whether all markup was read. Once ctx is cancelled, the rest is left as plain text.
 func (p guardedParser) parse(ctx context.Context, source []byte) (root ast.Node, complete bool) {
 	g := &guard{Context: parser.NewContext(), cancelled: ctx.Err, repeatable: expansion * len(source)}
 	root = p.parser.Parse(text.NewReader(source), parser.WithContext(g))
@@ -57,7 +60,7 @@ type guard struct {
 	withheld  bool
 	// repeatable is how many more bytes references may repeat.
 	repeatable int
-	// block is the one whose inline markup is being read, and affordable is the decision about it.
+	// block is the block whose inline markup is being read, and affordable caches isAffordable for it.
 	block      ast.Node
 	affordable bool
 }
@@ -89,7 +92,8 @@ func (p guardedBlocks) Open(parent ast.Node, reader text.Reader, pc parser.Conte
 	for outer := parent; outer != nil; outer = outer.Parent() {
 		depth++
 	}
-	// A paragraph, which has no trigger, takes what is withheld. A list that was opened needs its items.
+	// A withheld block falls through to the paragraph parser, which has no trigger. An open list must still get its
+	// items.
 	if p.Trigger() != nil && parent.Kind() != ast.KindList && !pc.(*guard).allows(depth <= deepestBlock) {
 		return nil, parser.NoChildren
 	}
@@ -98,7 +102,7 @@ func (p guardedBlocks) Open(parent ast.Node, reader text.Reader, pc parser.Conte
 
 type guardedDefinitions struct{ parser.ParagraphTransformer }
 
-// Transform allows for a pass over all of the paragraph's lines for each definition.
+// Transform assumes the worst case, a pass over all of the paragraph's lines for each definition.
 func (t guardedDefinitions) Transform(paragraph *ast.Paragraph, reader text.Reader, pc parser.Context) {
 	lines := paragraph.Lines()
 	var definitions, size int64
@@ -135,8 +139,8 @@ func (p guardedInline) CloseBlock(block ast.Node, reader text.Reader, pc parser.
 	}
 }
 
-// isAffordable assumes the worst of a block's inline markup: that each mark which
-// needs a partner starts a search through all of the block's marks, lines and bytes.
+// isAffordable reports whether a block's inline markup is cheap enough to parse. It assumes the worst case: each mark
+// that needs a closing partner searches all of the block's marks, lines and bytes.
 func isAffordable(lines *text.Segments, source []byte) bool {
 	var searches, marks, size int64
 	for i := range lines.Len() {

@@ -103,7 +103,7 @@ func (formulas) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node 
 	return &Formula{Content: text.NewSegment(segment.Start+len(mark), segment.Start+end)}
 }
 
-// isFormula tells a formula from the text between two prices or two variables of a shell.
+// isFormula distinguishes a formula from the text between two prices or two shell variables.
 func isFormula(content, after []byte) bool {
 	if util.IsSpace(content[0]) || util.IsSpace(content[len(content)-1]) ||
 		bytes.IndexByte(content, '`') >= 0 || bytes.Contains(content, []byte("**")) {
@@ -114,7 +114,7 @@ func isFormula(content, after []byte) bool {
 	return isSign || len(after) == 0 || !util.IsAlphaNumeric(after[0]) && after[0] != '{'
 }
 
-// strikes takes only doubled tildes, since in a write-up a single one means "about".
+// strikes parses strike-through. It accepts only doubled tildes, since in a write-up a single one means "about".
 type strikes struct{}
 
 func (strikes) Trigger() []byte { return []byte{'~'} }

@@ -9,8 +9,8 @@ import (
 	"github.com/assay-verify/assay/core/internal/syntax/table"
 )
 
-// pipeTables turns the paragraphs that hold a table into one. It stands in for goldmark's own,
-// so that the search for claims, which reads by lines, and this parser agree on what the cells are.
+// pipeTables turns a paragraph that holds a pipe table into a table node. It replaces goldmark's extension, so that this
+// parser splits cells exactly as the line-based search for claims does.
 type pipeTables struct{}
 
 func (pipeTables) Transform(paragraph *ast.Paragraph, reader text.Reader, _ parser.Context) {
@@ -43,7 +43,7 @@ func (pipeTables) Transform(paragraph *ast.Paragraph, reader text.Reader, _ pars
 	}
 }
 
-// pipeRow drops the cells that no column is for.
+// pipeRow parses a row, and drops the cells beyond the last column.
 func pipeRow(line string, offset, columns int) *tables.TableRow {
 	row, spans := tables.NewTableRow(nil), table.PipeSpans(line)
 	for _, span := range spans[:min(len(spans), columns)] {

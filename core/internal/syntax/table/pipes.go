@@ -7,7 +7,7 @@ func IsRule(line string) bool {
 	return strings.Contains(line, "-") && strings.Contains(line, "|") && strings.Trim(line, "|-:+ \t\r\n") == ""
 }
 
-// PipeSpans gives the start and the end of each cell in a row of a Markdown table, without the spaces around it.
+// PipeSpans returns the start and the end of each cell in a row of a Markdown table, without the spaces around it.
 func PipeSpans(row string) [][2]int {
 	const spaces = " \t\r\n"
 	start, end := len(row)-len(strings.TrimLeft(row, spaces)), len(strings.TrimRight(row, spaces))
@@ -25,7 +25,7 @@ func PipeSpans(row string) [][2]int {
 	return spans
 }
 
-// PipeCells gives the cells of a row of a Markdown table. There is at least one.
+// PipeCells returns the cells of a row of a Markdown table. There is at least one.
 func PipeCells(row string) []string {
 	var cells []string
 	for _, span := range PipeSpans(row) {

@@ -1,4 +1,4 @@
-// Package table splits text into rows and cells: CSV and its kin, and the tables of Markdown.
+// Package table splits text into rows and cells. It reads CSV, other delimited text, and Markdown's pipe tables.
 package table
 
 import (
@@ -43,7 +43,7 @@ func Delimited(document string, separator rune) iter.Seq2[[]Cell, error] {
 	}
 }
 
-// Texts gives what the cells hold.
+// Texts returns what the cells hold.
 func Texts(row []Cell) []string {
 	texts := make([]string, len(row))
 	for i, cell := range row {

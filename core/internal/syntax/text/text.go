@@ -35,7 +35,8 @@ func Is(head []byte) bool {
 		switch {
 		case c >= ' ', '\b' <= c && c <= '\r', c == 0x1b: // logs hold backspaces and colour codes
 		case c == 0:
-			// A stray one does not make a list binary. Binary formats have them in their first bytes, or many.
+			// One stray NUL should not make a checksum list binary. Binary formats have many, or one in their first
+			// bytes.
 			if zeros++; i < 16 || zeros > 2 {
 				return false
 			}
@@ -46,7 +47,8 @@ func Is(head []byte) bool {
 	return control <= 1+len(head)/50 || startsAsList(head)
 }
 
-// startsAsList is for a short checksum list, in whose names any control character may stand.
+// startsAsList reports whether a text starts with a digest. A short checksum list may have any control character in its
+// file names.
 func startsAsList(head []byte) bool {
 	first, _, _ := bytes.Cut(bytes.TrimPrefix(head, []byte(`\`)), []byte(" "))
 	return digest.Is(string(first))
@@ -55,7 +57,7 @@ func startsAsList(head []byte) bool {
 // Wide reports whether text that starts with head is UTF-16 or UTF-32.
 func Wide(head []byte) bool { return wideEncodingOf(head) != nil }
 
-// Decode gives text as UTF-8 without a byte order mark, its lines ending in LF or CRLF.
+// Decode returns text as UTF-8 without a byte order mark, its lines ending in LF or CRLF.
 // Bytes that are not UTF-8 are kept, since a file's name may consist of them.
 func Decode(data []byte) string { return DecodeString(string(data)) }
 
@@ -75,7 +77,8 @@ func DecodeString(s string) string {
 	return s
 }
 
-// isZeroTerminated recognises what sha256sum -z prints. It is decoded to the lines that the tool prints otherwise.
+// isZeroTerminated recognises the output of sha256sum -z. Decode turns it into the lines that the tool prints without
+// -z.
 func isZeroTerminated(data []byte) bool {
 	first, _, ends := bytes.Cut(data[:min(len(data), HeadSize)], []byte{0})
 	if !ends {
@@ -97,11 +100,11 @@ func FromWindows(s string) string {
 	return decoded
 }
 
-// sample is how many of the first bytes tell the encoding.
+// sample is how many of the first bytes decide the encoding.
 const sample = 16
 
 func wideEncodingOf(data []byte) encoding.Encoding {
-	// Without a byte order mark, UTF-16 shows in ASCII letters with a zero beside each.
+	// Without a byte order mark, UTF-16 is recognised by ASCII characters that alternate with zero bytes.
 	zeroAt := func(zero int) bool {
 		for i := 0; i < sample; i += 2 {
 			if len(data) < sample || data[i+zero] != 0 || data[i+1-zero] < '\t' || data[i+1-zero] > '~' {

@@ -9,10 +9,10 @@ import (
 	"github.com/assay-verify/assay/core/internal/syntax/text"
 )
 
-// Builder makes a tree from a document that is not JSON, by writing JSON with
-// each value on the line where the document has it. Keys count only in objects.
+// Builder makes a tree from a document that is not JSON. It writes JSON with each value on the line where the document
+// has it, and parses that. It ignores the key of a value that is not in an object.
 type Builder struct {
-	// SkippedLines is the number of lines above the first value, which then cost nothing.
+	// SkippedLines is the number of lines above the first value. No newlines are written for them.
 	SkippedLines int
 
 	out      strings.Builder

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Get follows keys through objects. Of a repeated key the last counts, as in Python.
+// Get follows keys through objects. If a key is repeated, the last one counts, as in Python.
 func (n Node) Get(keys ...string) Node {
 	for _, key := range keys {
 		if n.Kind() != Object {

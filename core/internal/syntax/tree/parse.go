@@ -16,7 +16,7 @@ import (
 type SyntaxError struct {
 	Line   int
 	Reason string
-	// CutShort says that all is well up to the end, which comes too early.
+	// CutShort says that the text is valid so far, but ends too early.
 	CutShort bool
 	// TooDeep says that the nesting is past the limit.
 	TooDeep bool
@@ -34,12 +34,12 @@ func Parse(source string, firstLine, maxDepth int) (root Node, rest string, err 
 	return ParseContext(context.Background(), source, firstLine, maxDepth)
 }
 
-// ParseContext is [Parse], but finds the source cut short once ctx is cancelled.
+// ParseContext is [Parse] with cancellation. Once ctx is cancelled, it reports the source as cut short.
 func ParseContext(ctx context.Context, source string, firstLine, maxDepth int) (root Node, rest string, err *SyntaxError) {
 	decoder := decoders.Get().(*jsontext.Decoder)
 	defer decoders.Put(decoder)
 	var t *tree
-	for _, input := range []io.Reader{&sipReader{ctx, source}, &finiteReader{sipReader: sipReader{ctx, source}}} {
+	for _, input := range []io.Reader{&chunkReader{ctx, source}, &finiteReader{chunkReader: chunkReader{ctx, source}}} {
 		t = &tree{source: source, firstLine: firstLine}
 		decoder.Reset(input, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 		if err = t.scan(decoder, maxDepth); err == nil || err.CutShort || err.TooDeep {
@@ -94,20 +94,20 @@ func (t *tree) scan(decoder *jsontext.Decoder, maxDepth int) *SyntaxError {
 	}
 }
 
-// makeRoom sizes a large tree by how dense it has been so far: growing by small steps would take twice the memory.
-// The value may end long before the source does, so one step is bounded all the same.
+// makeRoom grows a large tree to the size that its density so far predicts, since growing in small steps would take
+// twice the memory. One step is still limited, because the value may end long before the source does.
 func (t *tree) makeRoom(offset uint32) {
-	const large, mostGrowth = 1 << 18, 16
+	const large, maxGrowth = 1 << 18, 16
 	if n := len(t.values); n >= large && n == cap(t.values) {
 		more := int(int64(n) * int64(len(t.source)-int(offset)) / int64(offset))
-		for more > mostGrowth*n {
-			more /= mostGrowth
+		for more > maxGrowth*n {
+			more /= maxGrowth
 		}
 		t.values = slices.Grow(t.values, more+n/16)
 	}
 }
 
-// kindOf leaves the closing brackets Missing.
+// kindOf maps a token's kind to a node's. Closing brackets map to Missing.
 var kindOf = [256]Kind{'n': Null, 't': Bool, 'f': Bool, '0': Number, '"': String, '[': Array, '{': Object}
 
 func (t *tree) skipSeparators(offset uint32) uint32 {
@@ -117,7 +117,7 @@ func (t *tree) skipSeparators(offset uint32) uint32 {
 	return offset
 }
 
-// syntaxError words the error itself: the library's wording may change, and reports must not.
+// syntaxError uses its own wording, because the library's may change and reports must not.
 func (t *tree) syntaxError(err error, offset uint32) *SyntaxError {
 	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
 		return &SyntaxError{Line: t.countLines(offset), Reason: "it is cut short", CutShort: true}

@@ -6,17 +6,17 @@ import (
 	"strings"
 )
 
-// A finiteReader gives its source with NaN and Infinity, outside strings, as
-// numbers of the same length. The tree still points at the original spelling.
+// A finiteReader replaces NaN and Infinity outside strings with numbers of the same length, so that the decoder accepts
+// them. The tree still points at the original text.
 type finiteReader struct {
-	sipReader
-	standIn           string // what is left of the number that is being given
+	chunkReader
+	standIn           string // the unread rest of the replacement
 	inString, escaped bool
 }
 
 func (r *finiteReader) Read(p []byte) (int, error) {
 	source := r.source
-	n, err := r.sipReader.Read(p)
+	n, err := r.chunkReader.Read(p)
 	for i, c := range p[:n] {
 		switch {
 		case r.escaped:
@@ -37,19 +37,19 @@ func (r *finiteReader) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// A sipReader gives its source in small pieces, since a decoder that has grown
-// its buffer would otherwise copy far past the end of a short value.
-type sipReader struct {
+// A chunkReader returns its source in small pieces. A decoder with a large buffer would otherwise copy far past the end
+// of a short value.
+type chunkReader struct {
 	ctx    context.Context
 	source string
 }
 
-func (r *sipReader) Read(p []byte) (int, error) {
+func (r *chunkReader) Read(p []byte) (int, error) {
 	if r.source == "" || r.ctx.Err() != nil {
 		return 0, io.EOF
 	}
-	const sip = 4096
-	n := copy(p[:min(len(p), sip)], r.source)
+	const chunkSize = 4096
+	n := copy(p[:min(len(p), chunkSize)], r.source)
 	r.source = r.source[n:]
 	return n, nil
 }

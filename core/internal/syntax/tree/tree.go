@@ -63,7 +63,7 @@ func (n Node) Kind() Kind {
 	return n.tree.values[n.index].kind
 }
 
-// Exists reports whether there is a value, be it null.
+// Exists reports whether there is a value. A JSON null exists.
 func (n Node) Exists() bool { return n.tree != nil }
 
 // Raw is the value as the source spells it.
@@ -149,7 +149,7 @@ func (n Node) All() iter.Seq[Node] {
 	}
 }
 
-// RepeatedKey gives the first member, at any depth, whose key its object has had before.
+// RepeatedKey returns the first member, at any depth, that repeats a key of its object.
 func (n Node) RepeatedKey() Node {
 	type member struct {
 		object Node

@@ -1,5 +1,5 @@
-// Package words splits keys and phrases into words. Evidence spells its keys in
-// a hundred ways, so they are judged by their words.
+// Package words splits keys and phrases into words. Evidence spells the same key in many ways (logSha256, LOG_SHA256),
+// so keys are compared by their words.
 package words
 
 import (
@@ -11,7 +11,7 @@ import (
 // Of splits a key or a phrase into lower-case words, also where camelCase joins them.
 func Of(s string) []string { return Append(make([]string, 0, 4), s) }
 
-// Append is [Of] for a caller that has room for the words.
+// Append is like [Of], but appends to words.
 func Append(words []string, s string) []string {
 	start, afterUpper := -1, false
 	for i, r := range s {
@@ -33,7 +33,7 @@ func Append(words []string, s string) []string {
 	return words
 }
 
-// appendWord also parts an algorithm from what is run together with it, as in LOGSHA256 or sha256hex.
+// appendWord also splits the name of a hash algorithm from adjoining letters, as in LOGSHA256 or sha256hex.
 func appendWord(words []string, word string) []string {
 	const length = len("sha256")
 	word = strings.ToLower(word)
@@ -75,7 +75,7 @@ func (s Set) HasAny(words []string) bool {
 	return slices.ContainsFunc(words, func(w string) bool { return s[w] })
 }
 
-// RemoveFrom gives the words that are not in the set.
+// RemoveFrom returns the words that are not in the set.
 func (s Set) RemoveFrom(words []string) []string {
 	return slices.DeleteFunc(slices.Clone(words), func(w string) bool { return s[w] })
 }

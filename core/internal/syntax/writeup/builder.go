@@ -9,8 +9,8 @@ import (
 
 const spaces = " \t\r\n"
 
-// A builder collects the spans and blocks of a document. Readers give it places in the source
-// and not strings, so that no digit can lose its offset.
+// A builder collects the spans and blocks of a document. Readers pass it offsets in the source instead of strings, so
+// that every digit keeps its position.
 type builder struct {
 	document *Document
 	source   string
@@ -23,9 +23,10 @@ type builder struct {
 	link  string
 	// open is the passage being built. Its spare capacity serves the passages that follow.
 	open Passage
-	// copiedTo is where the last open span ends in the source, or -1 if it stands for markup.
+	// copiedTo is where the last open span ends in the source, or -1 if that span replaces markup.
 	copiedTo int
-	// spareCells is how many more cells may be made that the source does not spell out.
+	// spareCells is how many more cells may be added for spans and padding. It limits what a little markup can expand
+	// to.
 	spareCells int
 }
 
@@ -68,7 +69,7 @@ func (b *builder) styled(from, to int, style Style) {
 	b.style = outer
 }
 
-// symbol adds text that stands for the markup at an offset. It must hold no digit.
+// symbol adds text that replaces the markup at an offset. The text must not contain a digit.
 func (b *builder) symbol(text string, offset int) {
 	if len(b.open) == cap(b.open) {
 		chunk := min(256, 4+len(b.source)/32)
@@ -88,7 +89,7 @@ func (b *builder) space(offset int) {
 	}
 }
 
-// url adds an address that stands for itself.
+// url adds a bare URL, which links to itself.
 func (b *builder) url(from, to int) {
 	outer := b.link
 	if outer == "" {
@@ -126,8 +127,8 @@ func (b *builder) end(block Block) {
 
 func (b *builder) add(block Block) { b.document.Blocks = append(b.document.Blocks, block) }
 
-// verbatim adds a part of the source as a block. It leaves the open passage alone, so a
-// comment within a block comes to stand before it.
+// verbatim adds a part of the source as a block. It does not end the open passage, so a comment inside a block is listed
+// before that block.
 func (b *builder) verbatim(kind Kind, from, to int) {
 	if from, to = trim(b.source, from, to); from < to {
 		b.add(Block{Kind: kind, Text: Passage{{Text: b.source[from:to], Offset: from}}})
@@ -145,7 +146,7 @@ func trim(source string, from, to int) (int, int) {
 	return from, to
 }
 
-// find gives the offset of the first mark in source[from:to], or else to.
+// find returns the offset of the first mark in source[from:to], or else to.
 func find(source string, from, to int, mark string) int {
 	if i := strings.Index(source[from:to], mark); i >= 0 {
 		return from + i

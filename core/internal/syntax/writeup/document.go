@@ -56,8 +56,8 @@ type Passage []Span
 
 // Span is text of one style.
 type Span struct {
-	// Text is as a reader sees it. Where it holds digits, it is the very bytes of the source at
-	// Offset. It may differ where it stands for markup, as "±" does for \pm or a space for a line break.
+	// Text is what a reader sees. If it has digits, it is exactly the source's bytes at Offset. Otherwise it may replace
+	// markup, as "±" does \pm, or a space does a line break.
 	Text   string
 	Offset int
 	Style  Style
@@ -82,7 +82,7 @@ const (
 	Image
 )
 
-// String gives the text of all spans.
+// String returns the text of all spans.
 func (p Passage) String() string {
 	if len(p) == 1 {
 		return p[0].Text

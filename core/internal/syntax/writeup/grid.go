@@ -6,7 +6,7 @@ type grid struct {
 	row  []Cell
 	// hanging holds, for each column, the cell that reaches down into later rows.
 	hanging []hangingCell
-	// hasPlaceholders says that the source has an empty cell wherever one from above reaches, as in LaTeX.
+	// hasPlaceholders says that the source has an empty cell wherever a cell from above spans into a row, as in LaTeX.
 	hasPlaceholders bool
 }
 
@@ -15,7 +15,7 @@ type hangingCell struct {
 	lastRow int
 }
 
-// affordCells guards against a few bytes of markup that stand for a vast table.
+// affordCells takes n cells from the budget, and reports whether it had them.
 func (b *builder) affordCells(n int) bool {
 	if n > b.spareCells {
 		b.document.IsPartial = true
@@ -25,7 +25,8 @@ func (b *builder) affordCells(n int) bool {
 	return true
 }
 
-// affordRepeat counts a long text as several cells, since whoever reads the table reads each repeat.
+// affordRepeat is affordCells for one repeat of a cell's text. A long text counts as several cells, since later stages
+// read each repeat.
 func (b *builder) affordRepeat(text Passage) bool {
 	const bytesPerCell = 16
 	size := 0

@@ -7,7 +7,8 @@ import (
 	"github.com/yuin/goldmark/text"
 )
 
-// An htmlReader reads the HTML within Markdown. It outlives a block, since a table may hold blank lines.
+// An htmlReader reads the HTML within Markdown. It keeps its state across Markdown blocks, since a table may contain
+// blank lines.
 type htmlReader struct {
 	*builder
 	// block is what the open passage will become.
@@ -36,7 +37,7 @@ var tagStyles = map[string]Style{
 	"s": Struck, "del": Struck, "strike": Struck, "sup": Script, "sub": Script,
 }
 
-// read takes lines, which in a quote or a list do not touch each other.
+// read reads some lines. Inside a quote or a list they are not contiguous in the source.
 func (r *htmlReader) read(lines []text.Segment) {
 	if len(lines) == 0 {
 		return
@@ -69,7 +70,7 @@ func (r *htmlReader) read(lines []text.Segment) {
 	}
 }
 
-// tag heeds a tag, and gives the offset at which reading goes on.
+// tag applies a tag, and returns the offset at which to continue.
 func (r *htmlReader) tag(tag htmlTag, end int) int {
 	if style, ok := tagStyles[tag.name]; ok {
 		if r.tagStyle |= style; tag.isClosing {
@@ -151,7 +152,7 @@ func (r *htmlReader) tableTag(tag htmlTag) {
 		return
 	}
 	if tag.name == "table" {
-		// A table that holds another only arranges the page, so the inner one ends it.
+		// A table that contains another is only layout, so the inner table ends the outer one.
 		r.endTable()
 		if r.endBlock(); !tag.isClosing {
 			r.table = new(htmlTable)
@@ -187,13 +188,13 @@ func (r *htmlReader) endCell() {
 	r.endBlock()
 }
 
-// extent gives the number of columns or rows that a cell spans.
+// extent returns the number of columns or rows that a cell spans.
 func (r *htmlReader) extent(cell htmlTag, attribute string) int {
 	from, to := cell.attribute(r.source, attribute)
 	if from == to {
 		return 1
 	}
-	n, _ := strconv.ParseInt(r.source[from:to], 10, 16) // What is no number counts as one.
+	n, _ := strconv.ParseInt(r.source[from:to], 10, 16) // anything but a number counts as 1
 	return max(int(n), 1)
 }
 

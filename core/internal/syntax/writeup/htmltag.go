@@ -35,7 +35,7 @@ func scanTag(source string, start int) (htmlTag, bool) {
 	return tag, true
 }
 
-// attribute gives the place of an attribute's value, which is empty if there is none.
+// attribute returns the place of an attribute's value, which is empty if there is none.
 func (t htmlTag) attribute(source, name string) (from, to int) {
 	source = source[:t.end]
 	for at := t.attributes; ; at = min(to+1, t.end) {
@@ -58,7 +58,7 @@ func (t htmlTag) attribute(source, name string) (from, to int) {
 	}
 }
 
-// findClosingTag gives the offset of the tag that closes an element, or else the end of the source.
+// findClosingTag returns the offset of the tag that closes an element, or else the end of the source.
 func findClosingTag(source string, from int, name string) int {
 	for at := from; ; at += 2 {
 		at = find(source, at, len(source), "</")

@@ -13,14 +13,14 @@ type latexReader struct {
 	at    int
 	// isFormula says that the input is a formula within Markdown, which starts no blocks.
 	isFormula bool
-	// mayHaveBareRows says that the file may be the rows of a table that another file begins.
+	// mayHaveBareRows says that the file may hold only the rows of a table that another file opens.
 	mayHaveBareRows bool
 
 	inMath bool
 	// textStyle is the style to return to after the open formula.
 	textStyle Style
 	groups    []latexGroup
-	// tooDeep counts the open braces that have no group.
+	// tooDeep counts the open braces beyond the nesting limit.
 	tooDeep int
 	// opened says that the last step opened a group.
 	opened bool
@@ -61,7 +61,7 @@ func (b *builder) formula(from, to int) {
 	b.style, b.link = style, link
 }
 
-// bodyStart gives the offset after the preamble, or 0 if there is none.
+// bodyStart returns the offset after the preamble, or 0 if there is none.
 func bodyStart(source string) int {
 	const mark = `\begin{document}`
 	offset := 0
@@ -177,7 +177,7 @@ func (r *latexReader) setMath(on bool) {
 	r.inMath = on
 }
 
-// quoteUntil makes a block of all that stands before a mark.
+// quoteUntil adds the text up to a mark as a verbatim block.
 func (r *latexReader) quoteUntil(kind Kind, mark string) {
 	if r.isFormula {
 		return
@@ -190,7 +190,7 @@ func (r *latexReader) quoteUntil(kind Kind, mark string) {
 	r.at = min(end+len(mark), len(r.input))
 }
 
-// endParagraph only leaves a space within a formula or a cell.
+// endParagraph ends the open paragraph. Inside a formula or a cell it only adds a space.
 func (r *latexReader) endParagraph() {
 	if t := r.table; t != nil && t.isBare && len(t.row) == 0 && len(r.open) > 0 {
 		r.addLaTeXTable() // Text that is in no row follows the table.
@@ -241,7 +241,8 @@ func (r *latexReader) closeGroups(depth int) {
 	}
 }
 
-// argument has the next argument read as text with a further style, and calls after, if any, at its end.
+// argument opens a group for the next argument, with an added style. after, unless it is nil, is called when the group
+// closes.
 func (r *latexReader) argument(style Style, after func()) bool {
 	r.skipAny(spaces)
 	if r.peek() == '}' || !r.openGroup(!r.accept("{"), after) {

@@ -26,7 +26,7 @@ type float struct {
 	waiting []int
 }
 
-// blockCommand reports whether it knows the command.
+// blockCommand handles a command that starts or ends a block, and reports whether name is one.
 func (r *latexReader) blockCommand(name string) bool {
 	if r.isFormula {
 		return false
@@ -172,7 +172,7 @@ func (r *latexReader) caption() {
 			r.document.Blocks[index].Text = r.useCaption()
 		}
 		if len(f.waiting) > 0 {
-			*f = float{} // Captions stand below their tables here, so the next table has another.
+			*f = float{} // this float has captions below its tables, so the next table gets its own
 		}
 	})
 }
@@ -186,7 +186,7 @@ func (r *latexReader) useCaption() Passage {
 	return f.caption
 }
 
-// dropCaption keeps as a paragraph a caption that no table took, such as a picture's.
+// dropCaption adds a caption that no table used, such as a picture's, as a paragraph.
 func (r *latexReader) dropCaption() {
 	if f := r.float; f.caption != nil && !f.isUsed {
 		r.add(Block{Text: f.caption})

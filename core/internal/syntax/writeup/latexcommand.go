@@ -62,7 +62,7 @@ func startsWithThreeDigits(text string) bool {
 	return len(text)-len(strings.TrimLeft(text, "0123456789")) == 3
 }
 
-// inlineCommand reports whether it knows the command.
+// inlineCommand handles a command within a paragraph, and reports whether name is one.
 func (r *latexReader) inlineCommand(name string, start int) bool {
 	switch name {
 	case "text", "textrm", "textsf", "textsc", "textnormal", "mbox", "ensuremath":

@@ -42,7 +42,7 @@ var latexSymbols = sync.OnceValue(func() map[string]string {
 	return table
 })
 
-// latexLayout gives the arguments to skip, as a pattern, of the commands that give no text themselves.
+// latexLayout lists the commands that produce no text, by the arguments to skip. See skip for the patterns.
 var latexLayout = byName(map[string]string{
 	"": `left right big Big bigl bigr Bigl Bigr centering raggedright raggedleft noindent protect relax xspace
 		tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge displaystyle textstyle
@@ -85,7 +85,8 @@ var headingLevels = byName(map[int]string{
 	1: `title part chapter`, 2: `section`, 3: `subsection`, 4: `subsubsection`, 5: `paragraph`, 6: `subparagraph`,
 })
 
-// environmentLayout gives the arguments to skip after \begin. For a table, the columns follow them.
+// environmentLayout lists environments by the arguments to skip after \begin. A table's column specification comes after
+// those.
 var environmentLayout = byName(map[string]string{
 	"ooom": `minipage subtable subfigure adjustbox multicols spacing`,
 	"omom": `wraptable wrapfigure`,

@@ -2,7 +2,7 @@ package writeup
 
 import "strings"
 
-// peek gives 0 at the end of the input.
+// peek returns 0 at the end of the input.
 func (r *latexReader) peek() byte {
 	if r.at < len(r.input) {
 		return r.input[r.at]

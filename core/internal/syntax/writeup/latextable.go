@@ -13,18 +13,18 @@ type latexTable struct {
 	// groups, environments and style are as they were at the start of the first cell.
 	groups, environments int
 	style                Style
-	// ruledAt is the number of rows above the first rule that has any.
+	// ruledAt is the number of rows above the first rule that has a row above it.
 	ruledAt int
 	// headEnd is the number of rows above the last mark of a longtable, such as \endfirsthead.
 	headEnd int
 }
 
-// beginTable gives nil for a table of one column within a cell, which only breaks that cell's lines.
+// beginTable opens a table. It returns nil for a one-column table inside a cell, which only breaks that cell's lines.
 func (r *latexReader) beginTable(columns string) *latexTable {
 	if r.table != nil && !r.table.isBare && isOneColumn(columns) {
 		return nil
 	}
-	// A table that holds another only arranges the page, so the inner one ends it.
+	// A table that contains another is only layout, so the inner table ends the outer one.
 	r.endTable()
 	r.endParagraph()
 	r.columns, r.rows, r.inMath = 0, 0, false
@@ -48,7 +48,7 @@ func isOneColumn(columns string) bool {
 	return letters == 1
 }
 
-// tableCommand reports whether it knows the command.
+// tableCommand handles a command for tables, and reports whether name is one.
 func (r *latexReader) tableCommand(name string) bool {
 	switch name {
 	case "multicolumn":
@@ -82,7 +82,7 @@ func (r *latexReader) tableCommand(name string) bool {
 }
 
 func (r *latexReader) extent() int {
-	n, _ := strconv.ParseInt(r.rawText(), 10, 16) // What is no number spans nothing.
+	n, _ := strconv.ParseInt(r.rawText(), 10, 16) // anything but a number counts as 0
 	return int(n)
 }
 
@@ -168,15 +168,16 @@ func (r *latexReader) addLaTeXTable() {
 	}
 }
 
-// headerRows trusts the first rule, unless what stands above it looks like results, as above a total.
+// headerRows returns the number of header rows. Those are the rows above the first rule, unless they look like results,
+// as they do above a total.
 func (t *latexTable) headerRows() int {
 	if len(t.rows) < 2 {
 		return 0
 	}
 	if t.ruledAt > 0 && t.ruledAt < len(t.rows) {
 		hasGroups := slices.ContainsFunc(t.rows[0], func(c Cell) bool { return c.Continues })
-		const mostTiers = 3
-		if hasGroups && t.ruledAt <= mostTiers || t.ruledAt == 1 && !t.isBare || !slices.ContainsFunc(t.rows[:t.ruledAt], hasNumber) {
+		const maxTiers = 3
+		if hasGroups && t.ruledAt <= maxTiers || t.ruledAt == 1 && !t.isBare || !slices.ContainsFunc(t.rows[:t.ruledAt], hasNumber) {
 			return t.ruledAt
 		}
 	}

@@ -34,7 +34,7 @@ func readMarkdown(b *builder) {
 	b.markdown(source)
 }
 
-// markdown takes its markup from a copy of the source, in which parts may have been overwritten.
+// markdown parses markup, which is a copy of the source in which parts may have been blanked out.
 func (b *builder) markdown(markup []byte) {
 	root, complete := markdown.Parse(b.ctx, markup)
 	b.document.IsPartial = b.document.IsPartial || !complete

@@ -17,8 +17,8 @@ func lineAt(source string, offset int) line {
 
 func (l line) indentation() int { return len(l.text) - len(strings.TrimLeft(l.text, " \t")) }
 
-// A plainReader takes from plain text what Markdown has no form for. The rest is read as Markdown,
-// whose paragraphs, lists, code and pipe tables are the customs of plain text.
+// A plainReader reads the parts of plain text that Markdown has no syntax for, such as aligned tables. The rest is
+// parsed as Markdown, whose paragraphs, lists and code follow the conventions of plain text.
 type plainReader struct {
 	*builder
 	// markup is the copy of the source that is read as Markdown.
@@ -42,7 +42,7 @@ func (r *plainReader) read() {
 	r.document.Blocks = inSourceOrder(taken, r.document.Blocks)
 }
 
-// block deals with what starts on a line, and gives the offset after it.
+// block reads the block that starts on a line, and returns the offset after it.
 func (r *plainReader) block(l, above line) int {
 	content := l.text[l.indentation():]
 	switch {
@@ -111,7 +111,7 @@ func (r *plainReader) directive(l line, content string) int {
 	return end
 }
 
-// inSourceOrder sorts the blocks that were taken out among those that were read as Markdown.
+// inSourceOrder merges the blocks that plainReader read with those that were parsed as Markdown.
 func inSourceOrder(taken, rest []Block) []Block {
 	starts := make([]int, len(taken))
 	for i, block := range taken {

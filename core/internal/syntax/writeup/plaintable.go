@@ -80,8 +80,8 @@ type run struct {
 	end     int
 }
 
-// table takes the table that starts on a line. It gives the offset after the rows that it looked at,
-// table or not, so that none is looked at again.
+// table reads the table that starts on a line, if there is one. It returns the offset after the rows that it examined
+// either way, so that none is examined twice.
 func (r *plainReader) table(first line) int {
 	header := first
 	if isBorder(first.text) {
@@ -151,7 +151,7 @@ func isItem(text string) bool {
 	return strings.HasPrefix(text, "- ") || strings.HasPrefix(text, "* ") || strings.HasPrefix(text, bullet+" ")
 }
 
-// drawnCells gives nil for lines that merely hold a bar, as a shell's pipeline does.
+// drawnCells splits rows at their bars. It returns nil for lines that merely contain a bar, as a shell pipeline does.
 func (lines run) drawnCells() [][]piece {
 	header := lines.rows[0]
 	first, _ := utf8.DecodeRuneInString(header.text[header.indentation():])
@@ -174,7 +174,7 @@ func (lines run) drawnCells() [][]piece {
 	return cells
 }
 
-// alignedCells gives nil unless the lines stand in columns under a header, and hold a number.
+// alignedCells returns nil unless the lines stand in columns under a header, and hold a number.
 func (r *plainReader) alignedCells(lines run) [][]piece {
 	isCode := !slices.ContainsFunc(lines.rows, func(l line) bool { return l.indentation() < 4 })
 	if lines.ruledAt == 0 && (isCode || !r.isHeader(lines.rows[0].pieces(2))) {
@@ -189,7 +189,8 @@ func (r *plainReader) alignedCells(lines run) [][]piece {
 	return nil
 }
 
-// splitColumns goes by tabs, by the gaps in each row if all rows have as many, and else by the place on the screen.
+// splitColumns splits rows at tabs or, if all rows have equally many gaps, at those. Otherwise it goes by screen
+// columns.
 func (r *plainReader) splitColumns(lines run) [][]piece {
 	cells := make([][]piece, len(lines.rows))
 	if strings.Contains(lines.rows[0].text, "\t") {
@@ -221,7 +222,7 @@ func (r *plainReader) splitColumns(lines run) [][]piece {
 	return cells
 }
 
-// isHeader tells the names of columns from sentences with two spaces between them, and from results.
+// isHeader reports whether some cells are column names, and not results or sentences separated by two spaces.
 func (r *plainReader) isHeader(cells []piece) bool {
 	for i, cell := range cells {
 		text := r.source[cell.from:cell.to]

@@ -7,7 +7,7 @@ import (
 	"github.com/assay-verify/assay/core/internal/syntax"
 )
 
-// largest bounds the time and memory of a reading. No write-up is longer.
+// largest is the size of the largest file that is read as a write-up. It limits time and memory.
 const largest = 4 << 20
 
 // deepest bounds the nesting of markup. What lies deeper keeps its text and loses its style.
@@ -16,10 +16,10 @@ const deepest = 64
 // MayBe reports whether a file with this base name can be a write-up.
 func MayBe(name string) bool { return readerFor(name) != nil }
 
-// Read gives nil for a file that is no write-up, for a piece of a long file, and once src is cancelled.
+// Read returns nil for a file that is no write-up, for a piece of a long file, and once src is cancelled.
 func Read(src *syntax.Source) *Document {
 	read := readerFor(src.Name)
-	if read == nil || src.IsPiece || len(src.Text) > largest || isPlainName(src.Name) && !isWriting(src.Text) {
+	if read == nil || src.IsPiece || len(src.Text) > largest || isPlainName(src.Name) && !isWrittenByPerson(src.Text) {
 		return nil
 	}
 	b := newBuilder(src)

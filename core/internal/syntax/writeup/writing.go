@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	// writeUpWords mark a name that has no ending as that of a write-up.
+	// writeUpWords mark a file without an extension as a write-up.
 	writeUpWords = strings.Fields("readme results result report findings summary notes benchmarks evaluation analysis")
 	// otherNames start the names of text files that are settings or legal texts.
 	otherNames = strings.Fields("requirements constraints cmakelists cmakecache robots license licence copying notice")
@@ -43,14 +43,14 @@ func isPlainName(name string) bool {
 	return len(words) == 0 || !slices.Contains(otherNames, words[0])
 }
 
-// isWriting tells what a person wrote from what a program printed, by the kinds of line at its start.
-func isWriting(text string) bool {
+// isWrittenByPerson distinguishes a write-up from a program's output, by the kinds of line at its start.
+func isWrittenByPerson(text string) bool {
 	const headSize, titleSize = 16 << 10, 600
 	title := strings.ToLower(text[:min(len(text), titleSize)])
 	if slices.ContainsFunc(licencePhrases, func(phrase string) bool { return strings.Contains(title, phrase) }) {
 		return false
 	}
-	// A name with its value is short, but says as much about the file as a short sentence does.
+	// A "name: value" line is short, so it is weighted like a short sentence.
 	const shortLine = 40
 	var sentences, printed, rows, other int // in bytes
 	var inFence, inSentence, hasPipeTable, hasHeader bool
@@ -67,7 +67,7 @@ func isWriting(text string) bool {
 		case isBorder(content):
 			hasPipeTable = hasPipeTable || table.IsRule(content)
 		case strings.HasSuffix(content, ":"):
-			// People and programs alike announce what follows in this way.
+			// Both people and programs introduce what follows with a colon.
 		case isPrinted(content):
 			printed += max(len(content), shortLine)
 		case mayBeSentence && isSentence(content):
@@ -79,7 +79,7 @@ func isWriting(text string) bool {
 			other += len(content)
 		}
 	}
-	// Titles, paths and commands are of no kind, and may take up most of a short write-up.
+	// Titles, paths and commands count as other, and may make up most of a short write-up.
 	const otherPerSentence = 3
 	return sentences > printed && otherPerSentence*sentences >= printed+other ||
 		hasPipeTable && sentences+rows > printed ||

@@ -54,7 +54,7 @@ func avx2(constants, byteSwap Mem) {
 	RET()
 }
 
-// sixteenRounds gives the state after them. If more follow, it replaces each word with the one that is needed sixteen rounds later.
+// sixteenRounds returns the state after them. If more follow, it replaces each word with the one that is needed sixteen rounds later.
 func sixteenRounds(s [8]vector, constants Mem, word func(round int) Mem, moreFollow bool) [8]vector {
 	bXorC := xor(s[1], s[2])
 	for round := range 16 {
