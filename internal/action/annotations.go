@@ -47,7 +47,7 @@ type sarifLog struct {
 	}
 }
 
-// readAnnotations gives the errors and warnings of a SARIF file that its baseline does not have.
+// readAnnotations returns the errors and warnings of a SARIF file that its baseline does not have.
 func readAnnotations(path string, isStrict bool) (found []annotation, err error) {
 	var log sarifLog
 	text, err := os.ReadFile(path) //nolint:gosec // assay just wrote it
@@ -81,9 +81,9 @@ func fileOf(uri string) string {
 	return filepath.ToSlash(filepath.Clean(name))
 }
 
-// worthShowing puts errors first, and drops what both commands report and what GitHub would not show.
+// worthShowing sorts errors first. It drops duplicates, and the annotations beyond GitHub's limit.
 func worthShowing(all []annotation) (shown []annotation) {
-	const mostOfLevel = 10 // GitHub's limit for one step
+	const maxOfLevel = 10 // GitHub's limit for one step
 	slices.SortStableFunc(all, func(a, b annotation) int { return cmp.Compare(a.Level, b.Level) })
 	type place struct {
 		title, file string
@@ -96,7 +96,7 @@ func worthShowing(all []annotation) (shown []annotation) {
 			continue
 		}
 		levels[at] = a.Level
-		if counts[a.Level]++; counts[a.Level] <= mostOfLevel {
+		if counts[a.Level]++; counts[a.Level] <= maxOfLevel {
 			shown = append(shown, a)
 		} else {
 			left++

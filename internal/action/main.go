@@ -21,7 +21,7 @@ type gate struct {
 	isStrict bool
 }
 
-// That no figure could be compared is no fault.
+// Exit code 3 of figures only says that no figure could be compared, so it does not fail the step.
 var gates = []gate{{"figures", []int{0, 3}, true}, {"verify", []int{0}, false}}
 
 const noVerdict = 2
@@ -73,7 +73,7 @@ func run(assay string, log io.Writer) (passes bool, err error) {
 	return passes, appendTo("GITHUB_OUTPUT", "reports="+reports+"\n")
 }
 
-// argumentsIn takes one argument from each line, so that a path can have spaces. A single line is parted at its spaces.
+// argumentsIn returns one argument for each line, so that a path can have spaces. A single line is split at its spaces.
 func argumentsIn(input string) (arguments []string) {
 	if input = strings.TrimSpace(input); !strings.Contains(input, "\n") {
 		return strings.Fields(input)

@@ -1,4 +1,4 @@
-// Package pack makes archives whose bytes depend on nothing but the files' names and contents.
+// Package pack makes reproducible archives: their bytes depend only on the files' names and contents.
 package pack
 
 import (
@@ -23,7 +23,7 @@ type Files map[string][]byte
 // epoch is the earliest time that a zip can state.
 var epoch = time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC)
 
-// Read takes the files of a folder, but for hidden ones, under a prefix.
+// Read returns the files of a folder, except hidden ones, with a prefix added to their paths.
 func Read(folder, prefix string) (Files, error) {
 	files := Files{}
 	return files, fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
@@ -34,7 +34,7 @@ func Read(folder, prefix string) (Files, error) {
 	})
 }
 
-// modeOf knows a program by the first bytes of ELF and Mach-O.
+// modeOf makes a file executable if it starts like an ELF or Mach-O program.
 func modeOf(content []byte) fs.FileMode {
 	if bytes.HasPrefix(content, []byte("\x7fELF")) || bytes.HasPrefix(content, []byte("\xcf\xfa\xed\xfe")) {
 		return 0o755
@@ -42,7 +42,7 @@ func modeOf(content []byte) fs.FileMode {
 	return 0o644
 }
 
-// Zip gives the files as a zip.
+// Zip returns the files as a zip.
 func (f Files) Zip() ([]byte, error) {
 	var out bytes.Buffer
 	archive := zip.NewWriter(&out)
@@ -61,7 +61,7 @@ func (f Files) Zip() ([]byte, error) {
 	return out.Bytes(), err
 }
 
-// TarGz gives the files as a tar.gz.
+// TarGz returns the files as a tar.gz.
 func (f Files) TarGz() ([]byte, error) {
 	var out bytes.Buffer
 	compressor := gzip.NewWriter(&out)

@@ -35,7 +35,7 @@ func largeTar(b *testing.B, size int64) *os.File {
 	return file
 }
 
-// peakMiB gives the most memory that any running process of a program has held.
+// peakMiB returns the most memory that any running process of a program has held.
 func peakMiB(b testing.TB, program string) (peak float64) {
 	processes, _ := filepath.Glob("/proc/[0-9]*")
 	for _, process := range processes {

@@ -80,7 +80,7 @@ func newHandler(ctx context.Context, log *slog.Logger) (*awsevent.Handler, error
 		Redeliver: awsstore.Redelivery(cfg, os.Getenv("ASSAY_QUEUE"))}, nil
 }
 
-// number gives 0 for a variable that is not set.
+// number returns 0 for a variable that is not set.
 func number(name string) (int64, error) {
 	value, err := strconv.ParseInt(cmp.Or(os.Getenv(name), "0"), 10, 64)
 	if err != nil || value < 0 {

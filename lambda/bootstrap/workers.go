@@ -8,7 +8,7 @@ import (
 	"github.com/assay-verify/assay/lambda/internal/readahead"
 )
 
-// newWorkers gives a job the function's memory, less what this process needs for reading ahead and for the report.
+// newWorkers returns a job the function's memory, less what this process needs for reading ahead and for the report.
 // Lambda would end a function that ran out of memory without a result, and deliver its message again only after the queue's timeout.
 func newWorkers() *isolate.Pool {
 	budget := isolate.DefaultBudget(1)

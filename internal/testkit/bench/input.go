@@ -42,7 +42,7 @@ func NewFolder(tb testing.TB, count int, size int64) Folder {
 	})
 }
 
-// NewHole writes one file of zeros, which takes no room on disk.
+// NewHole writes one sparse file of zeros, which takes no room on disk.
 func NewHole(tb testing.TB, size int64) Folder {
 	tb.Helper()
 	return newFolder(tb, 1, func(file *os.File, digest io.Writer) (err error) {

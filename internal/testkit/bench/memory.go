@@ -9,7 +9,7 @@ import (
 
 var highWaterMark = regexp.MustCompile(`VmHWM:\s*(\d+)`)
 
-// PeakMiB gives the most memory that a running process has held, from its folder under /proc.
+// PeakMiB returns the most memory that a running process has held, from its folder under /proc.
 func PeakMiB(tb testing.TB, process string) float64 {
 	tb.Helper()
 	status, _ := os.ReadFile(process + "/status")

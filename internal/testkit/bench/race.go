@@ -18,9 +18,8 @@ type Contender struct {
 	Run     func() (output string)
 }
 
-// Race runs assay and each peer in turn, three times. From the best times it reports how many
-// times as fast as the fastest peer assay is. A peer's output must have the digests that
-// assay, by passing, has found.
+// Race runs assay and each peer in turn, three times, and reports assay's speed relative to the fastest peer, from the
+// best times. A peer's output must contain the expected digests.
 func Race(b *testing.B, goal float64, digests []string, assay Contender, peers map[string]Contender) {
 	b.Helper()
 	best := map[string]float64{}

@@ -1,4 +1,4 @@
-// Package overlimit has one archive past each limit, for the tests of each front door.
+// Package overlimit makes one archive past each limit, for the tests of the command, the page and the service.
 package overlimit
 
 import (
@@ -21,7 +21,8 @@ const Policy = `{"schema": "assay.policy/v1", "limits": {"files": 1000, "claims"
 type Case struct {
 	Name, Flag string
 	Data       []byte
-	// Refused says that there is no verdict. Otherwise a document is unread, and that alone withholds a pass.
+	// Refused says that the archive gets no verdict. Otherwise it has an unread document, which alone keeps it from
+	// passing.
 	Refused bool
 }
 
@@ -75,7 +76,7 @@ func zipBomb() []byte {
 	return out.Bytes()
 }
 
-// tarBomb really holds its 64 GiB, as one frame of zeros many times over.
+// tarBomb really unpacks to 64 GiB. It repeats one compressed frame of zeros.
 func tarBomb() []byte {
 	const frame, frames = 16 << 20, 4096
 	var header bytes.Buffer

@@ -27,7 +27,7 @@ const (
 
 const payloadType = "application/vnd.in-toto+json"
 
-// Attest gives a bundle in which [Workflow] signs a statement for the repository OWNER/NAME.
+// Attest returns a bundle in which [Workflow] signs a statement for the repository OWNER/NAME.
 func (i *Instance) Attest(repository, statement string) []byte {
 	key := i.newKey()
 	identity, err := url.Parse(Workflow)
@@ -52,7 +52,7 @@ func (i *Instance) AttestAsRegistry(statement string) []byte {
 	return i.envelop(statement, key, &pem.Block{Type: "PUBLIC KEY", Bytes: der}, object{"publicKey": object{"hint": "SHA256:registry"}})
 }
 
-// Forger gives an instance whose certificates name this one's authority, and are signed with another key.
+// Forger returns an instance whose certificates name this one's authority, and are signed with another key.
 func (i *Instance) Forger() *Instance {
 	forger, authority := *i, *i.authority
 	forger.authorityKey = i.newKey()

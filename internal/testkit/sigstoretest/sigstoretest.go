@@ -74,7 +74,7 @@ func newInstance(tb Test, hasLog bool) *Instance {
 	return &Instance{encoded, tb, virtual, hasLog, authority, authorityKey}
 }
 
-// Sign gives a bundle with a signature of a message.
+// Sign returns a bundle with a signature of a message.
 func (i *Instance) Sign(message string) []byte {
 	certificate, key, err := i.virtual.GenerateLeafCert(Author, Issuer)
 	check(i.tb, err)

@@ -8,7 +8,7 @@ import (
 	"github.com/sigstore/sigstore-go/pkg/verify"
 )
 
-// Wrappings gives a logged attestation for the repository [Home] in each form in which it is handed out.
+// Wrappings returns a logged attestation for the repository [Home] in each form in which it is handed out.
 func (i *Instance) Wrappings(attestation []byte) map[string]string {
 	var parts struct {
 		VerificationMaterial struct {
@@ -39,7 +39,7 @@ func (i *Instance) Wrappings(attestation []byte) map[string]string {
 	return wrappings
 }
 
-// verified gives the library's own result, which is what gh prints.
+// verified returns the library's own result, which is what gh prints.
 func (i *Instance) verified(attestation []byte) *verify.VerificationResult {
 	var signed bundle.Bundle
 	trusted, rootErr := root.NewTrustedRootFromJSON(i.Root)

@@ -1,4 +1,4 @@
-// Package study makes a bundle on which the front doors must agree about figures.
+// Package study makes a bundle whose figures the command, the page and the service must all trace in the same way.
 package study
 
 import (

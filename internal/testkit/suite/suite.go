@@ -1,4 +1,4 @@
-// Package suite reads the tables of the public test suites, for the tests of each front door.
+// Package suite reads the tables of the public test suites, for the tests of the command, the page and the service.
 package suite
 
 import (
@@ -59,7 +59,7 @@ func Cases(tb testing.TB, folder, name string) []Case {
 	return cases
 }
 
-// Args gives the arguments of assay verify.
+// Args returns the arguments of assay verify.
 func (c Case) Args() []string {
 	args := slices.Clone(c.Paths)
 	for flag, values := range c.Flags {

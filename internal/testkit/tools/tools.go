@@ -1,4 +1,4 @@
-// Package tools finds the programs of others that tests compare assay with, and tells how thorough a run is.
+// Package tools finds the other programs that tests compare assay with, and says how thorough a test run is.
 package tools
 
 import (
@@ -23,7 +23,7 @@ func Need(t Test, programs ...string) {
 	}
 }
 
-// Effort gives the second value under `make test-long`, and the first otherwise, which keeps `make test` under ten minutes.
+// Effort returns the second value under `make test-long`, and the first otherwise, which keeps `make test` under ten minutes.
 func Effort[T any](usual, long T) T {
 	if os.Getenv("ASSAY_LONG") != "" {
 		return long

@@ -1,5 +1,6 @@
-// Package access decides who may read results: named tokens, and the addresses of published results. A token is its name, a dot and
-// a random secret; only its SHA-256 is stored, which is enough for so long a secret.
+// Package access decides who may read results: the holders of named tokens, and anyone with a published result's
+// address. A token is its name, a dot and a random secret. Only its SHA-256 is stored; the secret is too long to guess,
+// so it needs no slow hash.
 package access
 
 import (
@@ -17,9 +18,9 @@ import (
 const Schema = "assay.token/v1"
 
 var (
-	// ErrUnknown says that no token has a name.
+	// ErrUnknown says that there is no token with this name.
 	ErrUnknown = errors.New("there is no token of that name")
-	// ErrTaken says that a token has a name already.
+	// ErrTaken says that a token with this name exists already.
 	ErrTaken = errors.New("a token has that name already; revoke it first, or choose another")
 )
 
@@ -33,7 +34,7 @@ type Grant struct {
 
 // Grants holds the grants by their names.
 type Grants interface {
-	// Add returns [ErrTaken] rather than replace one.
+	// Add returns [ErrTaken] if the name exists already.
 	Add(context.Context, Grant) error
 	// Find and Remove return [ErrUnknown] where there is none.
 	Find(ctx context.Context, name string) (Grant, error)
@@ -41,7 +42,7 @@ type Grants interface {
 	All(context.Context) ([]Grant, error)
 }
 
-// CheckName admits only names that are safe in a token, a path and a log.
+// CheckName accepts only names that are safe in a token, a path and a log.
 func CheckName(name string) error {
 	if name == "" || len(name) > 64 || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-_") != "" {
 		return fmt.Errorf("%q cannot name a token: use up to 64 lower-case letters, digits, - and _", name)
@@ -52,7 +53,7 @@ func CheckName(name string) error {
 // NewToken makes a token without storing it.
 func NewToken(name string) string { return name + "." + rand.Text() }
 
-// Issue makes a token and stores its grant. The token cannot be had again.
+// Issue makes a token and stores its grant. The token cannot be recovered from what is stored.
 func Issue(ctx context.Context, grants Grants, name string) (string, error) {
 	if err := CheckName(name); err != nil {
 		return "", err
@@ -61,7 +62,8 @@ func Issue(ctx context.Context, grants Grants, name string) (string, error) {
 	return token, grants.Add(ctx, Grant{Schema, name, digestOf(token), time.Now().UTC().Truncate(time.Second)})
 }
 
-// NameIn gives the name that a token states, or "" for any other text, all of which may be a secret.
+// NameIn returns the name part of a token. It returns "" for any other text, because that could be a secret and must not
+// be logged.
 func NameIn(token string) string {
 	const secretLength = 26
 	name, secret, _ := strings.Cut(token, ".")
@@ -71,7 +73,7 @@ func NameIn(token string) string {
 	return name
 }
 
-// Admit gives the name of a token that is one of those granted, and "" for any other.
+// Admit returns the name of a valid token, and "" for any other.
 func Admit(ctx context.Context, grants Grants, token string) (string, error) {
 	name := NameIn(token)
 	if name == "" {

@@ -30,9 +30,9 @@ type Publication struct {
 	Created time.Time `json:"created"`
 }
 
-// Publications holds at most one for each result.
+// Publications holds at most one publication for each result.
 type Publications interface {
-	// Publish stores p unless its result has a publication, and returns the one that it has then.
+	// Publish stores p unless its result is published already, and returns the stored publication.
 	Publish(ctx context.Context, p Publication) (Publication, error)
 	// PublicationOf and Withdraw return [ErrNotPublished] where there is none.
 	PublicationOf(ctx context.Context, resultID string) (Publication, error)
@@ -44,7 +44,7 @@ func NewPublication(resultID, by string) Publication {
 	return Publication{PublicationSchema, resultID, resultID + "." + rand.Text(), by, time.Now().UTC().Truncate(time.Second)}
 }
 
-// ResultAt gives the ID of the result that is published at an address, or [ErrNotPublished].
+// ResultAt returns the ID of the result that is published at an address, or [ErrNotPublished].
 func ResultAt(ctx context.Context, publications Publications, address string) (string, error) {
 	first, _, _ := strings.Cut(address, ".")
 	id, err := uuid.Parse(first)

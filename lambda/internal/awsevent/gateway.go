@@ -42,8 +42,8 @@ func (h *Handler) serveRequest(ctx context.Context, event *events.APIGatewayV2HT
 	return answer.event()
 }
 
-// mayBeAltered judges a body that API Gateway has decoded as text. It puts U+FFFD for what is
-// not UTF-8, and that cannot be told from a U+FFFD that was sent, not even by the length.
+// mayBeAltered reports whether API Gateway may have changed a body by decoding it as text. It replaces invalid UTF-8
+// with U+FFFD, which cannot be told from a U+FFFD that the client sent, not even by the length.
 func mayBeAltered(event *events.APIGatewayV2HTTPRequest) bool {
 	length, hasLength := event.Headers["content-length"]
 	_, parameters, _ := mime.ParseMediaType(event.Headers["content-type"]) // a malformed type names no charset
@@ -52,7 +52,7 @@ func mayBeAltered(event *events.APIGatewayV2HTTPRequest) bool {
 	return strings.ContainsRune(event.Body, utf8.RuneError) || hasLength && length != strconv.Itoa(len(event.Body)) || !isUTF8 && (!isASCII || !hasLength)
 }
 
-// altered stands for a body whose bytes are lost.
+// altered replaces a body whose original bytes are lost.
 type altered struct{}
 
 func (altered) Read([]byte) (int, error) { return 0, api.ErrAltered }

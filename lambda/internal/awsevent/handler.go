@@ -14,7 +14,7 @@ import (
 	"github.com/assay-verify/assay/lambda/internal/job"
 )
 
-// timeToAnswer is kept back from an invocation, to say what was not done before Lambda ends it.
+// timeToAnswer is reserved at the end of an invocation, to report unfinished work before Lambda stops the function.
 const timeToAnswer = 2 * time.Second
 
 // Event is any kind of event. They share no field, so one decoding serves all.
@@ -33,7 +33,7 @@ type Handler struct {
 	Bucket string
 	// DeadLetters is the ARN of the queue whose jobs have failed too often.
 	DeadLetters string
-	// Redeliver has a failed message come again sooner than its visibility timeout.
+	// Redeliver makes a failed message reappear after a delay, sooner than its visibility timeout.
 	Redeliver func(ctx context.Context, handle string, delay time.Duration) error
 	Jobs      *job.Runner
 }
@@ -51,7 +51,7 @@ func (h *Handler) Handle(ctx context.Context, event *Event) (any, error) {
 	case len(event.Records) > 0 && event.Records[0].EventSource == "aws:sqs":
 		return h.consume(ctx, event.Records), nil
 	case event.Name != "" && h.Jobs.FanOut != nil:
-		return h.take(ctx, event.Step)
+		return h.runStep(ctx, event.Step)
 	case event.Sweep:
 		return nil, h.Jobs.Sweep(ctx, time.Now())
 	default:

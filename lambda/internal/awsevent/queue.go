@@ -17,7 +17,7 @@ import (
 // errForeign marks a message that is about no result of this deployment.
 var errForeign = errors.New("the message is neither a job nor a notification from this deployment's bucket")
 
-// consume names the messages that failed, so that SQS delivers only those again.
+// consume handles a batch, and returns the messages that failed, so that SQS delivers only those again.
 func (h *Handler) consume(ctx context.Context, batch []events.SQSMessage) events.SQSEventResponse {
 	failures := []events.SQSBatchItemFailure{}
 	for _, message := range batch {
@@ -32,7 +32,7 @@ func (h *Handler) consume(ctx context.Context, batch []events.SQSMessage) events
 		if err != nil && !isDead {
 			h.retrySoon(ctx, message)
 		}
-		// No further try makes sense of a foreign message, and the log has told of it.
+		// A foreign message in the dead-letter queue has been logged, and retrying it cannot help.
 		if err != nil && (!isDead || !errors.Is(err, errForeign)) {
 			failures = append(failures, events.SQSBatchItemFailure{ItemIdentifier: message.MessageId})
 		}
@@ -40,7 +40,8 @@ func (h *Handler) consume(ctx context.Context, batch []events.SQSMessage) events
 	return events.SQSEventResponse{BatchItemFailures: failures}
 }
 
-// retrySoon waits 1, 4, 16 and 64 minutes: a slip costs little, and the five tries still outlast an outage of an hour.
+// retrySoon schedules the retry after 1, 4, 16 or 64 minutes. A brief failure then costs little, and five tries still
+// outlast an outage of an hour.
 func (h *Handler) retrySoon(ctx context.Context, message events.SQSMessage) {
 	tries, _ := strconv.Atoi(message.Attributes["ApproximateReceiveCount"]) // 0 counts as the first
 	if err := h.Redeliver(ctx, message.ReceiptHandle, time.Minute<<(2*min(max(tries-1, 0), 3))); err != nil {
@@ -48,7 +49,7 @@ func (h *Handler) retrySoon(ctx context.Context, message events.SQSMessage) {
 	}
 }
 
-// eachResult acts on the results that a message is about, and begins those that are new.
+// eachResult calls act for each result that a message is about. It first creates the result of a new upload.
 func (h *Handler) eachResult(ctx context.Context, body string, act func(ctx context.Context, id string) error) error {
 	var message struct {
 		awsstore.Job

@@ -10,14 +10,14 @@ type Step struct {
 	// Name is plan, hash, judge or abandon.
 	Name   string `json:"step,omitempty"`
 	Result string `json:"result"`
-	// Batch is the one to hash, and Done says that it is hashed, or that judging needs no more batches.
+	// Batch is the batch to hash. Done says that it is fully hashed or, after judge, that no more batches are needed.
 	Batch int  `json:"batch"`
 	Done  bool `json:"done"`
-	// Batches are the numbers of those that were planned.
+	// Batches are the numbers of the batches that were planned.
 	Batches []int `json:"batches"`
 }
 
-func (h *Handler) take(ctx context.Context, s Step) (_ Step, err error) {
+func (h *Handler) runStep(ctx context.Context, s Step) (_ Step, err error) {
 	var planned []int
 	switch s.Name {
 	case "plan":
@@ -35,6 +35,6 @@ func (h *Handler) take(ctx context.Context, s Step) (_ Step, err error) {
 	if err != nil {
 		h.Jobs.Log.ErrorContext(ctx, "step failed", "id", s.Result, "step", s.Name, "error", err)
 	}
-	s.Name, s.Batches = "", append([]int{}, planned...) // the Map takes no null
+	s.Name, s.Batches = "", append([]int{}, planned...) // a Map state does not accept null
 	return s, err
 }

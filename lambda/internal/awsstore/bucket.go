@@ -27,7 +27,7 @@ const (
 type Bucket struct {
 	client *s3.Client
 	name   string
-	// LargestPut is the size past which an upload comes in parts, and LeastPart the size of the smallest of those.
+	// LargestPut is the size above which an upload is sent in parts, and LeastPart is the smallest size of a part.
 	LargestPut, LeastPart int64
 	// Bandwidth decides which uploads could never be verified.
 	Bandwidth job.Bandwidth
@@ -44,7 +44,7 @@ func NewBucket(cfg aws.Config, name string) *Bucket {
 
 // Stat implements job.Bucket.
 func (b *Bucket) Stat(ctx context.Context, u job.Upload) (job.Object, error) {
-	version, etag := pin(u)
+	version, etag := versionOrETag(u)
 	head, err := b.client.HeadObject(ctx, &s3.HeadObjectInput{Bucket: &b.name, Key: &u.Key, VersionId: version, IfMatch: etag})
 	if err != nil {
 		return job.Object{}, goneOr(err)
@@ -54,7 +54,7 @@ func (b *Bucket) Stat(ctx context.Context, u job.Upload) (job.Object, error) {
 
 // ReadRange fills p with an upload's bytes from off on.
 func (b *Bucket) ReadRange(ctx context.Context, u job.Upload, p []byte, off int64) error {
-	version, etag := pin(u)
+	version, etag := versionOrETag(u)
 	span := fmt.Sprintf("bytes=%d-%d", off, off+int64(len(p))-1)
 	for attempt := 1; ; attempt++ {
 		object, err := b.client.GetObject(ctx, &s3.GetObjectInput{Bucket: &b.name, Key: &u.Key, VersionId: version, IfMatch: etag, Range: &span})
@@ -62,7 +62,7 @@ func (b *Bucket) ReadRange(ctx context.Context, u job.Upload, p []byte, off int6
 			return goneOr(err)
 		}
 		_, err = io.ReadFull(object.Body, p)
-		_ = object.Body.Close() // The read has told all that matters.
+		_ = object.Body.Close() // the read has reported any error
 		if err == nil {
 			return nil
 		}
@@ -72,15 +72,15 @@ func (b *Bucket) ReadRange(ctx context.Context, u job.Upload, p []byte, off int6
 	}
 }
 
-// pin returns what ties a request to the upload's bytes: its version or, failing that, its ETag.
-func pin(u job.Upload) (version, etag *string) {
+// versionOrETag returns what makes a request read exactly the upload's bytes: its version or, without one, its ETag.
+func versionOrETag(u job.Upload) (version, etag *string) {
 	if u.Version != "" {
 		return &u.Version, nil
 	}
 	return nil, aws.String(`"` + u.ETag + `"`)
 }
 
-// goneOr tells an object that is not there from a fault.
+// goneOr returns job.ErrGone if the object is missing or was replaced, and otherwise wraps the error.
 func goneOr(err error) error {
 	var response *awshttp.ResponseError
 	if errors.As(err, &response) {

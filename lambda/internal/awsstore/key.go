@@ -15,7 +15,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/kms/types"
 )
 
-// Key gives the way to a P-256 key in KMS. Its public half is fetched once, when it is first needed.
+// Key returns a function that returns a signer for a P-256 key in KMS. The public key is fetched on first use.
 func Key(cfg aws.Config, id string) func(context.Context) (crypto.Signer, error) {
 	client := kms.NewFromConfig(cfg)
 	var fetched atomic.Pointer[ecdsa.PublicKey]

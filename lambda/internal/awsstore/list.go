@@ -16,9 +16,9 @@ import (
 	"github.com/assay-verify/assay/lambda/internal/job"
 )
 
-// List implements job.Bucket: of each key it takes the last version, or deletion, that is no later than at.
+// List implements job.Bucket. For each key it takes the last version or deletion that is no later than at.
 func (b *Bucket) List(ctx context.Context, prefix string, at time.Time) ([]job.Object, error) {
-	// A HEAD tells the time in whole seconds, and a listing may tell more.
+	// HEAD gives times in whole seconds, while a listing may be more precise.
 	isInTime := func(modified *time.Time) bool { return !modified.Truncate(time.Second).After(at) }
 	latest, deleted := map[string]job.Object{}, map[string]time.Time{}
 	// XML cannot carry every character of a key. The SDK's paginator would send the marker back still encoded.

@@ -11,7 +11,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sfn/types"
 )
 
-// Machine gives the way to start the state machine at an ARN. An execution is named for its result, so there is only one.
+// Machine returns a function that starts the state machine at an ARN. An execution is named after its result, so a
+// result has only one.
 func Machine(cfg aws.Config, arn string) func(ctx context.Context, id string) error {
 	client := sfn.NewFromConfig(cfg)
 	return func(ctx context.Context, id string) error {

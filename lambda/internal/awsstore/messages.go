@@ -18,13 +18,13 @@ import (
 // JobSchema names the format of a [Job].
 const JobSchema = "assay.job/v1"
 
-// Job is the message that asks for a result to be brought to its end.
+// Job is the message that asks for a result's bundle to be verified.
 type Job struct {
 	Schema string `json:"schema"`
 	Result string `json:"result"`
 }
 
-// Queue gives the way to put a job on the queue at a URL.
+// Queue returns a function that puts a job on the queue at a URL.
 func Queue(cfg aws.Config, url string) func(ctx context.Context, id string) error {
 	client := sqs.NewFromConfig(cfg)
 	return func(ctx context.Context, id string) error {
@@ -36,7 +36,7 @@ func Queue(cfg aws.Config, url string) func(ctx context.Context, id string) erro
 	}
 }
 
-// Redelivery gives the way to have a message of the queue at a URL come again after a delay.
+// Redelivery returns a function that makes a message of the queue at a URL reappear after a delay.
 func Redelivery(cfg aws.Config, url string) func(ctx context.Context, handle string, delay time.Duration) error {
 	client := sqs.NewFromConfig(cfg)
 	return func(ctx context.Context, handle string, delay time.Duration) error {
@@ -45,7 +45,7 @@ func Redelivery(cfg aws.Config, url string) func(ctx context.Context, handle str
 	}
 }
 
-// Bus gives the way to announce a result on the account's default event bus.
+// Bus returns a function that announces a result on the account's default event bus.
 func Bus(cfg aws.Config) func(context.Context, result.Result) error {
 	client := eventbridge.NewFromConfig(cfg)
 	return func(ctx context.Context, r result.Result) error {

@@ -12,8 +12,8 @@ import (
 	"github.com/assay-verify/assay/lambda/internal/job"
 )
 
-// mostParts keeps the addresses within one answer.
-const mostParts = 1000
+// maxParts keeps the presigned URLs of an upload within one HTTP response.
+const maxParts = 1000
 
 // StartTransfer implements job.Bucket. Each signature covers the key and the Content-Length.
 func (b *Bucket) StartTransfer(ctx context.Context, key string, size int64) (string, []job.Part, error) {
@@ -33,7 +33,7 @@ func (b *Bucket) StartTransfer(ctx context.Context, key string, size int64) (str
 		return "", nil, fmt.Errorf("start an upload in parts: %w", err)
 	}
 	var parts []job.Part
-	for offset, partSize := int64(0), max(b.LeastPart, size/mostParts+1); offset < size; offset += partSize {
+	for offset, partSize := int64(0), max(b.LeastPart, size/maxParts+1); offset < size; offset += partSize {
 		length := min(partSize, size-offset)
 		request, err := presigner.PresignUploadPart(ctx, &s3.UploadPartInput{
 			Bucket: &b.name, Key: &key, UploadId: started.UploadId, PartNumber: new(int32(len(parts) + 1)), ContentLength: &length,
@@ -46,7 +46,7 @@ func (b *Bucket) StartTransfer(ctx context.Context, key string, size int64) (str
 	return *started.UploadId, parts, nil
 }
 
-// EndTransfer implements job.Bucket. It asks S3 what has arrived, and takes nothing from the client.
+// EndTransfer implements job.Bucket. It asks S3 which parts have arrived, and does not trust the client for that.
 func (b *Bucket) EndTransfer(ctx context.Context, key, id string, size int64) (job.Upload, error) {
 	if id != "" {
 		// Parts that are gone may have been joined by an earlier call.

@@ -12,7 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// MachineOf gives the definition of the template's state machine, as JSON.
+// MachineOf returns the definition of the template's state machine, as JSON.
 func MachineOf(t testing.TB, template string) string {
 	t.Helper()
 	text, err := os.ReadFile(template)

@@ -19,7 +19,7 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// Role holds a function to the actions and resources that the template allows it. Conditions are not judged.
+// Role restricts a function to the actions and resources that the template allows it. It ignores conditions.
 type Role struct {
 	Name string
 	// resources holds, for each action, the ends of the ARNs: what follows the bucket's or the table's name.
@@ -59,7 +59,7 @@ func RoleOf(t testing.TB, template, function string) *Role {
 	return role
 }
 
-// Unused gives the actions that the role allows, and that no call has needed.
+// Unused returns the actions that the role allows, and that no call has needed.
 func (r *Role) Unused() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(r.resources)), func(action string) bool {
 		_, used := r.used.Load(action)
@@ -67,7 +67,7 @@ func (r *Role) Unused() []string {
 	})
 }
 
-// guard stands before a service, and fails the test at a call that the role does not allow.
+// guard starts a proxy for a service, which fails the test at any call that the role does not allow.
 func (r *Role) guard(t testing.TB, service aws.Config) (address string) {
 	target, err := url.Parse(*service.BaseEndpoint)
 	must(t, err)
@@ -87,7 +87,7 @@ func (r *Role) guard(t testing.TB, service aws.Config) (address string) {
 	return server.URL
 }
 
-// needOf gives the IAM action that a request needs, and the end of its resource's ARN.
+// needOf returns the IAM action that a request needs, and the end of its resource's ARN.
 func needOf(request *http.Request) (action, resource string) {
 	if api, operation, ok := strings.Cut(request.Header.Get("X-Amz-Target"), "."); ok {
 		body, _ := io.ReadAll(request.Body) // the service will complain

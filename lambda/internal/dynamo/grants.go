@@ -7,7 +7,8 @@ import (
 	"github.com/assay-verify/assay/lambda/internal/access"
 )
 
-// grantPrefix keeps the functions' roles, which may write only other keys, from granting themselves a token.
+// grantPrefix starts the keys of grants. The functions' roles may not write these keys, so they cannot issue themselves
+// a token.
 const grantPrefix = "token:"
 
 // Add implements access.Grants.

@@ -34,7 +34,7 @@ func (t *Table) Begin(ctx context.Context, u job.Upload, r result.Result) (resul
 	if err == nil {
 		return r, nil
 	}
-	// Whatever stopped the write, a link that exists names the upload's result.
+	// Whatever made the write fail, an existing link leads to the upload's result.
 	existing, err := get[link](ctx, t, u.Identity(), linkSchema, fmt.Errorf("begin a result: %w", err))
 	if err != nil {
 		return r, err

@@ -67,7 +67,7 @@ func get[T any](ctx context.Context, t *Table, id, schema string, notFound error
 	return decode[T](got.Item, schema)
 }
 
-// create fails its condition where the item exists.
+// create stores a new item. If the item exists, the error satisfies isConditionFailed.
 func (t *Table) create(ctx context.Context, id string, value any) error {
 	it, err := encode(id, value)
 	if err == nil {
@@ -85,9 +85,10 @@ func (t *Table) remove(ctx context.Context, id string, notFound error) error {
 	return err
 }
 
-// query yields, by descending id, the items whose attribute has a value. The
-// template has an index for each attribute that is asked for; it may lag a moment.
+// query yields the items whose attribute has a value, by descending id. The template has an index for each attribute
+// that is queried. An index may lag behind the table for a moment.
 func query[T any](ctx context.Context, t *Table, attribute, value, before, schema string) iter.Seq2[T, error] {
+	// A page of the API has 100 results, and one more shows whether there is a next page.
 	const pageSize = 101
 	input := &dynamodb.QueryInput{
 		TableName: &t.name, IndexName: aws.String("by-" + attribute), ScanIndexForward: aws.Bool(false), Limit: aws.Int32(pageSize),

@@ -6,7 +6,7 @@ const (
 	assumedMemory = 8 << 30
 )
 
-// DefaultBudget shares the machine's memory, or that of its control group, evenly among some workers and their parent.
+// DefaultBudget divides the memory of the machine, or of its control group, evenly among the workers and their parent.
 func DefaultBudget(workers int) int64 {
 	return max(LeastBudget, min(machineMemory()/int64(workers+1), freeAddressSpace()))
 }

@@ -20,9 +20,9 @@ type Report struct {
 	BundleDigest, PolicyDigest string
 }
 
-// Crash is the error for a bundle that a worker does not survive. Another try would end the same way.
+// Crash is the error for a bundle that kills its worker. Retrying would not help.
 type Crash struct {
-	// Reason says what happened and what to do, to whoever sent the bundle.
+	// Reason tells the sender of the bundle what happened and what to do.
 	Reason string
 	// Detail is the worker's exit status and the first line that it printed, for the log.
 	Detail string

@@ -44,7 +44,8 @@ type request struct {
 	Outcome      outcome
 }
 
-// An outcome has one of a report, a refusal, the ID of the request whose fault ended the task, and another error.
+// An outcome is the result of a task. One of Report, Refusal, FaultID and Error is set. FaultID is the ID of the request
+// that failed in the parent.
 type outcome struct {
 	Report  *Report
 	Refusal *core.Refusal

@@ -69,7 +69,8 @@ func (o *offeredFiles) closeHandle(handle int) error {
 	return nil
 }
 
-// close closes what a dead worker left open. The files do not wait for each other, since a read of one may need the memory that another holds.
+// close closes the files that a dead worker left open. It does so concurrently, since a pending read of one file may be
+// waiting for memory that another holds.
 func (o *offeredFiles) close() {
 	var closing sync.WaitGroup
 	for handle, requests := range o.pending {

@@ -9,10 +9,11 @@ import (
 	"github.com/assay-verify/assay/core"
 )
 
-// mostDeaths is how many workers a bundle gets. The first may have been killed from outside.
-const mostDeaths = 3
+// maxDeaths is how many workers may die on one bundle. One death proves little, since a worker can be killed from
+// outside.
+const maxDeaths = 3
 
-// A Pool runs a fixed number of workers at most, and keeps them between tasks. A nil pool verifies in its own process.
+// A Pool runs up to a fixed number of workers, and reuses them. A nil Pool verifies in the calling process.
 type Pool struct {
 	budget int64
 	advice string
@@ -20,7 +21,7 @@ type Pool struct {
 	idle   chan *process
 }
 
-// NewPool gives each worker a budget in bytes. The advice says how an operator raises it.
+// NewPool returns each worker a budget in bytes. The advice says how an operator raises it.
 func NewPool(workers int, budget int64, advice string) *Pool {
 	return &Pool{budget, advice, make(chan struct{}, workers), make(chan *process, workers)}
 }
@@ -37,7 +38,7 @@ func (p *Pool) Close() {
 	}
 }
 
-// Verify is [core.Verify] for regular files. An error is a [*Crash] where the bundle ends its worker.
+// Verify is [core.Verify] for regular files. The error is a [*Crash] if the bundle kills its worker.
 func (p *Pool) Verify(ctx context.Context, in core.Input, policy core.Policy, readers int) (*Report, error) {
 	if p == nil {
 		return verifyInProcess(ctx, in, core.Options{Policy: policy, Workers: readers})
@@ -77,13 +78,13 @@ func (p *Pool) run(ctx context.Context, t *task, files []core.File) (*Report, er
 		switch detail, isMemory := worker.causeOfDeath(); {
 		case isMemory:
 			return nil, &Crash{fmt.Sprintf("verifying the bundle ran out of memory (one job may use up to %d MiB); split the bundle, verify it with the command, or %s and upload it again", p.budget>>20, p.advice), detail}
-		case deaths == mostDeaths:
+		case deaths == maxDeaths:
 			return nil, &Crash{fmt.Sprintf("the process that verified the bundle crashed or was killed %d times (%s), which a lack of memory can cause; split the bundle, or verify it with the command", deaths, worker.cmd.ProcessState), detail}
 		}
 	}
 }
 
-// take gives a worker. After a death it starts a new one, because whatever killed that worker may have killed the idle ones too.
+// take returns a worker. After a death it starts a new one, because whatever killed that worker may have killed the idle ones too.
 func (p *Pool) take(mustBeNew bool) (*process, error) {
 	if !mustBeNew {
 		select {

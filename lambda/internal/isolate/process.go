@@ -65,7 +65,7 @@ func (p *process) stop() {
 	_ = p.cmd.Wait() // causeOfDeath reads the status
 }
 
-// causeOfDeath tells of a worker that was stopped.
+// causeOfDeath describes why a worker ended. It must be called after stop.
 func (p *process) causeOfDeath() (detail string, isMemory bool) {
 	line, _, _ := bytes.Cut(p.printed, []byte("\n"))
 	detail = strings.TrimSuffix(fmt.Sprintf("%s: %s", p.cmd.ProcessState, line), ": ")
@@ -80,8 +80,8 @@ func (p *process) send(r reply) {
 
 // run serves a worker's requests until its task ends, and reports whether the worker can take another.
 func (p *process) run(ctx context.Context, t *task, files []core.File) (_ *Report, isReusable bool, _ error) {
-	spare := context.AfterFunc(ctx, p.kill)
-	defer spare()
+	stopKilling := context.AfterFunc(ctx, p.kill)
+	defer stopKilling()
 	offered := &offeredFiles{files: files, pending: map[int]*sync.WaitGroup{}}
 	defer offered.close()
 	p.send(reply{Task: t})
@@ -98,7 +98,7 @@ func (p *process) run(ctx context.Context, t *task, files []core.File) (_ *Repor
 			if r.Outcome.Report != nil {
 				r.Outcome.Report.JSON = encoded.Bytes()
 			}
-			return r.Outcome.Report, spare() && !r.Outcome.IsLarge, offered.errorOf(r.Outcome)
+			return r.Outcome.Report, stopKilling() && !r.Outcome.IsLarge, offered.errorOf(r.Outcome)
 		default:
 			offered.serve(r, p.send)
 		}

@@ -23,7 +23,7 @@ func executable() (string, error) {
 // volunteerForOOMKiller has the kernel end a worker before its parent, where it allows that.
 func volunteerForOOMKiller() { _ = os.WriteFile("/proc/self/oom_score_adj", []byte("1000"), 0) }
 
-// machineMemory gives the memory that this process and its workers share.
+// machineMemory returns the memory that this process and its workers share.
 func machineMemory() int64 {
 	var info unix.Sysinfo_t
 	if unix.Sysinfo(&info) != nil {
@@ -32,7 +32,7 @@ func machineMemory() int64 {
 	return min(int64(info.Totalram)*int64(info.Unit), cgroupLimit(os.DirFS("/")))
 }
 
-// cgroupLimit gives the lowest limit of this process's control groups and those above them, in version 1 or 2.
+// cgroupLimit returns the lowest limit of this process's control groups and those above them, in version 1 or 2.
 func cgroupLimit(root fs.FS) int64 {
 	lowest := int64(math.MaxInt64)
 	groups, _ := fs.ReadFile(root, "proc/self/cgroup") // without the file there is no limit
@@ -54,7 +54,7 @@ func cgroupLimit(root fs.FS) int64 {
 	return lowest
 }
 
-// freeAddressSpace gives what ulimit -v leaves beside the gigabyte or so that Go reserves at its start.
+// freeAddressSpace returns what ulimit -v leaves beside the gigabyte or so that Go reserves at its start.
 func freeAddressSpace() int64 {
 	var limit unix.Rlimit
 	if unix.Getrlimit(unix.RLIMIT_AS, &limit) != nil || limit.Cur > math.MaxInt64 {

@@ -26,8 +26,8 @@ const (
 	budgetVariable = "ASSAY_WORKER_BUDGET"
 	exitOverBudget = 86
 	watchEvery     = 10 * time.Millisecond
-	// mostKept is the memory that an idle worker may hold.
-	mostKept = 64 << 20
+	// maxKept is the memory that an idle worker may hold.
+	maxKept = 64 << 20
 	// largestPiece bounds the data in one message.
 	largestPiece = 1 << 20
 )
@@ -42,7 +42,7 @@ func RunIfWorker() {
 	signal.Ignore(os.Interrupt, syscall.SIGTERM)
 	volunteerForOOMKiller()
 	debug.SetMemoryLimit(budget / 10 * 9) // so that garbage is collected before it counts against the budget
-	// The ballast spares small tasks the many collections of a small heap.
+	// The ballast makes the heap look larger, so that small tasks do not trigger many garbage collections.
 	ballast := make([]byte, min(budget/8, 16<<20))
 	defer runtime.KeepAlive(ballast)
 	parent, tasks := &parent{requests: gob.NewEncoder(os.Stdout)}, make(chan *task, 1)
@@ -62,7 +62,8 @@ func heldMemory() int64 {
 	return int64(samples[0].Value.Uint64() - samples[1].Value.Uint64())
 }
 
-// watchMemory also ends a worker whose live heap is close to the budget, since it would do little but collect garbage.
+// watchMemory ends the process if it exceeds its budget. It also does so if the live heap comes close to the budget,
+// since the worker would then do little but collect garbage.
 func watchMemory(ctx context.Context, budget int64) {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	for ; ctx.Err() == nil; time.Sleep(watchEvery) {
@@ -73,7 +74,7 @@ func watchMemory(ctx context.Context, budget int64) {
 }
 
 func outcomeOf(report *Report, err error) outcome {
-	ended := outcome{Report: report, IsLarge: heldMemory() > mostKept}
+	ended := outcome{Report: report, IsLarge: heldMemory() > maxKept}
 	if refusal, ok := errors.AsType[*core.Refusal](err); ok {
 		ended.Refusal = refusal
 	} else if fault, ok := errors.AsType[parentFault](err); ok {
@@ -84,7 +85,7 @@ func outcomeOf(report *Report, err error) outcome {
 	return ended
 }
 
-// A parentFault stands for an error that the parent keeps, since an error's type does not survive a pipe.
+// A parentFault refers to an error that the parent keeps, because an error's type cannot be sent through a pipe.
 type parentFault struct {
 	id   int
 	text string

@@ -13,8 +13,8 @@ import (
 
 var errPastAllowance = errors.New("the job has no time to read it")
 
-// An allowance stops a job early that sets out to read more than it has time for. The core does not say how
-// much of an object it will read, so one that is read far beyond any document's size is taken to be read whole.
+// An allowance stops a job early if it starts to read more than it has time for. The core does not say how much of an
+// object it will read, so an object that is read far beyond the size of any document is assumed to be read whole.
 type allowance struct {
 	bandwidth Bandwidth
 	taken     atomic.Int64
@@ -28,20 +28,20 @@ func (r *Runner) newAllowance() *allowance {
 	return &allowance{bandwidth: r.FanOut.Bandwidth}
 }
 
-// charge watches one reading of an object.
+// charge wraps fetch so that reading an object counts against the allowance.
 func (a *allowance) charge(object Object, fetch readahead.Fetch) readahead.Fetch {
 	if a.bandwidth == 0 {
 		return fetch
 	}
 	const shareOfAJob = 32
 	var fetched atomic.Int64
-	far := max(a.bandwidth.InOneJob()/shareOfAJob, 2*readahead.MostHeld)
+	wholeFrom := max(a.bandwidth.InOneJob()/shareOfAJob, 2*readahead.MostHeld)
 	return func(ctx context.Context, p []byte, off int64) error {
 		after := fetched.Add(int64(len(p)))
-		if after > far && after-int64(len(p)) <= far && a.taken.Add(object.Size) > a.bandwidth.InOneJob() {
+		if after > wholeFrom && after-int64(len(p)) <= wholeFrom && a.taken.Add(object.Size) > a.bandwidth.InOneJob() {
 			a.refusal.CompareAndSwap(nil, &core.Refusal{Path: object.Key, IsPastLimit: true, Reason: fmt.Sprintf(
 				"its %s must be read whole, to check a detached signature, to explain a mismatch or to unpack it. With what else must be read that is too much, since %s; "+
-					"verify the bundle with the command", gigabytes(object.Size), a.bandwidth.bound())})
+					"verify the bundle with the command", gigabytes(object.Size), a.bandwidth.describeLimit())})
 		}
 		if a.refusal.Load() != nil {
 			return errPastAllowance
@@ -50,8 +50,8 @@ func (a *allowance) charge(object Object, fetch readahead.Fetch) readahead.Fetch
 	}
 }
 
-// settle puts the refusal in the place of whatever the core made of the reads that failed.
-func (a *allowance) settle(report *isolate.Report, err error) (*isolate.Report, error) {
+// overrule returns the allowance's refusal, if there is one, instead of the core's result for the failed reads.
+func (a *allowance) overrule(report *isolate.Report, err error) (*isolate.Report, error) {
 	if refusal := a.refusal.Load(); refusal != nil {
 		return nil, refusal
 	}

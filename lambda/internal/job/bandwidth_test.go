@@ -23,7 +23,7 @@ func TestTheDocsAndTheTemplateHaveTheCodesFigures(t *testing.T) {
 	for i := range objects {
 		objects[i].Size = object
 	}
-	batches := len((&FanOut{Bytes: fanOut}).batches(objects, mostBatches))
+	batches := len((&FanOut{Bytes: fanOut}).batches(objects, maxBatches))
 	for file, wanted := range map[string][]string{
 		"template.yaml": {fmt.Sprintf("Default: %d\n", b), fmt.Sprintf("Timeout: %.0f\n", JobTime.Seconds())},
 		"docs/deployment.md": {

@@ -11,14 +11,14 @@ import (
 	"github.com/assay-verify/assay/lambda/internal/readahead"
 )
 
-// HashBatch goes on with a batch for one invocation, and reports whether it is done.
-// What it has hashed is kept even where it fails.
+// HashBatch hashes as much of a batch as one invocation has time for, and reports whether the batch is done. It saves
+// its progress even if it fails.
 func (r *Runner) HashBatch(ctx context.Context, id string, n int) (isDone bool, err error) {
 	batch, err := r.loadWork(ctx, batchKey(id, n))
 	if err != nil {
 		return false, err
 	}
-	reading, cancel := sooner(ctx, timeToSave)
+	reading, cancel := withEarlierDeadline(ctx, timeToSave)
 	defer cancel()
 	var hashed int64
 	for batch.Done < len(batch.Objects) && hashed < r.FanOut.Bytes && err == nil {
@@ -32,7 +32,7 @@ func (r *Runner) HashBatch(ctx context.Context, id string, n int) (isDone bool, 
 	if saveErr := r.saveWork(ctx, batchKey(id, n), batch); saveErr != nil {
 		return false, saveErr
 	}
-	return batch.Done == len(batch.Objects), errors.Join(unnamed(err), r.FanOut.Count(ctx, id, hashed))
+	return batch.Done == len(batch.Objects), errors.Join(withoutFileName(err), r.FanOut.Count(ctx, id, hashed))
 }
 
 // hashNext hashes up to most bytes of the batch's first unfinished object.
@@ -50,7 +50,7 @@ func (r *Runner) hashNext(ctx context.Context, batch *work, most int64) (int64, 
 	hashed, err := io.CopyBuffer(digest, io.NewSectionReader(content, batch.Offset, min(most, object.Size-batch.Offset)), make([]byte, 1<<20))
 	_ = content.Close() // it only repeats the read's error
 	switch batch.Offset += hashed; {
-	case errors.Is(err, ErrGone): // judging will miss it too, and refuse the bundle
+	case errors.Is(err, ErrGone): // Judge will find the digest missing, and refuse the bundle
 	case batch.Offset == object.Size:
 		batch.keep(object, digest.Sum(nil))
 	default:

@@ -54,7 +54,7 @@ func TestAFailedInvocationKeepsWhatItHashed(t *testing.T) {
 
 func TestNoFolderHasMoreBatchesThanAStateHolds(t *testing.T) {
 	objects := slices.Repeat([]Object{{Size: 5 << 30}}, 100_000)
-	if batches := (&FanOut{Bytes: 32 << 30}).batches(objects, mostBatches); len(batches) > mostBatches || len(slices.Concat(batches...)) != len(objects) {
+	if batches := (&FanOut{Bytes: 32 << 30}).batches(objects, maxBatches); len(batches) > maxBatches || len(slices.Concat(batches...)) != len(objects) {
 		t.Errorf("%d batches hold %d objects", len(batches), len(slices.Concat(batches...)))
 	}
 }

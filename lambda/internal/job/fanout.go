@@ -11,12 +11,11 @@ import (
 	"github.com/assay-verify/assay/lambda/internal/result"
 )
 
-// FanOut has a state machine verify the bundles that one job has no time for. Its steps are
-// [Runner.Plan], [Runner.HashBatch] for each batch until it is done, and [Runner.Judge],
-// which may ask for more batches first.
+// FanOut verifies the bundles that are too large for one job with a state machine. Its steps are [Runner.Plan], then
+// [Runner.HashBatch] for each batch until it is done, and then [Runner.Judge], which may ask for more batches first.
 //
-// Only hashing is spread out. The core is then given those digests as by any
-// host, so the report is the one that a single job would have made.
+// Only the hashing is distributed. The core then receives the digests with the files, so the report is the same as that
+// of a single job.
 type FanOut struct {
 	Bandwidth Bandwidth
 	// Bytes is the most that one invocation is asked to hash.
@@ -29,9 +28,9 @@ type FanOut struct {
 
 const (
 	workSchema = "assay.work/v1"
-	// mostBatches keeps the Map's input and output under the 256 KiB of a state.
-	mostBatches = 2000
-	// timeToSave is kept back from an invocation, to save how far it has hashed.
+	// maxBatches keeps the Map's input and output under the 256 KiB of a state.
+	maxBatches = 2000
+	// timeToSave is reserved at the end of an invocation, to save how far it has hashed.
 	timeToSave = 20 * time.Second
 )
 
@@ -45,7 +44,8 @@ type work struct {
 	// Algorithm is empty for SHA-256, whose digests the objects hold. Digests has those of any other, by key.
 	Algorithm string            `json:"algorithm,omitempty"`
 	Digests   map[string][]byte `json:"digests,omitempty"`
-	// Done counts a batch's objects that need no more hashing. Of the next, State is the hash of the first Offset bytes.
+	// Done counts the batch's objects that are fully hashed. State is the hash state after the first Offset bytes of the
+	// next one.
 	Done   int    `json:"done,omitempty"`
 	Offset int64  `json:"offset,omitempty"`
 	State  []byte `json:"state,omitempty"`
@@ -69,13 +69,15 @@ func (r *Runner) loadWork(ctx context.Context, key string) (w work, err error) {
 		err = json.Unmarshal(encoded, &w)
 	}
 	if err != nil {
-		// Work that is gone is the service's fault, and must not be taken for a deleted upload.
+		// The error is not wrapped: missing work is the service's fault, and must not be taken for a deleted upload
+		// (ErrGone).
 		return w, errors.New("load the saved work: " + err.Error())
 	}
 	return w, result.CheckSchema(key, w.Schema, workSchema)
 }
 
-// takes is false of an archive, whose members can only be read through it.
+// takes reports whether a bundle goes to the state machine. An archive never does, since its members cannot be read
+// separately.
 func (f *FanOut) takes(u Upload, objects []Object) bool {
 	return f != nil && !isArchive(u.Key) && totalSize(objects) > f.Bytes
 }
@@ -87,15 +89,15 @@ func totalSize(objects []Object) (total int64) {
 	return total
 }
 
-// large leaves out the small objects, which judging has to fetch anyway.
+// large returns the objects that are worth hashing in a batch. Judge has to fetch the small ones anyway.
 func (f *FanOut) large(objects []Object) []Object {
-	const smallToAJob = 32 << 10
-	return slices.DeleteFunc(slices.Clone(objects), func(o Object) bool { return o.Size <= f.Bytes/smallToAJob })
+	const smallObjectsPerJob = 32 << 10
+	return slices.DeleteFunc(slices.Clone(objects), func(o Object) bool { return o.Size <= f.Bytes/smallObjectsPerJob })
 }
 
 func (f *FanOut) batches(objects []Object, most int) [][]Object {
-	const batchesToAJob = 4
-	least, size := max(f.Bytes/batchesToAJob, totalSize(objects)/int64(most-1)+1), int64(0)
+	const batchesPerJob = 4
+	least, size := max(f.Bytes/batchesPerJob, totalSize(objects)/int64(most-1)+1), int64(0)
 	var batches [][]Object
 	for _, object := range objects {
 		if len(batches) == 0 || size >= least {
@@ -106,29 +108,29 @@ func (f *FanOut) batches(objects []Object, most int) [][]Object {
 	return batches
 }
 
-// Plan pins a bundle's objects, and gives the numbers of the batches that they are hashed in.
+// Plan records the versions of a bundle's objects, and returns the numbers of the batches that will hash them.
 func (r *Runner) Plan(ctx context.Context, id string) ([]int, error) {
 	record, err := r.Records.Get(ctx, id)
 	if err != nil || record.Final() {
 		return nil, err
 	}
-	if _, err := r.Policy(ctx); err != nil { // judging would fail on it, after all the hashing
+	if _, err := r.Policy(ctx); err != nil { // a broken policy should fail now, not after all the hashing
 		return nil, err
 	}
 	objects, err := r.objectsOf(ctx, uploadOf(record))
 	if err != nil {
-		_, err = r.conclude(ctx, record, result.Running, nil, blame(record, err)) // judging announces it
+		_, err = r.conclude(ctx, record, result.Running, nil, asRefusal(record, err)) // Judge announces the result
 		return nil, err
 	}
 	var batches []work
-	for _, batch := range r.FanOut.batches(r.FanOut.large(objects), mostBatches) {
+	for _, batch := range r.FanOut.batches(r.FanOut.large(objects), maxBatches) {
 		batches = append(batches, work{Objects: batch})
 	}
 	record.BytesToHash, record.BytesHashed = 0, 0
 	return r.addBatches(ctx, record, work{Objects: objects}, batches)
 }
 
-// addBatches stores batches before the plan that counts them, and gives their numbers.
+// addBatches stores new batches and then the plan that counts them. It returns their numbers.
 func (r *Runner) addBatches(ctx context.Context, record result.Result, plan work, batches []work) (numbers []int, err error) {
 	for _, batch := range batches {
 		if err := r.saveWork(ctx, batchKey(record.ID, plan.Batches), batch); err != nil {

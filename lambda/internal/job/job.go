@@ -1,9 +1,8 @@
 // Package job verifies bundles and records the results.
 //
-// A job may run twice, at once or after a crash, so each step can be repeated:
-// an upload has one record, a report and a receipt are stored under their own
-// digests before a record names them, and of two jobs that finish one record
-// the first counts.
+// A job may run twice, concurrently or after a crash, so every step is safe to repeat. An upload has one record. A
+// report and a receipt are stored under their own digests before a record names them. If two jobs finish the same
+// record, the first one wins.
 package job
 
 import (
@@ -20,16 +19,16 @@ import (
 	"github.com/assay-verify/assay/lambda/internal/result"
 )
 
-// Runner runs jobs. Its errors are faults of the service, worth another try:
-// a bundle that is itself at fault gets a refused result.
+// Runner runs jobs. Its errors are failures of the service, and are worth a retry. A problem with the bundle itself is
+// not an error: it gives a refused result.
 type Runner struct {
 	Bucket  Bucket
 	Records Records
-	// Policy gives the deployment's policy, in its canonical form.
+	// Policy returns the deployment's policy, in its canonical form.
 	Policy func(context.Context) (core.Policy, error)
-	// Key gives what signs receipts.
+	// Key returns the key that signs receipts.
 	Key func(context.Context) (crypto.Signer, error)
-	// Enqueue has Resume called with the ID, until it succeeds or Abandon is called.
+	// Enqueue queues a job. The queue calls Resume with the ID until that succeeds, or gives up and calls Abandon.
 	Enqueue func(ctx context.Context, id string) error
 	// Announce tells others of a final result. It is called at least once for each.
 	Announce func(context.Context, result.Result) error
@@ -40,10 +39,10 @@ type Runner struct {
 	Log     *slog.Logger
 }
 
-// timeToFinish is kept back from a job's deadline, to record that it ran out of time.
+// timeToFinish is reserved before a job's deadline, to record that it ran out of time.
 const timeToFinish = 5 * time.Second
 
-// Begin gives the ID of an upload's one result.
+// Begin returns the ID of an upload's result, and creates the result if there is none.
 func (r *Runner) Begin(ctx context.Context, u Upload) (id string, err error) {
 	record := result.New(result.Running, u.Key)
 	record.Version, record.ETag = u.Version, u.ETag
@@ -51,7 +50,7 @@ func (r *Runner) Begin(ctx context.Context, u Upload) (id string, err error) {
 	return record.ID, err
 }
 
-// Resume brings a running result to its end, or hands it to the state machine.
+// Resume verifies the bundle of a running result, or hands it to the state machine.
 func (r *Runner) Resume(ctx context.Context, id string) error {
 	return r.finish(ctx, id, func(ctx context.Context, record result.Result) ([]Object, error) {
 		objects, err := r.objectsOf(ctx, uploadOf(record))
@@ -62,24 +61,24 @@ func (r *Runner) Resume(ctx context.Context, id string) error {
 	})
 }
 
-// sooner keeps some time back from a deadline.
-func sooner(ctx context.Context, by time.Duration) (context.Context, context.CancelFunc) {
+// withEarlierDeadline returns a context that ends some time before ctx does.
+func withEarlierDeadline(ctx context.Context, by time.Duration) (context.Context, context.CancelFunc) {
 	if deadline, ok := ctx.Deadline(); ok {
 		return context.WithDeadline(ctx, deadline.Add(-by))
 	}
 	return context.WithCancel(ctx)
 }
 
-// finish verifies the objects that find gives, unless the result has ended.
+// finish verifies the objects that find returns and records the result, unless the result is final already.
 func (r *Runner) finish(ctx context.Context, id string, find func(context.Context, result.Result) ([]Object, error)) error {
 	record, err := r.Records.Get(ctx, id)
 	switch {
 	case err != nil || record.State == result.Waiting:
 		return err
-	case record.Final(): // the try that finished it may have died before this
+	case record.Final(): // the attempt that finished it may have died before announcing it
 		return r.Announce(ctx, record)
 	}
-	reading, cancel := sooner(ctx, timeToFinish)
+	reading, cancel := withEarlierDeadline(ctx, timeToFinish)
 	defer cancel()
 	var report *isolate.Report
 	objects, err := find(reading, record)
@@ -91,7 +90,7 @@ func (r *Runner) finish(ctx context.Context, id string, find func(context.Contex
 	if err != nil && errors.Is(reading.Err(), context.DeadlineExceeded) {
 		return r.end(ctx, record, result.Error, "the bundle could not be verified in the time that one job has; split it, or verify it with the command")
 	}
-	if record, err = r.conclude(ctx, record, record.State, report, blame(record, err)); err != nil {
+	if record, err = r.conclude(ctx, record, record.State, report, asRefusal(record, err)); err != nil {
 		return err
 	}
 	return r.Announce(ctx, record)
@@ -125,14 +124,14 @@ func (r *Runner) VerifyFile(ctx context.Context, s Submission, data []byte) (res
 	if record, err = r.conclude(ctx, record, "", report, err); err != nil {
 		return record, err
 	}
-	// The caller gets the result either way. Where the announcement fails, a job makes up for it.
+	// The caller gets the result either way. If the announcement fails, a queued job repeats it.
 	if err := r.Announce(ctx, record); err != nil {
 		r.Log.ErrorContext(ctx, "announcing failed", "id", record.ID, "error", errors.Join(err, r.Enqueue(ctx, record.ID)))
 	}
 	return record, nil
 }
 
-// conclude records how a verification ended, unless it ended in a fault.
+// conclude records how a verification ended. After a failure of the service it records nothing, and returns the error.
 func (r *Runner) conclude(ctx context.Context, record result.Result, from result.State, report *isolate.Report, failure error) (result.Result, error) {
 	refusal, isRefused := errors.AsType[*core.Refusal](failure)
 	crash, isCrash := errors.AsType[*isolate.Crash](failure)
@@ -156,7 +155,8 @@ func (r *Runner) conclude(ctx context.Context, record result.Result, from result
 	return r.store(ctx, record, from)
 }
 
-// end makes a result final without a verdict. The fault may be in signing, so it does without a receipt if it must.
+// end makes a result final without a verdict. Signing may be what is broken, so it goes on without a receipt if it
+// cannot make one.
 func (r *Runner) end(ctx context.Context, record result.Result, state result.State, reason string) (err error) {
 	if from := record.State; !record.Final() {
 		record.Finish(state, reason)

@@ -15,7 +15,7 @@ const sha256Name = "sha256"
 
 var errNotHashed = errors.New("no batch has taken that digest yet")
 
-// hashes holds what a bundle's batches have given, and notes what else the core asks for.
+// hashes holds the digests that a bundle's batches have computed, and records which others the core asks for.
 type hashes struct {
 	plan work
 	// sums has the digests by algorithm and key.
@@ -28,8 +28,8 @@ type hashes struct {
 	lacking map[string]map[string]Object
 }
 
-// Judge brings a result whose batches are done to its end. Where the claims
-// turn out to need other digests, it gives the batches to hash before it is called again.
+// Judge verifies a bundle whose batches are done. If its claims need digests of other algorithms, it returns the new
+// batches to hash, and must be called again after them.
 func (r *Runner) Judge(ctx context.Context, id string) (more []int, err error) {
 	var h *hashes
 	err = r.finish(ctx, id, func(ctx context.Context, _ result.Result) (_ []Object, err error) {
@@ -76,7 +76,8 @@ func (r *Runner) loadHashes(ctx context.Context, id string) (h *hashes, err erro
 	return h, nil
 }
 
-// objects gives the plan's objects. Those that a batch has hashed answer for all their digests.
+// objects returns the plan's objects. Those that a batch has hashed get their digests from the batches, and are not read
+// for them.
 func (h *hashes) objects() []Object {
 	objects := slices.Clone(h.plan.Objects)
 	for i, object := range h.plan.Objects {
@@ -100,12 +101,12 @@ func (h *hashes) digest(object Object, algorithm string) ([]byte, error) {
 	return nil, errNotHashed
 }
 
-// planLacking adds the batches for the digests that were asked for in vain.
+// planLacking adds batches for the digests that the core asked for and did not get.
 func (r *Runner) planLacking(ctx context.Context, id string, h *hashes) ([]int, error) {
 	var batches []work
 	for _, algorithm := range slices.Sorted(maps.Keys(h.lacking)) {
 		objects := slices.SortedFunc(maps.Values(h.lacking[algorithm]), func(a, b Object) int { return cmp.Compare(a.Key, b.Key) })
-		for _, batch := range r.FanOut.batches(objects, mostBatches/len(h.lacking)) {
+		for _, batch := range r.FanOut.batches(objects, maxBatches/len(h.lacking)) {
 			batches = append(batches, work{Objects: batch, Algorithm: algorithm})
 		}
 	}

@@ -18,7 +18,7 @@ import (
 	"github.com/assay-verify/assay/lambda/internal/result"
 )
 
-// folderWorkers read a folder's objects at once, since each request waits far longer than it works.
+// folderWorkers is how many objects of a folder are read at once. It is large because a request mostly waits.
 const folderWorkers = 32
 
 func (r *Runner) verify(ctx context.Context, in core.Input, workers int) (*isolate.Report, error) {
@@ -33,8 +33,8 @@ func uploadOf(record result.Result) Upload { return Upload{record.Source, record
 
 func folderOf(marker Upload) string { return strings.TrimSuffix(marker.Key, FolderMarker) + "/" }
 
-// objectsOf gives the upload itself, or the folder that it marks. That is taken as it stood
-// when the marker arrived, so that a retry or a late event sees the same files.
+// objectsOf returns the upload itself or, for a marker, the objects of its folder. The folder is listed as it was when
+// the marker arrived, so that a retry or a late event sees the same files.
 func (r *Runner) objectsOf(ctx context.Context, u Upload) ([]Object, error) {
 	upload, err := r.Bucket.Stat(ctx, u)
 	objects := []Object{upload}
@@ -61,16 +61,17 @@ func (r *Runner) objectsOf(ctx context.Context, u Upload) ([]Object, error) {
 	return objects, nil
 }
 
-// blame makes a refusal of an upload that is gone.
-func blame(record result.Result, err error) error {
+// asRefusal turns ErrGone into a Refusal, so that the job is not retried.
+func asRefusal(record result.Result, err error) error {
 	if errors.Is(err, ErrGone) {
 		return &core.Refusal{Path: record.Source, Reason: ErrGone.Error()}
 	}
-	return unnamed(err)
+	return withoutFileName(err)
 }
 
-// unnamed drops the name of the file inside the bundle from a fault. It goes to the log, and names are evidence.
-func unnamed(err error) error {
+// withoutFileName removes the name of a bundle's file from a read error. The error is logged, and file names may be
+// confidential.
+func withoutFileName(err error) error {
 	if fault, ok := errors.AsType[readFault](err); ok {
 		return fault.error
 	}
@@ -93,9 +94,9 @@ func (r *Runner) fetcher(object Object) readahead.Fetch {
 func (r *Runner) verifyObjects(ctx context.Context, u Upload, objects []Object) (*isolate.Report, error) {
 	allowed := r.newAllowance()
 	if isFolderMarker(u.Key) {
-		return allowed.settle(r.verifyFolder(ctx, folderOf(u), objects, allowed))
+		return allowed.overrule(r.verifyFolder(ctx, folderOf(u), objects, allowed))
 	}
-	return allowed.settle(r.verifyObject(ctx, objects[0], allowed))
+	return allowed.overrule(r.verifyObject(ctx, objects[0], allowed))
 }
 
 func (r *Runner) verifyObject(ctx context.Context, object Object, allowed *allowance) (*isolate.Report, error) {
@@ -134,7 +135,8 @@ func (r *Runner) verifyFolder(ctx context.Context, prefix string, objects []Obje
 	return r.verify(ctx, in, folderWorkers)
 }
 
-// A folderFile takes memory for reading ahead only once more than its first bytes are wanted, which of one that is hashed already they rarely are.
+// A folderFile takes memory for reading ahead only when more than its first bytes are read. That is rare for a file that
+// a batch has hashed.
 type folderFile struct {
 	ctx    context.Context
 	size   int64

@@ -7,8 +7,8 @@ import (
 	"github.com/assay-verify/assay/lambda/internal/result"
 )
 
-// recordUpload stores a result that waits. A client that repeats its request, because the
-// answer was lost on the way, gets the first request's result with new addresses.
+// recordUpload stores a waiting result. A client that repeats its request, because the response was lost, gets the first
+// request's result with new upload URLs.
 func (r *Runner) recordUpload(ctx context.Context, s Submission, record result.Result, parts []Part) (result.Result, []Part, error) {
 	if s.RequestKey == "" {
 		record, err := r.Records.Advance(ctx, record, "")

@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	// ErrGone says that an object's bytes do not exist, or no longer.
+	// ErrGone says that an object does not exist, or was replaced.
 	ErrGone = errors.New("it was deleted or replaced before it was read; upload it again")
 	// ErrIncomplete says that an upload's bytes have not all arrived.
 	ErrIncomplete = errors.New("not all of the upload has arrived")
@@ -50,7 +50,7 @@ type Object struct {
 	Modified time.Time `json:"-"`
 	// SHA256 is set once a batch has hashed it.
 	SHA256 []byte `json:"sha256,omitempty"`
-	// Digest gives any digest of an object that batches hash.
+	// Digest returns the object's digest of any algorithm. It is set only for objects that batches hash.
 	Digest func(algorithm string) ([]byte, error) `json:"-"`
 	// Irregular marks what a disk can hold and a bucket cannot, such as a link or a folder that cannot be listed.
 	Irregular bool `json:"-"`
@@ -66,29 +66,30 @@ type Part struct {
 	Bytes int64 `json:"bytes"`
 }
 
-// Bucket holds the bundles, reports and receipts. What reads an upload returns [ErrGone] rather than tell of another version.
+// Bucket holds the bundles, reports and receipts. Methods that take an Upload return [ErrGone] if that exact version is
+// gone.
 type Bucket interface {
 	Stat(ctx context.Context, u Upload) (Object, error)
 	// ReadRange fills p with the upload's bytes from off on.
 	ReadRange(ctx context.Context, u Upload, p []byte, off int64) error
-	// List gives the objects under a prefix as they stood at a time.
+	// List returns the objects under a prefix as they were at a time.
 	List(ctx context.Context, prefix string, at time.Time) ([]Object, error)
 	Put(ctx context.Context, key string, data []byte) error
 	Get(ctx context.Context, key string) ([]byte, error)
-	// Link gives a short-lived address for an object, or "" where the service can send any size itself.
+	// Link returns a short-lived URL for an object, or "" if the service can send objects of any size itself.
 	Link(ctx context.Context, key string) (string, error)
-	// StartTransfer gives addresses that take one object of one size, and the ID that EndTransfer needs.
-	// It may refuse with [TooLarge] or [NoRoom].
+	// StartTransfer returns the URLs for uploading one object of an exact size, and the ID that EndTransfer needs. It
+	// may refuse with [TooLarge] or [NoRoom].
 	StartTransfer(ctx context.Context, key string, size int64) (id string, parts []Part, err error)
-	// EndTransfer pins what has arrived, or returns [ErrIncomplete]. It can be repeated.
+	// EndTransfer returns the version that has arrived, or [ErrIncomplete]. It is safe to repeat.
 	EndTransfer(ctx context.Context, key, id string, size int64) (Upload, error)
 }
 
 // Records holds the results.
 type Records interface {
-	// Begin stores r as the upload's result unless it has one, and returns the one that it has then.
+	// Begin stores r as the upload's result unless it has one already, and returns the stored result.
 	Begin(ctx context.Context, u Upload, r result.Result) (result.Result, error)
-	// Advance stores r if its record is in the state from ("" for no record), and returns the record as it is then.
+	// Advance stores r if the stored record is in the state from ("" for no record), and returns the stored record.
 	Advance(ctx context.Context, r result.Result, from result.State) (result.Result, error)
 	// Get returns [result.ErrNotFound] for an unknown ID.
 	Get(ctx context.Context, id string) (result.Result, error)
@@ -96,13 +97,13 @@ type Records interface {
 	List(ctx context.Context, q result.Query) ([]result.Result, error)
 }
 
-// ReportKey gives where the report with a digest is stored.
+// ReportKey returns where the report with a digest is stored.
 func ReportKey(digest string) string { return "reports/" + digest + ".json" }
 
-// ReceiptKey gives where the receipt with a digest is stored.
+// ReceiptKey returns where the receipt with a digest is stored.
 func ReceiptKey(digest string) string { return "receipts/" + digest + ".json" }
 
-// Digest gives the SHA-256 by which a document is stored.
+// Digest returns the SHA-256 by which a document is stored.
 func Digest(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
 
 // FolderMarker ends the key of the object that makes a prefix under folders/ a bundle.

@@ -13,15 +13,15 @@ const (
 	TransferLifetime = 6 * time.Hour
 	// UploadLifetime is how long an upload can be completed.
 	UploadLifetime = 24 * time.Hour
-	// longestLife is past an upload's lifetime and all tries of its job.
+	// longestLife is longer than an upload's lifetime and all tries of its job together.
 	longestLife = UploadLifetime + 12*time.Hour
 )
 
 // A Submission is what a client says of a bundle that it sends.
 type Submission struct {
-	// Name is that of the file, and By that of the client's token.
+	// Name is the file's name, and By is the name of the client's token.
 	Name, By string
-	// ReportDigest is that of the client's own report, or "".
+	// ReportDigest is the digest of the client's own report, or "".
 	ReportDigest string
 	// RequestKey is the same each time that the client repeats one request, or "".
 	RequestKey string
@@ -45,7 +45,7 @@ func (r *Runner) StartUpload(ctx context.Context, s Submission, size int64) (res
 	return r.recordUpload(ctx, s, record, parts)
 }
 
-// CompleteUpload pins what was uploaded, and starts its job. It can be repeated.
+// CompleteUpload records which version was uploaded, and queues its job. It is safe to repeat.
 func (r *Runner) CompleteUpload(ctx context.Context, record result.Result) (result.Result, error) {
 	if record.State == result.Waiting {
 		upload, err := r.Bucket.EndTransfer(ctx, record.Source, record.Transfer, record.Bytes)

@@ -10,7 +10,7 @@ import (
 
 const attemptsSchema = "assay.attempts/v1"
 
-// Attempts is a folder with a file for each job under way. It counts the attempts that began and never returned.
+// Attempts is a folder with a file for each running job. The file counts the attempts that started and never returned.
 type Attempts string
 
 type attemptCount struct {
@@ -20,7 +20,7 @@ type attemptCount struct {
 
 func (a Attempts) path(id string) string { return filepath.Join(string(a), id+".json") }
 
-// count takes a missing or damaged file for no attempt, which at worst gives a job more of them.
+// count returns 0 for a missing or damaged file, which at worst gives a job more attempts.
 func (a Attempts) count(id string) int {
 	stored, _ := readJSON[attemptCount](a.path(id), attemptsSchema)
 	return stored.Count

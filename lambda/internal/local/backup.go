@@ -27,7 +27,7 @@ const (
 	manifestName = "backup.json"
 )
 
-// Manifest says what a backup holds. A backup is a gzipped tar of the folder's files that ends with this.
+// Manifest says what a backup holds. A backup is a gzipped tar of the data folder, with the manifest as its last file.
 type Manifest struct {
 	Schema  string    `json:"schema"`
 	Created time.Time `json:"created"`
@@ -73,7 +73,8 @@ type backup struct {
 	archive *tar.Writer
 }
 
-// addAll takes the records first. A document is stored before a record names it, so none that they name is missed.
+// addAll copies the database first. A report or a receipt is stored before a record names it, so the backup has all that
+// its records name.
 func (b *backup) addAll(snapshot string) error {
 	unlock, err := lockAsBackup(b.folder, cleanLock)
 	if err != nil {
@@ -101,7 +102,8 @@ func (b *backup) addAll(snapshot string) error {
 	if err := b.addFile(databaseName, snapshot); err != nil {
 		return err
 	}
-	// A folder's marker counts only if it was there before the folder was listed, since the list may otherwise lack files.
+	// A folder's marker is copied only if it existed before the folder was listed. Otherwise the copy could lack files
+	// and still look complete.
 	marked := map[string]bool{}
 	if err := b.walk("objects/folders", func(name string) error { marked[name] = true; return nil }); err != nil {
 		return err
@@ -144,7 +146,7 @@ func snapshotDatabase(folder, target string) error {
 	defer file.Close()
 	headers := func() []byte {
 		data := make([]byte, 2*os.Getpagesize())
-		_, _ = file.ReadAt(data, 0) // the copy meets any fault too
+		_, _ = file.ReadAt(data, 0) // the copy will report any read error
 		return data
 	}
 	// Version 0.1.0 does not take the lock, but each of its writes changes a header.

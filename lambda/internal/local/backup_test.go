@@ -46,7 +46,7 @@ func TestRestoredWorkGoesOn(t *testing.T) {
 		_, err := Restore(t.Context(), file, folder)
 		succeed(t, err)
 		if isCoarse {
-			succeed(t, pinAgain(folder, roundTimes(t, folder, "bundles/a.txt", running.Source)))
+			succeed(t, updateETags(folder, roundTimes(t, folder, "bundles/a.txt", running.Source)))
 		}
 		restored := openTestFolder(t, folder)
 		_, err = restored.jobs.CompleteUpload(t.Context(), waiting)

@@ -28,7 +28,7 @@ type Bucket struct {
 	opened time.Time
 	log    *slog.Logger
 	space  func(folder string) (free, total int64, err error)
-	// mutex guards awaited, and makes one step of each move into and out of staged/.
+	// mutex guards awaited, and makes each move into or out of staged/ atomic.
 	mutex   sync.Mutex
 	awaited map[string]*awaited
 }
@@ -44,7 +44,7 @@ func OpenBucket(folder string, secret []byte) (*Bucket, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A file's time may lag the clock, so a PUT that begins at once must not look older than this start.
+	// A file's time may lag behind the clock, and a PUT that starts right away must not look older than this process.
 	opened := time.Now().Add(-2 * time.Second)
 	return &Bucket{root: root, secret: secret, opened: opened, log: slog.New(slog.DiscardHandler), space: diskSpace, awaited: map[string]*awaited{}}, nil
 }
@@ -57,7 +57,7 @@ func objectOf(key string, info fs.FileInfo) job.Object {
 		Irregular: !info.Mode().IsRegular()}
 }
 
-// goneOr drops the file's name from an error, which may be logged.
+// goneOr returns job.ErrGone for a missing file. From other errors it removes the file's name, since they are logged.
 func goneOr(err error) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return job.ErrGone
@@ -92,13 +92,13 @@ func (b *Bucket) ReadRange(ctx context.Context, u job.Upload, p []byte, off int6
 	return cmp.Or(err, goneOr(readErr))
 }
 
-// List implements job.Bucket. A folder has no past, so it gives what is there now.
+// List implements job.Bucket. A folder keeps no versions, so it returns the current files.
 func (b *Bucket) List(_ context.Context, prefix string, _ time.Time) (objects []job.Object, err error) {
 	err = fs.WalkDir(b.root.FS(), path.Clean(prefix), func(key string, entry fs.DirEntry, err error) error {
 		if entry == nil || err == nil && entry.IsDir() {
 			return err
 		}
-		// A folder that cannot be listed spoils its own bundle, and no other.
+		// A folder that cannot be listed becomes an irregular object, so that only its own bundle is refused.
 		info, err := entry.Info()
 		if err == nil {
 			objects = append(objects, objectOf(key, info))
@@ -115,7 +115,7 @@ func (b *Bucket) Put(_ context.Context, key string, data []byte) error {
 	return b.write(key, bytes.NewReader(data), int64(len(data)), b.root.Rename)
 }
 
-// write makes a file appear whole or not at all, and durably. move gives it its name.
+// write creates a file atomically and durably. move renames it into place.
 func (b *Bucket) write(key string, content io.Reader, size int64, move func(partial, key string) error) error {
 	partial := path.Join(path.Dir(key), partialPrefix+rand.Text())
 	if err := b.root.MkdirAll(path.Dir(key), 0o700); err != nil {

@@ -15,7 +15,7 @@ import (
 // stalledAfter is how long a PUT may send nothing before what it has sent is deleted.
 const stalledAfter = time.Hour
 
-// StartCleaning cleans the folder now and then until stop is called. Where keep is 0, verified uploads stay.
+// StartCleaning cleans the folder periodically until stop is called. If keep is 0, verified uploads are never deleted.
 func (f *Folder) StartCleaning(keep time.Duration) (stop func()) {
 	ctx, cancel := context.WithCancel(context.Background())
 	ticker, stopped := time.NewTicker(time.Minute), make(chan struct{})
@@ -52,7 +52,7 @@ func (f *Folder) clean(ctx context.Context, keep time.Duration, now time.Time) e
 	return err
 }
 
-// cleanStaged deletes what can no longer be completed.
+// cleanStaged deletes the uploads that can no longer be completed.
 func (f *Folder) cleanStaged(ctx context.Context, now time.Time) error {
 	objects, failure := f.Bucket.List(ctx, "staged/", now)
 	for _, object := range objects {

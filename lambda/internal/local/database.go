@@ -20,12 +20,12 @@ import (
 // ErrInUse says that another process has the records open.
 var ErrInUse = errors.New("another assay serve is using it")
 
-// errDamaged marks a fault of the database that a repair mends.
+// errDamaged marks damage to the database that a repair can fix.
 var errDamaged = errors.New("damaged")
 
 func damaged(cause any) error { return fmt.Errorf("%w (%v)", errDamaged, cause) }
 
-// explainDamage adds the file's name to any error, and what to do to one of damage.
+// explainDamage adds the file's name to an error and, if the file is damaged, what to do about it.
 func explainDamage(path string, err error) error {
 	switch {
 	case errors.Is(err, errDamaged):
@@ -36,8 +36,8 @@ func explainDamage(path string, err error) error {
 	return nil
 }
 
-// A database is a bbolt file whose damage is an error and never a panic. Once it has met
-// damage it is neither read nor written again, since a write could destroy what a repair would save.
+// A database wraps a bbolt file so that damage gives an error and never a panic. After damage it refuses all reads and
+// writes, since a write could destroy what a repair would save.
 type database struct {
 	// mutex admits one transaction at a time: a panic can leave bbolt's own locks held, and any other would wait for ever.
 	mutex  sync.Mutex
@@ -70,7 +70,7 @@ func openDatabase(path string) (*database, error) {
 	return d, explainDamage(path, err)
 }
 
-// whileUnused runs a task with the service kept from the file at a path, or returns [ErrInUse].
+// whileUnused runs a task while holding the database's lock, or returns [ErrInUse] if a service holds it.
 func whileUnused(path string, task func() error) error {
 	// To open a file for reading, bbolt takes the lock and reads no more than the headers.
 	db, err := bolt.Open(path, 0o600, &bolt.Options{Timeout: time.Second, ReadOnly: true})
@@ -79,7 +79,7 @@ func whileUnused(path string, task func() error) error {
 	} else if err == nil {
 		defer db.Close()
 	}
-	return task() // which meets any other fault itself
+	return task() // the task will report any other problem with the file
 }
 
 // eachStored visits the results in a file that nobody is writing, up to the first damage.

@@ -30,8 +30,9 @@ type Folder struct {
 	log     *slog.Logger
 }
 
-// hasServed reports whether a service has run on a folder. The first start makes these after the database and
-// the key, so that it can be cut off anywhere. Tokens, bundles and a key may all be put there before it.
+// hasServed reports whether a service has run on a folder. The first start creates these paths after the database and
+// the key, so it can be interrupted at any point. Tokens, bundles and a key do not count, since they may be put there
+// beforehand.
 func hasServed(folder string) bool {
 	return exists(filepath.Join(folder, publicKeyName)) || exists(filepath.Join(folder, objectsName, "staged")) || exists(filepath.Join(folder, objectsName, "receipts"))
 }
@@ -54,7 +55,8 @@ func checkPresent(path string) error {
 	return damaged("it is empty, though the folder has been used")
 }
 
-// OpenFolder opens a data folder, or begins one. It replaces nothing that a used one has lost.
+// OpenFolder opens a data folder, or sets up a new one. If a used folder has lost its database or its key, it fails and
+// does not make new ones.
 func OpenFolder(path string, log *slog.Logger) (_ *Folder, err error) {
 	if err := os.MkdirAll(path, 0o700); err != nil {
 		return nil, err
@@ -113,7 +115,8 @@ func (f *Folder) openKeyAndBucket() error {
 // Close releases the folder.
 func (f *Folder) Close() error { return errors.Join(f.Records.Close(), f.Bucket.Close()) }
 
-// CheckKeyFile reports a key file that is lost, which the key in memory would hide until the next start.
+// CheckKeyFile returns an error if the key file is gone. The key in memory would otherwise hide that until the next
+// start.
 func (f *Folder) CheckKeyFile() error {
 	_, err := os.Stat(filepath.Join(f.path, keyName))
 	return err

@@ -54,7 +54,7 @@ func publicPEM(key any) string {
 	return string(pem.EncodeToMemory(&pem.Block{Type: "PUBLIC KEY", Bytes: der}))
 }
 
-// readPublicKey gives the key in a file as PEM, or "" if none can be read there.
+// readPublicKey returns the key in a file as PEM, or "" if none can be read there.
 func readPublicKey(path string) string {
 	data, _ := os.ReadFile(path)
 	if block, _ := pem.Decode(data); block != nil {
@@ -65,8 +65,8 @@ func readPublicKey(path string) string {
 	return ""
 }
 
-// ownKey reads a folder's key, which must be the one that it has signed with. Where the
-// public key was not noted, as version 0.1.0 did not, the newest receipt tells.
+// ownKey reads a folder's key, and checks that it is the one that signed the folder's receipts. Version 0.1.0 did not
+// store the public key, so without it the key is checked against the newest receipt.
 func ownKey(folder string) (*ecdsa.PrivateKey, error) {
 	path := filepath.Join(folder, keyName)
 	key, err := readKey(path)
@@ -97,7 +97,7 @@ func notePublicKey(folder string, key *ecdsa.PrivateKey) error {
 	return replaceFile(path, func(partial string) error { return writeSynced(partial, strings.NewReader(public)) })
 }
 
-// knownKeys gives every public key that a folder is known to have had.
+// knownKeys returns every public key that a folder is known to have had.
 func knownKeys(folder string) []string {
 	keys := []string{readPublicKey(filepath.Join(folder, publicKeyName))}
 	if key, err := readKey(filepath.Join(folder, keyName)); err == nil {
@@ -110,8 +110,8 @@ func knownKeys(folder string) []string {
 	return keys
 }
 
-// changeKey has a folder go on with the key that was put in it, or else with a new one.
-// It gives the path at which the old public key is kept, if that is known.
+// changeKey switches a folder to the key that was put in it, or else to a new one. It returns the path at which the old
+// public key is kept, if that key is known.
 func changeKey(folder string) (retired string, _ error) {
 	if old := readPublicKey(filepath.Join(folder, publicKeyName)); old != "" {
 		retired = filepath.Join(folder, retiredName, stamp()+".pub")
@@ -132,5 +132,5 @@ func changeKey(folder string) (retired string, _ error) {
 	return retired, notePublicKey(folder, key)
 }
 
-// stamp gives the time as a part of a file's name.
+// stamp returns the time as a part of a file's name.
 func stamp() string { return time.Now().UTC().Format("20060102T150405.000Z") }

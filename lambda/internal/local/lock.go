@@ -21,7 +21,8 @@ func lockAsService(folder, name string, wait bool) (unlock func(), _ error) {
 	return lock(filepath.Join(folder, name), os.O_CREATE, wait)
 }
 
-// lockAsBackup waits for a lock. It makes no file, which the service's user might then be unable to open.
+// lockAsBackup waits for a lock. It does not create the file, because the service's user might then be unable to open
+// it.
 func lockAsBackup(folder, name string) (unlock func(), _ error) {
 	if !exists(filepath.Join(folder, name)) {
 		return func() {}, nil

@@ -35,7 +35,7 @@ func walkPages(file io.ReaderAt, length int64, visit func(bucket string, key, va
 		return err
 	}
 	size := uint64(native.Uint32(meta[8:]))
-	// bbolt would fall back to the other header, and lose the last write in silence.
+	// bbolt would fall back to the other header, and silently lose the last write.
 	if second, err := readMeta(file, int64(size)); err != nil {
 		return err
 	} else if native.Uint64(second[48:]) > native.Uint64(meta[48:]) {
@@ -60,7 +60,7 @@ func readMeta(file io.ReaderAt, offset int64) ([]byte, error) {
 	return meta, nil
 }
 
-// claim notes that a page is in use, as each is at most once.
+// claim marks a page as used. It returns false if the page is out of range or was used already.
 func (p pages) claim(id uint64) bool {
 	isNew := id < p.count && !p.used[id]
 	p.used[id] = true

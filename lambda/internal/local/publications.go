@@ -10,8 +10,8 @@ import (
 	"github.com/assay-verify/assay/lambda/internal/access"
 )
 
-// Publications implements access.Publications on a folder. They are not in the database,
-// where saving what a damaged file still holds could bring back one that was withdrawn.
+// Publications implements access.Publications on a folder. They are kept out of the database, because repairing it could
+// bring back one that was withdrawn.
 type Publications string
 
 func (p Publications) path(resultID string) string { return filepath.Join(string(p), resultID+".json") }

@@ -31,7 +31,8 @@ func eachReceipt(folder string, visit func(receipt []byte)) (unreadable int, _ e
 	return unreadable, err
 }
 
-// newestReceipt goes by the time that a receipt states, since a copy changes that of its file. It gives nil if there is none.
+// newestReceipt returns the latest receipt, or nil. It uses the time that a receipt states, since copying changes a
+// file's time.
 func newestReceipt(folder string) (newest []byte, _ error) {
 	var latest time.Time
 	_, err := eachReceipt(folder, func(receipt []byte) {

@@ -30,7 +30,8 @@ type Repaired struct {
 	OldKeyAt  string
 }
 
-// Repair mends the folder of a service that is stopped. It deletes nothing, and changes a lost or replaced key only if newKey is set.
+// Repair repairs the folder of a stopped service. It deletes nothing, and changes a lost or replaced key only if newKey
+// is set.
 func Repair(folder string, newKey bool) (done Repaired, _ error) {
 	if err := checkHasServed(folder); err != nil {
 		return done, err
@@ -62,7 +63,7 @@ func Repair(folder string, newKey bool) (done Repaired, _ error) {
 	})
 }
 
-// salvage gives every record that can be read or rebuilt, and counts them.
+// salvage returns every record that can be read or rebuilt, and counts them.
 func (done *Repaired) salvage(folder string) (map[string]result.Result, error) {
 	path, records := filepath.Join(folder, databaseName), map[string]result.Result{}
 	if eachStored(path, func(r result.Result) { records[r.ID] = r }) != nil {
@@ -78,7 +79,8 @@ func (done *Repaired) salvage(folder string) (map[string]result.Result, error) {
 	for id, signed := range receipts {
 		r := records[id]
 		isConfirmed := slices.ContainsFunc(signed, func(s storedReceipt) bool { return s.confirms(r) })
-		// A job that was cut off leaves a receipt that no record names. A final record whose own receipt is not among these stands.
+		// An interrupted job leaves a receipt that no record names. So a final record is kept if its own receipt is not
+		// among these.
 		own := slices.IndexFunc(signed, func(s storedReceipt) bool {
 			return r.Final() && (s.digest == r.ReceiptDigest || r.ReceiptDigest != "" && s.Time.Equal(*r.Finished))
 		})
@@ -101,7 +103,8 @@ func (done *Repaired) salvage(folder string) (map[string]result.Result, error) {
 	return records, err
 }
 
-// writeDatabase makes a database of records. Each watched bundle is linked to its own, so that it gets no second one.
+// writeDatabase writes a new database. It links each watched bundle to its record, so that the bundle does not get a
+// second one.
 func writeDatabase(path string, records map[string]result.Result) error {
 	fresh, err := OpenRecords(path)
 	if err != nil {

@@ -21,7 +21,7 @@ import (
 	"github.com/assay-verify/assay/lambda/internal/result"
 )
 
-// Restore makes a data folder of a backup. The folder must be new or empty, and gets nothing of a backup that is damaged.
+// Restore restores a backup into a folder, which must be new or empty. If the backup is damaged, the folder stays empty.
 func Restore(ctx context.Context, source, folder string) (manifest Manifest, _ error) {
 	if entries, err := os.ReadDir(folder); len(entries) > 0 {
 		return manifest, fmt.Errorf("%s is not empty, and is left as it is; move it away, or restore into another folder with --data", folder)
@@ -49,7 +49,7 @@ func Restore(ctx context.Context, source, folder string) (manifest Manifest, _ e
 	return manifest, err
 }
 
-// unfinishedRestore is in a folder until all of a backup is.
+// unfinishedRestore exists in a data folder until a restore is complete.
 const unfinishedRestore = ".restoring"
 
 func unpack(ctx context.Context, backup io.Reader, folder string) (manifest Manifest, _ error) {
@@ -90,10 +90,11 @@ func unpack(ctx context.Context, backup io.Reader, folder string) (manifest Mani
 	if err := cmp.Or(keyErr, checkPresent(filepath.Join(folder, databaseName))); err != nil {
 		return manifest, notWhole(errors.New("its key or its database is missing or damaged"))
 	}
-	return manifest, pinAgain(folder, retimed)
+	return manifest, updateETags(folder, retimed)
 }
 
-// withMarkers adds the marker of each watched folder that holds one of some files, so that a part of it is never verified as the whole.
+// withMarkers adds the marker of each watched folder that holds one of the files. Removing the marker too keeps an
+// incomplete folder from being verified.
 func withMarkers(names []string) []string {
 	for _, name := range names {
 		for folder := path.Dir(name); strings.HasPrefix(folder, "objects/folders/"); folder = path.Dir(folder) {
@@ -103,7 +104,8 @@ func withMarkers(names []string) []string {
 	return names
 }
 
-// unpackFile notes in retimed an object whose time the disk did not keep exactly.
+// unpackFile writes one file. If the disk does not keep an object's time exactly, its ETag changes, and retimed records
+// the new one.
 func unpackFile(folder string, header *tar.Header, content io.Reader, retimed map[job.Upload]job.Upload) error {
 	if header.Typeflag != tar.TypeReg || !filepath.IsLocal(header.Name) {
 		return fmt.Errorf("it is not a backup of assay, since it holds %q", header.Name)
@@ -122,8 +124,9 @@ func unpackFile(folder string, header *tar.Header, content io.Reader, retimed ma
 	return err
 }
 
-// pinAgain ties results to their files' new times, so that a job finds its bytes and a watched bundle gets no second result.
-func pinAgain(folder string, retimed map[job.Upload]job.Upload) error {
+// updateETags updates the results whose files have new times, so that a job finds its upload and a watched bundle gets
+// no second result.
+func updateETags(folder string, retimed map[job.Upload]job.Upload) error {
 	records, err := OpenRecords(filepath.Join(folder, databaseName))
 	if err != nil {
 		return err

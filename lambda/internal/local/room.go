@@ -11,6 +11,7 @@ import (
 	"github.com/assay-verify/assay/lambda/internal/result"
 )
 
+// spareRoom is disk space that uploads may not use, so that results can still be recorded.
 const (
 	// spareRoom is kept from uploads, so that results can still be recorded.
 	spareRoom = 64 << 20
@@ -18,11 +19,11 @@ const (
 	largestUpload = 125e6 * int64(job.TransferLifetime/time.Second)
 )
 
-// An awaited upload has been announced and not yet completed. Room is held for the bytes that are not on the disk.
+// An awaited upload has been started and not yet completed. Disk space is reserved for its bytes that have not arrived.
 type awaited struct {
 	size      int64
 	announced time.Time
-	// isStaged and puts, which counts those under way, are under the bucket's mutex.
+	// isStaged and puts are guarded by the bucket's mutex. puts counts the PUTs in progress.
 	isStaged bool
 	puts     int
 	arriving atomic.Int64
@@ -41,7 +42,7 @@ func (a *awaited) roomHeld(now time.Time) int64 {
 	return max(a.size-a.arriving.Load(), 0)
 }
 
-// await holds room for an upload, or says why there is none.
+// await reserves disk space for an upload, or says why it cannot.
 func (b *Bucket) await(key string, size int64) error {
 	if size > largestUpload {
 		return job.TooLarge(fmt.Sprintf("it has %d bytes, and no more than %d can arrive in the %.0f hours that an upload has; split it, or verify it with the command",
@@ -75,10 +76,10 @@ func (b *Bucket) forgetExpired(now time.Time) {
 	maps.DeleteFunc(b.awaited, func(_ string, a *awaited) bool { return now.Sub(a.announced) > job.UploadLifetime })
 }
 
-// awaitAgain takes up the uploads that were announced before this start.
+// awaitAgain reserves space again for the uploads that were started before this process was.
 func (f *Folder) awaitAgain() error {
 	return (&job.Runner{Records: f.Records}).EachUnfinished(context.Background(), result.Waiting, func(r result.Result) error {
-		if _, err := f.Bucket.root.Stat(r.Source); err != nil { // a crash may have come between pinning and recording
+		if _, err := f.Bucket.root.Stat(r.Source); err != nil { // the file is there if a crash came between EndTransfer and the record's update
 			_, err := f.Bucket.root.Stat(staged(r.Source))
 			f.Bucket.awaited[r.Source] = &awaited{size: r.Bytes, announced: r.Created, isStaged: err == nil}
 		}

@@ -15,8 +15,8 @@ import (
 	"github.com/assay-verify/assay/lambda/internal/result"
 )
 
-// carve finds the records in the bytes of a database, whatever has become of the pages that lead to them.
-// Free pages hold earlier states of some, so it takes the latest of each.
+// carve finds the records in the raw bytes of a database, without following its page structure. Free pages hold earlier
+// states of some records, so it keeps the latest state of each.
 func carve(data []byte) map[string]result.Result {
 	const idLength = 36
 	start, found := []byte(`{"schema":"`+result.Schema+`"`), map[string]result.Result{}
@@ -36,7 +36,7 @@ func carve(data []byte) map[string]result.Result {
 	}
 }
 
-// progress orders the states of one result. It is 0 for what is no state.
+// progress ranks the states of a result from earliest to latest. It is 0 for an invalid state.
 func progress(r result.Result) int {
 	return map[result.State]int{result.Waiting: 1, result.Running: 2, result.Done: 3, result.Refused: 3, result.Error: 3}[r.State]
 }
@@ -46,7 +46,7 @@ type storedReceipt struct {
 	digest string
 }
 
-// signedReceipts gives the receipts by their results' IDs, and counts those that it cannot use. More people may write
+// signedReceipts returns the receipts by their results' IDs, and counts those that it cannot use. More people may write
 // to the bucket than to the records, so only what one of the folder's keys has signed can become a result.
 func signedReceipts(folder string) (byID map[string][]storedReceipt, unusable int, _ error) {
 	byID = map[string][]storedReceipt{}
@@ -69,7 +69,8 @@ func (s storedReceipt) confirms(r result.Result) bool {
 		r.BundleDigest == s.BundleDigest && r.ReportDigest == s.ReportDigest && r.PolicyDigest == s.PolicyDigest
 }
 
-// rebuild makes the record that a receipt was signed for. It keeps what only r knows, which is an earlier state of it or empty.
+// rebuild recreates the record that a receipt was signed for. r is an earlier state of the record, or empty, and
+// supplies the fields that a receipt lacks.
 func (s storedReceipt) rebuild(folder string, r result.Result) result.Result {
 	objects := filepath.Join(folder, objectsName)
 	if r.ID == "" {

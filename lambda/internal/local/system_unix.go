@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// diskSpace gives the bytes that this user can still write to a folder's disk, and the disk's size.
+// diskSpace returns the bytes that this user can still write to a folder's disk, and the disk's size.
 func diskSpace(folder string) (free, total int64, err error) {
 	var disk unix.Statfs_t
 	err = unix.Statfs(folder, &disk)

@@ -7,7 +7,7 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// diskSpace gives the bytes that this user can still write to a folder's disk, and the disk's size.
+// diskSpace returns the bytes that this user can still write to a folder's disk, and the disk's size.
 func diskSpace(folder string) (free, total int64, err error) {
 	name, err := windows.UTF16PtrFromString(folder)
 	if err != nil {

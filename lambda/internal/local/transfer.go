@@ -23,7 +23,7 @@ import (
 	"github.com/assay-verify/assay/lambda/internal/job"
 )
 
-// An upload lands beside its key, and is moved there when it is completed. A later PUT cannot then touch it.
+// staged returns where an upload is written. It is moved to its key on completion, so that a later PUT cannot change it.
 func staged(key string) string { return "staged/" + path.Base(path.Dir(key)) }
 
 func (b *Bucket) sign(key string, size int64, expires string) string {
@@ -49,7 +49,7 @@ func (b *Bucket) EndTransfer(_ context.Context, key, _ string, _ int64) (job.Upl
 	if err := b.root.MkdirAll(path.Dir(key), 0o700); err != nil {
 		return job.Upload{}, err
 	}
-	// A link, unlike a rename, never replaces what an earlier call has pinned.
+	// A link, unlike a rename, never replaces the file that an earlier call put there.
 	linkErr := b.root.Link(staged(key), key)
 	info, err := b.root.Stat(key)
 	if errors.Is(linkErr, fs.ErrNotExist) && err != nil {
@@ -59,7 +59,7 @@ func (b *Bucket) EndTransfer(_ context.Context, key, _ string, _ int64) (job.Upl
 		return job.Upload{}, cmp.Or(linkErr, err)
 	}
 	delete(b.awaited, key)
-	_ = b.root.Remove(staged(key)) // an earlier call may have
+	_ = b.root.Remove(staged(key)) // an earlier call may have removed it
 	return objectOf(key, info).Upload, nil
 }
 
@@ -76,7 +76,7 @@ func (b *Bucket) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		log.WarnContext(r.Context(), event, "status", status, "reason", reason)
 		api.WriteProblem(w, status, reason)
 	}
-	expires, _ := strconv.ParseInt(query.Get("expires"), 10, 64) // 0 has passed
+	expires, _ := strconv.ParseInt(query.Get("expires"), 10, 64) // a malformed time becomes 0, which has passed
 	if !hmac.Equal([]byte(query.Get("signature")), []byte(b.sign(key, r.ContentLength, query.Get("expires")))) || time.Now().Unix() > expires {
 		refuse("upload rejected", http.StatusForbidden, "this address has expired, or is for another name or size; start another upload")
 		return
@@ -94,7 +94,7 @@ func (b *Bucket) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// stage stores an upload that is awaited both when its bytes begin to arrive and when they all have.
+// stage stores an upload, provided that it is awaited both before its first byte and after its last.
 func (b *Bucket) stage(key string, body *watchedBody) error {
 	var upload *awaited
 	if err := b.ifAwaited(key, func(a *awaited) error { upload = a; a.puts++; return nil }); err != nil {
@@ -124,7 +124,7 @@ func (b *Bucket) ifAwaited(key string, do func(*awaited) error) error {
 	return errNotAwaited
 }
 
-// A watchedBody tells a client's fault from the disk's.
+// A watchedBody records whether reading the request failed, to tell a client's failure from the disk's.
 type watchedBody struct {
 	io.Reader
 	count    int64

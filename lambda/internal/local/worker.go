@@ -18,8 +18,8 @@ import (
 const JobsAtOnce = 2
 
 const (
-	// mostInterruptions is how many deaths of the process one job may be under way in.
-	mostInterruptions = 6
+	// maxInterruptions is how often the process may die during one job before the job is given up.
+	maxInterruptions = 6
 
 	tries        = 5
 	firstBackoff = 200 * time.Millisecond
@@ -39,7 +39,7 @@ type Worker struct {
 	running  sync.WaitGroup
 }
 
-// StartWorker takes up the jobs that were left, and becomes the runner's queue.
+// StartWorker resumes the unfinished jobs, and becomes the runner's queue.
 func StartWorker(jobs *job.Runner, attempts Attempts) (*Worker, error) {
 	w := &Worker{jobs: jobs, attempts: attempts, slots: semaphore.NewWeighted(JobsAtOnce)}
 	w.ctx, w.stop = context.WithCancel(context.Background())
@@ -52,7 +52,7 @@ func StartWorker(jobs *job.Runner, attempts Attempts) (*Worker, error) {
 	})
 }
 
-// Stop ends the jobs. The next start takes them up.
+// Stop interrupts the running jobs. The next start resumes them.
 func (w *Worker) Stop() {
 	w.stop()
 	w.running.Wait()
@@ -78,7 +78,7 @@ func (w *Worker) enqueue(_ context.Context, id string) error {
 // attempt runs a job once. The attempt is counted before it starts and taken back when it returns, so only the death of the process uses one up.
 func (w *Worker) attempt(id string) error {
 	interruptions, slots := w.attempts.count(id), int64(1)
-	if interruptions >= mostInterruptions {
+	if interruptions >= maxInterruptions {
 		if err := w.jobs.AbandonInterrupted(w.ctx, id, interruptions); err != nil {
 			return err
 		}
@@ -100,7 +100,7 @@ func (w *Worker) attempt(id string) error {
 	return w.attempts.set(id, 0)
 }
 
-// logged logs a fault, and reports whether there was one. Being stopped is none.
+// logged logs an error, and reports whether it did. It ignores the errors caused by Stop.
 func (w *Worker) logged(err error, about ...any) bool {
 	if err == nil || w.ctx.Err() != nil {
 		return false

@@ -20,9 +20,9 @@ const (
 	maxBlocks = 16
 	// depth is how many blocks are fetched ahead of one place of reading.
 	depth = 6
-	// maxAwaited leaves room for the blocks that are being read, however many places read ahead.
+	// maxAwaited limits the blocks that are fetched ahead, so that there is always room for those being read.
 	maxAwaited = 10
-	// patience is the number of fetches after which a block that nobody came for may go.
+	// patience is the number of fetches after which a block that was fetched ahead and never read may be evicted.
 	patience = 2 * maxBlocks
 )
 

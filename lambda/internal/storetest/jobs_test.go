@@ -56,7 +56,7 @@ type inMemory struct{ *bytes.Reader }
 
 func (inMemory) Close() error { return nil }
 
-// bundleOf gives the n-th bundle, of which every third is altered, and the report on it as a folder.
+// bundleOf returns the n-th bundle, of which every third is altered, and the report on it as a folder.
 func bundleOf(n int) (fstest.MapFS, []byte) {
 	data := fmt.Appendf(nil, "run %d\n", n)
 	files := fstest.MapFS{"SHA256SUMS": {Data: fmt.Appendf(nil, "%s  result.txt\n", job.Digest(data))}, "result.txt": {Data: data}}
