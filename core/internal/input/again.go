@@ -4,13 +4,9 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"hash"
 	"io"
-	"maps"
-	"slices"
 	"sync"
 
-	"github.com/assay-verify/assay/core/internal/input/digest"
 	"github.com/assay-verify/assay/core/internal/input/unpack"
 )
 
@@ -62,46 +58,4 @@ func byContent(files []*File) map[int][]*File {
 		sharers[f.Content] = append(sharers[f.Content], f)
 	}
 	return sharers
-}
-
-// Digests computes the wanted digests of some files, and their SHA-256 if the first read did not.
-func (r *Reader) Digests(ctx context.Context, wanted map[*File][]digest.Algorithm) error {
-	wanted, err := r.askHost(wanted)
-	if err != nil {
-		return err
-	}
-	sharers := byContent(slices.Collect(maps.Keys(wanted)))
-	var files []*File
-	for _, same := range sharers {
-		files = append(files, same[0])
-	}
-	return r.Again(ctx, files, func(first *File, content io.Reader) error {
-		hashes := map[digest.Algorithm]hash.Hash{digest.SHA256: r.NewSHA256()}
-		writers := []io.Writer{hashes[digest.SHA256]}
-		for _, f := range sharers[first.Content] {
-			for _, algorithm := range wanted[f] {
-				if hashes[algorithm] == nil {
-					hashes[algorithm] = algorithm.New()
-					writers = append(writers, hashes[algorithm])
-				}
-			}
-		}
-		size, err := Copy(io.MultiWriter(writers...), content)
-		if err != nil {
-			return err
-		}
-		sum := digest.Hex(hashes[digest.SHA256])
-		for _, f := range sharers[first.Content] {
-			if f.SHA256 != "" && f.SHA256 != sum {
-				return errors.New(f.Path + " changed while it was read")
-			}
-			earlier := f.Others
-			f.SHA256, f.Size, f.Others = sum, size, map[digest.Algorithm]string{digest.SHA256: sum}
-			maps.Copy(f.Others, earlier)
-			for _, algorithm := range wanted[f] {
-				f.Others[algorithm] = digest.Hex(hashes[algorithm])
-			}
-		}
-		return nil
-	})
 }

@@ -4,18 +4,15 @@ import (
 	"context"
 	"errors"
 	"io"
-	"io/fs"
 	"path"
 	"runtime"
-	"slices"
 	"strings"
-
-	"golang.org/x/sync/semaphore"
 
 	"github.com/assay-verify/assay/core"
 	"github.com/assay-verify/assay/lambda/internal/isolate"
 	"github.com/assay-verify/assay/lambda/internal/readahead"
 	"github.com/assay-verify/assay/lambda/internal/result"
+	"golang.org/x/sync/semaphore"
 )
 
 // folderWorkers is how many objects of a folder are read at once. It is large because a request mostly waits.
@@ -27,38 +24,6 @@ func (r *Runner) verify(ctx context.Context, in core.Input, workers int) (*isola
 		return nil, err
 	}
 	return r.Workers.Verify(ctx, in, policy, workers)
-}
-
-func uploadOf(record result.Result) Upload { return Upload{record.Source, record.Version, record.ETag} }
-
-func folderOf(marker Upload) string { return strings.TrimSuffix(marker.Key, FolderMarker) + "/" }
-
-// objectsOf returns the upload itself or, for a marker, the objects of its folder. The folder is listed as it was when
-// the marker arrived, so that a retry or a late event sees the same files.
-func (r *Runner) objectsOf(ctx context.Context, u Upload) ([]Object, error) {
-	upload, err := r.Bucket.Stat(ctx, u)
-	objects := []Object{upload}
-	if err == nil && !upload.Irregular && isFolderMarker(u.Key) {
-		objects, err = r.Bucket.List(ctx, folderOf(u), upload.Modified)
-		objects = slices.DeleteFunc(objects, func(o Object) bool { return o.Key == u.Key || o.Size == 0 && strings.HasSuffix(o.Key, "/") })
-	}
-	if err != nil {
-		return nil, err
-	}
-	if r.FanOut != nil {
-		if err := r.FanOut.Bandwidth.Admit(u.Key, upload.Size); err != nil {
-			return nil, &core.Refusal{Path: u.Key, Reason: err.Error(), IsPastLimit: true}
-		}
-	}
-	for _, object := range objects {
-		if object.Irregular {
-			return nil, &core.Refusal{Path: object.Key, Reason: "it is a link, a special file, or a folder that cannot be listed; send the bundle with assay submit"}
-		}
-		if isFolderMarker(u.Key) && !fs.ValidPath(strings.TrimPrefix(object.Key, folderOf(u))) {
-			return nil, &core.Refusal{Path: object.Key, Reason: "no folder could hold a file of this name, so the bundle is ambiguous; remove the object"}
-		}
-	}
-	return objects, nil
 }
 
 // asRefusal turns ErrGone into a Refusal, so that the job is not retried.
