@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/assay-verify/assay/core/internal/input/unpack"
+	"github.com/assay-verify/assay/core/internal/syntax"
 )
 
 // Again reads some files once more. It calls visit for several of them at once.
@@ -25,14 +26,14 @@ func (r *Reader) Again(ctx context.Context, files []*File, visit func(*File, io.
 				}
 				defer func() { err = errors.Join(err, content.Close()) }()
 				if len(sharers[m.Index]) == 1 || m.Size > largestShared {
-					return visit(sharers[m.Index][0], cancellable{ctx, content})
+					return visit(sharers[m.Index][0], syntax.Cancellable(ctx, content))
 				}
 				mu.Lock()
 				wereHeld[m.Index] = true
 				mu.Unlock()
 				data, _, err := fill(content, make([]byte, m.Size))
 				for i := 0; err == nil && i < len(sharers[m.Index]); i++ {
-					err = visit(sharers[m.Index][i], cancellable{ctx, bytes.NewReader(data)})
+					err = visit(sharers[m.Index][i], syntax.Cancellable(ctx, bytes.NewReader(data)))
 				}
 				return err
 			})}

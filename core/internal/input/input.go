@@ -120,22 +120,10 @@ func (r *Reader) ArchiveDigests(ctx context.Context, algorithms []digest.Algorit
 		}
 		writers[i] = hashes[i]
 	}
-	_, err := Copy(io.MultiWriter(writers...), cancellable{ctx, archive})
+	_, err := Copy(io.MultiWriter(writers...), syntax.Cancellable(ctx, archive))
 	digests := map[digest.Algorithm]string{}
 	for i, algorithm := range algorithms {
 		digests[algorithm] = digest.Hex(hashes[i])
 	}
 	return digests, err
-}
-
-type cancellable struct {
-	ctx context.Context
-	io.Reader
-}
-
-func (c cancellable) Read(p []byte) (int, error) {
-	if err := c.ctx.Err(); err != nil {
-		return 0, err
-	}
-	return c.Reader.Read(p)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/assay-verify/assay/core/internal/input/digest"
 	"github.com/assay-verify/assay/core/internal/input/lanes"
+	"github.com/assay-verify/assay/core/internal/syntax"
 )
 
 // A stream is an open file that is hashed a piece at a time, by whichever worker holds it.
@@ -64,7 +65,7 @@ func (s *stream) next(buffer []byte) (data []byte, err error) {
 func (s *stream) finishAlone(ctx context.Context) (err error) {
 	defer recoverInto(&err, s.path)
 	sum := s.state.Resume()
-	err = consume(s.path, nil, false, cancellable{ctx, s.content}, sum, nil)
+	err = consume(s.path, nil, false, syntax.Cancellable(ctx, s.content), sum, nil)
 	s.file.SHA256 = digest.Hex(sum)
 	return cmp.Or(err, s.close())
 }

@@ -40,7 +40,7 @@ func (w *worker) visit(ctx context.Context, m unpack.Member) (file *File, isSyst
 			err = w.large.offer(ctx, rest)
 		}
 	}()
-	var content io.Reader = cancellable{ctx, opened}
+	content := syntax.Cancellable(ctx, opened)
 	first := blocks.get()
 	defer blocks.put(first)
 

@@ -32,7 +32,8 @@ func (s *Source) FitsYAML() bool {
 func (s *Source) YAML() *Record {
 	var builder tree.Builder
 	builder.Array("")
-	for decoder := yaml.NewDecoder(cancellable{s, strings.NewReader(text.FromWindows(s.Text))}); ; {
+	// A failing reader is the only way to stop the library in the middle of a document.
+	for decoder := yaml.NewDecoder(Cancellable(s.Context(), strings.NewReader(text.FromWindows(s.Text)))); ; {
 		var document yaml.Node
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			break
@@ -68,17 +69,4 @@ func buildYAML(builder *tree.Builder, key string, node *yaml.Node) {
 	default:
 		builder.String(key, node.Value, node.Line)
 	}
-}
-
-// A cancellable is the only way to stop the library in the middle of a document.
-type cancellable struct {
-	src *Source
-	io.Reader
-}
-
-func (c cancellable) Read(p []byte) (int, error) {
-	if err := c.src.Context().Err(); err != nil {
-		return 0, err
-	}
-	return c.Reader.Read(p)
 }

@@ -32,7 +32,7 @@ func (b *Block) readTable(table writeup.Block, above, below writeup.Passage) (pa
 	header, body := table.Rows[:table.HeaderRows], table.Rows[table.HeaderRows:]
 	headings := headingsOf(header, len(table.Rows[0]))
 	around := terms.Join(terms.Of(table.Text.String()), terms.Of(b.Section), terms.Of(above.String()))
-	b.Around, b.Header, b.Offset = &around, strings.Join(headings, "|"), offsetOf(table)
+	b.Around, b.Header, b.Offset = &around, strings.Join(headings, "|"), table.RowsOffset()
 	b.Paths = slices.Concat(pathsIn(table.Text), pathsIn(above), pathsIn(below))
 	for _, row := range header {
 		for _, c := range row {
@@ -68,17 +68,6 @@ func (b *Block) readTable(table writeup.Block, above, below writeup.Passage) (pa
 		paths = append(paths, named...)
 	}
 	return paths
-}
-
-func offsetOf(table writeup.Block) int {
-	for _, row := range table.Rows {
-		for _, c := range row {
-			if len(c.Text) > 0 {
-				return c.Text[0].Offset
-			}
-		}
-	}
-	return 0
 }
 
 // headingsOf joins the rows of a header, so that a heading that spans several columns is part of each.

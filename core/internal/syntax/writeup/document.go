@@ -44,6 +44,18 @@ type Block struct {
 	HeaderRows int
 }
 
+// RowsOffset returns the offset of the first text in a table's cells, or 0 if they are all empty.
+func (b Block) RowsOffset() int {
+	for _, row := range b.Rows {
+		for _, cell := range row {
+			if len(cell.Text) > 0 {
+				return cell.Text[0].Offset
+			}
+		}
+	}
+	return 0
+}
+
 // Cell is one cell of a table.
 type Cell struct {
 	Text Passage

@@ -131,12 +131,5 @@ func startOf(block Block) int {
 	if len(block.Text) > 0 {
 		return block.Text[0].Offset
 	}
-	for _, row := range block.Rows {
-		for _, cell := range row {
-			if len(cell.Text) > 0 {
-				return cell.Text[0].Offset
-			}
-		}
-	}
-	return 0
+	return block.RowsOffset()
 }
