@@ -34,7 +34,8 @@ func describe(w WriteUp, text stated.Text, outcomes map[*stated.Figure]trace.Out
 		section := phrase.Clip(block.Section, longestPassage/2)
 		for _, name := range block.Declared {
 			if _, isHere := x.Resolve(path.Dir(w.Path), name); !isHere {
-				result.notes = append(result.notes, "A comment in "+w.Path+" gives "+name+" as its data, and no data file or folder of that name is here.")
+				result.notes = append(result.notes, "An “assay: data” comment in "+w.Path+" names "+name+", but there is no data file or folder of that name. "+
+					"Correct the path, or verify a folder that includes it.")
 			}
 		}
 		for _, row := range block.Rows {

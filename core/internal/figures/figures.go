@@ -101,7 +101,7 @@ func traceWriteUps(ctx context.Context, in Evidence) []writeUpResult {
 		// A bug in tracing must not keep the user from getting a verdict on the files.
 		defer func() {
 			if cause := recover(); cause != nil {
-				result.notes = []string{fmt.Sprintf("The figures in %s were left out because of an internal error: %v.", w.Path, cause)}
+				result.notes = []string{fmt.Sprintf("The figures in %s were not compared, because of an internal error in assay: %v. Check them by hand.", w.Path, cause)}
 			}
 		}()
 		if text := stated.In(w.Document); len(text.Blocks) > 0 {

@@ -32,7 +32,7 @@ func (r *Reader) askHost(wanted map[*File][]digest.Algorithm) (left map[*File][]
 			taken[algorithm], failure = sum, errors.Join(failure, askErr)
 		}
 		if failure == nil && f.SHA256 != "" && f.SHA256 != taken[digest.SHA256] {
-			failure = errors.New("it changed while it was read")
+			failure = errors.New("it changed while it was read; verify again once nothing writes to it")
 		}
 		if failure != nil && (first == nil || f.Path < first.Path) {
 			first, err = f, fmt.Errorf("%s cannot be read: %w", f.Path, failure)
@@ -80,7 +80,7 @@ func (r *Reader) Digests(ctx context.Context, wanted map[*File][]digest.Algorith
 		sum := digest.Hex(hashes[digest.SHA256])
 		for _, f := range sharers[first.Content] {
 			if f.SHA256 != "" && f.SHA256 != sum {
-				return errors.New(f.Path + " changed while it was read")
+				return errors.New(f.Path + " changed while it was read; verify again once nothing writes to it")
 			}
 			earlier := f.Others
 			f.SHA256, f.Size, f.Others = sum, size, map[digest.Algorithm]string{digest.SHA256: sum}

@@ -73,7 +73,7 @@ func (r *Reader) First(ctx context.Context, plan func(Head) Examination) (*Conte
 	slices.SortFunc(entries, func(a, b unpack.Entry) int { return strings.Compare(a.Path, b.Path) })
 	for i, entry := range entries {
 		if i > 0 && entry.Path == entries[i-1].Path {
-			return nil, &bundle.Refusal{Path: entry.Path, Reason: "the bundle has a file of that name already; rename the one that you added, or take it back"}
+			return nil, &bundle.Refusal{Path: entry.Path, Reason: "the bundle has a file of that name already; rename the one that you added, or remove it"}
 		}
 		var file *File
 		wasRead := entry.Content >= 0 && entry.Content < len(found) && found[entry.Content] != nil

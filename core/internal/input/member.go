@@ -18,8 +18,8 @@ func (r *Reader) Member(ctx context.Context, f *File, largestHeld int64) (member
 		return bundle.File{Path: name, Size: f.Size, Open: open}, nil
 	}
 	if f.Size > largestHeld {
-		return member, &bundle.Refusal{Path: f.Path, IsPastLimit: true, Reason: "it lies in another archive, and is larger than " + phrase.Size(largestHeld) +
-			" (--max-document-bytes); unpack the outer one, and verify the folder"}
+		return member, &bundle.Refusal{Path: f.Path, IsPastLimit: true, Reason: "it is an archive inside another archive, and is larger than " + phrase.Size(largestHeld) +
+			" (--max-document-bytes); unpack the outer archive, and verify the folder"}
 	}
 	err = r.Again(ctx, []*File{f}, func(_ *File, content io.Reader) error {
 		data, _, err := fill(content, make([]byte, f.Size))

@@ -21,7 +21,7 @@ var (
 	// ErrUnknown says that there is no token with this name.
 	ErrUnknown = errors.New("there is no token of that name")
 	// ErrTaken says that a token with this name exists already.
-	ErrTaken = errors.New("a token has that name already; revoke it first, or choose another")
+	ErrTaken = errors.New("a token has that name already; revoke it first, or choose another name")
 )
 
 // Grant is what is stored of a token.

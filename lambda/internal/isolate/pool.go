@@ -77,9 +77,9 @@ func (p *Pool) run(ctx context.Context, t *task, files []core.File) (*Report, er
 		}
 		switch detail, isMemory := worker.causeOfDeath(); {
 		case isMemory:
-			return nil, &Crash{fmt.Sprintf("verifying the bundle ran out of memory (one job may use up to %d MiB); split the bundle, verify it with the command, or %s and upload it again", p.budget>>20, p.advice), detail}
+			return nil, &Crash{fmt.Sprintf("verifying the bundle ran out of memory (one job may use up to %d MiB); split the bundle, run assay verify on your own machine, or %s and upload it again", p.budget>>20, p.advice), detail}
 		case deaths == maxDeaths:
-			return nil, &Crash{fmt.Sprintf("the process that verified the bundle crashed or was killed %d times (%s), which a lack of memory can cause; split the bundle, or verify it with the command", deaths, worker.cmd.ProcessState), detail}
+			return nil, &Crash{fmt.Sprintf("the process that verified the bundle crashed or was killed %d times (%s), which a lack of memory can cause; split the bundle, or run assay verify on your own machine", deaths, worker.cmd.ProcessState), detail}
 		}
 	}
 }

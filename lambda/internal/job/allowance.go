@@ -40,8 +40,8 @@ func (a *allowance) charge(object Object, fetch readahead.Fetch) readahead.Fetch
 		after := fetched.Add(int64(len(p)))
 		if after > wholeFrom && after-int64(len(p)) <= wholeFrom && a.taken.Add(object.Size) > a.bandwidth.InOneJob() {
 			a.refusal.CompareAndSwap(nil, &core.Refusal{Path: object.Key, IsPastLimit: true, Reason: fmt.Sprintf(
-				"its %s must be read whole, to check a detached signature, to explain a mismatch or to unpack it. With what else must be read that is too much, since %s; "+
-					"verify the bundle with the command", gigabytes(object.Size), a.bandwidth.describeLimit())})
+				"its %s must be read whole, to check a detached signature, to explain a mismatch or to unpack it. Together with the bundle's other files that is too much, since %s; "+
+					"run assay verify on your own machine", gigabytes(object.Size), a.bandwidth.describeLimit())})
 		}
 		if a.refusal.Load() != nil {
 			return errPastAllowance

@@ -36,7 +36,7 @@ func (b Bandwidth) Admit(key string, size int64) error {
 	if b == 0 || !isArchive(key) || size <= b.InOneJob() {
 		return nil
 	}
-	return TooLarge(fmt.Sprintf("it is an archive of %s, and %s; upload its files as a folder under folders/, or verify it with the command", gigabytes(size), b.describeLimit()))
+	return TooLarge(fmt.Sprintf("it is an archive of %s, and %s; upload its files as a folder under folders/, or run assay verify on your own machine", gigabytes(size), b.describeLimit()))
 }
 
 func (b Bandwidth) describeLimit() string {

@@ -88,7 +88,7 @@ func (r *Runner) finish(ctx context.Context, id string, find func(context.Contex
 		report, err = r.verifyObjects(reading, uploadOf(record), objects)
 	}
 	if err != nil && errors.Is(reading.Err(), context.DeadlineExceeded) {
-		return r.end(ctx, record, result.Error, "the bundle could not be verified in the time that one job has; split it, or verify it with the command")
+		return r.end(ctx, record, result.Error, "the bundle could not be verified in the time that one job has; split it, or run assay verify on your own machine")
 	}
 	if record, err = r.conclude(ctx, record, record.State, report, asRefusal(record, err)); err != nil {
 		return err
@@ -111,7 +111,7 @@ func (r *Runner) AbandonInterrupted(ctx context.Context, id string, attempts int
 	if err != nil || record.Final() {
 		return err
 	}
-	reason := fmt.Sprintf("the service crashed or was killed %d times while it verified the bundle, which a lack of memory can cause; split the bundle, verify it with the command, or upload it again", attempts)
+	reason := fmt.Sprintf("the service crashed or was killed %d times while it verified the bundle, which a lack of memory can cause; split the bundle, run assay verify on your own machine, or upload it again", attempts)
 	r.Log.ErrorContext(ctx, "job crashed", "id", id, "source", record.Source, "reason", reason)
 	return r.end(ctx, record, result.Error, reason)
 }

@@ -36,7 +36,7 @@ func (r *Runner) objectsOf(ctx context.Context, u Upload) ([]Object, error) {
 			return nil, &core.Refusal{Path: object.Key, Reason: "it is a link, a special file, or a folder that cannot be listed; send the bundle with assay submit"}
 		}
 		if isFolderMarker(u.Key) && !fs.ValidPath(strings.TrimPrefix(object.Key, folderOf(u))) {
-			return nil, &core.Refusal{Path: object.Key, Reason: "no folder could hold a file of this name, so the bundle is ambiguous; remove the object"}
+			return nil, &core.Refusal{Path: object.Key, Reason: "its key is not a valid file path, such as one with an empty, . or .. part; remove or rename the object, and upload the folder's _SUCCESS again"}
 		}
 	}
 	return objects, nil

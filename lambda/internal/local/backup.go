@@ -45,7 +45,7 @@ func Backup(ctx context.Context, folder, target string) (Manifest, error) {
 		return Manifest{}, err
 	}
 	if exists(target) {
-		return Manifest{}, errors.New(target + " exists already, and is left as it is")
+		return Manifest{}, errors.New(target + " exists already, and was not changed; give the backup another name")
 	}
 	if _, err := ownKey(folder); err != nil {
 		return Manifest{}, err

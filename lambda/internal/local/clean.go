@@ -86,7 +86,7 @@ func (f *Folder) cleanUploads(ctx context.Context, before time.Time) error {
 			return errors.Join(failure, err)
 		}
 		if record.Source == object.Key && record.Final() && record.Finished.Before(before) {
-			failure = errors.Join(failure, f.deleteObject(object, id, "its time to be kept is over"))
+			failure = errors.Join(failure, f.deleteObject(object, id, "it is older than --keep-uploads"))
 			_ = f.Bucket.root.Remove(path.Dir(object.Key)) // it stays if something else is in it
 		}
 	}

@@ -39,7 +39,7 @@ func hasServed(folder string) bool {
 
 func checkHasServed(folder string) error {
 	if !hasServed(folder) && !exists(filepath.Join(folder, databaseName)) {
-		return fmt.Errorf("%s is not a folder that assay serve has used; name that with --data", folder)
+		return fmt.Errorf("%s is not a folder that assay serve has used; give the service's data folder with --data", folder)
 	}
 	return nil
 }

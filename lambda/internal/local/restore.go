@@ -53,7 +53,7 @@ func Restore(ctx context.Context, source, folder string) (manifest Manifest, _ e
 const unfinishedRestore = ".restoring"
 
 func unpack(ctx context.Context, backup io.Reader, folder string) (manifest Manifest, _ error) {
-	notWhole := func(err error) error { return fmt.Errorf("it is not a whole backup of assay (%w)", err) }
+	notWhole := func(err error) error { return fmt.Errorf("it is not a complete backup of assay (%w)", err) }
 	content, err := gzip.NewReader(backup)
 	if err != nil {
 		return manifest, notWhole(err)

@@ -45,7 +45,7 @@ func (a *awaited) roomHeld(now time.Time) int64 {
 // await reserves disk space for an upload, or says why it cannot.
 func (b *Bucket) await(key string, size int64) error {
 	if size > largestUpload {
-		return job.TooLarge(fmt.Sprintf("it has %d bytes, and no more than %d can arrive in the %.0f hours that an upload has; split it, or verify it with the command",
+		return job.TooLarge(fmt.Sprintf("it has %d bytes, and no more than %d can arrive in the %.0f hours that an upload has; split it, or run assay verify on your own machine",
 			size, largestUpload, job.TransferLifetime.Hours()))
 	}
 	b.mutex.Lock()
@@ -62,9 +62,9 @@ func (b *Bucket) await(key string, size int64) error {
 	switch room := max(free-spareRoom-held, 0); {
 	case total == 0: // some network file systems do not tell
 	case size > total-spareRoom:
-		return job.TooLarge(fmt.Sprintf("it has %d bytes, which is more than the service's disk holds; split it, or verify it with the command", size))
+		return job.TooLarge(fmt.Sprintf("it has %d bytes, which is more than the service's disk holds; split it, or run assay verify on your own machine", size))
 	case size > room:
-		return job.NoRoom(fmt.Sprintf("it has %d bytes, and the service's disk has room for %d, with %d held for uploads that are waiting; ask whoever runs it to free some space", size, room, held))
+		return job.NoRoom(fmt.Sprintf("it has %d bytes, and the service's disk has room for %d, with %d held for uploads that are waiting; ask the service's operator to free some space", size, room, held))
 	}
 	b.awaited[key] = &awaited{size: size, announced: now}
 	return nil

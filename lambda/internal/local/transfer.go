@@ -63,7 +63,7 @@ func (b *Bucket) EndTransfer(_ context.Context, key, _ string, _ int64) (job.Upl
 	return objectOf(key, info).Upload, nil
 }
 
-var errNotAwaited = errors.New("this upload was completed or has expired, and takes no more bytes; start another to send other ones")
+var errNotAwaited = errors.New("this upload was completed or has expired, and takes no more bytes; start a new upload to send another file")
 
 // ServeHTTP takes the PUT to an address that StartTransfer gave. The log names the result and never the address.
 func (b *Bucket) ServeHTTP(w http.ResponseWriter, r *http.Request) {

@@ -48,12 +48,12 @@ const longestText = 16 << 10
 
 const lengths = "a SHA-256 has 64 hex digits, a SHA-512 128, a SHA-384 96, a SHA-224 56, a SHA-1 40 and an MD5 32"
 
-var errList = errors.New("it lists the checksums of several files; give the one line that you mean, or give the list as a file")
+var errList = errors.New("it lists the checksums of several files; give only the line for your file, or save the list as a file and verify that beside it")
 
 // ParseChecksums reads a checksum as websites and tools print it. A text may have several of different algorithms, or several bare ones.
 func ParseChecksums(text string) ([]Checksum, error) {
 	if len(text) > longestText {
-		return nil, errors.New("it is far too long for a checksum; give a list as a file")
+		return nil, errors.New("it is far too long for a checksum; if it is a checksum list, save it as a file and verify that beside the other files")
 	}
 	p := scan(text)
 	if len(p.values) == 0 {
@@ -77,7 +77,7 @@ func ParseChecksums(text string) ([]Checksum, error) {
 		case a == anyBLAKE2:
 			return nil, errors.New("the label BLAKE2 can mean BLAKE2b or BLAKE2s; label it BLAKE2b if it is that")
 		case a == anyBLAKE2b || a == anySHA3:
-			return nil, fmt.Errorf("it has %d hex digits, which is no usual size of %s, so it may be cut short", len(v.hex), a.Title())
+			return nil, fmt.Errorf("it has %d hex digits, which is not a usual size for %s, so it may be cut short", len(v.hex), a.Title())
 		case !a.Computed():
 			return nil, fmt.Errorf("assay does not compute the algorithm that it is labelled with (%s); look for a SHA-256 or SHA-512", a)
 		case !a.Fits(v.hex):

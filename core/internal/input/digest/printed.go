@@ -119,7 +119,7 @@ func (p *printed) valueAt(i int) value {
 	case len(w.text) < shortestAttempt || strings.Contains(w.text, "."):
 		return value{}
 	case w.hexShare() > 0.9 && !strings.ContainsAny(w.text, "-_/"):
-		return value{words: 1, fault: "it has a character that is no hex digit; copy it again"}
+		return value{words: 1, fault: "it has a character that is not a hex digit; copy it again"}
 	}
 	isAnnounced := i > 0 && p.words[i-1].label != "" && strings.ContainsAny(w.gap, ":=")
 	return base64Value(p.words[i:], p.labelFor(i), isAnnounced || len(p.words) == 1)
@@ -173,7 +173,7 @@ func hexValue(words []word, label Algorithm) value {
 		v := value{label: label, words: n}
 		for _, w := range words[:n] {
 			if v.hex += w.hex(); w.isCut {
-				v.fault = "it is cut short at the dots; copy the whole of it"
+				v.fault = "it is cut short where the dots are; copy the whole checksum"
 			}
 		}
 		return v
@@ -228,7 +228,7 @@ func base64Value(words []word, label Algorithm, isAnnounced bool) value {
 		}
 	}
 	if isAnnounced && label != "" {
-		return value{words: 1, fault: "what follows the label is no whole " + label.Title() + " in hex or base64, so it may be cut short"}
+		return value{words: 1, fault: "what follows the label is not a complete " + label.Title() + " in hex or base64, so it may be cut short"}
 	}
 	return value{}
 }

@@ -41,7 +41,7 @@ func openArchive(file bundle.File, limits policy.Limits, counter *progress) (*ar
 
 func (a *archive) ReadAt(p []byte, offset int64) (int, error) {
 	if offset < 0 || offset > a.file.Size {
-		return 0, errors.New("it points outside of itself")
+		return 0, errors.New("it has an offset outside the file")
 	}
 	n, err := a.content.ReadAt(p, offset)
 	a.progress.add(int64(n))
@@ -66,7 +66,7 @@ func buffered(r io.Reader, size int64) *bufio.Reader {
 
 func (a *archive) recoverInto(err *error) {
 	if cause := recover(); cause != nil {
-		*err = fmt.Errorf("%s cannot be read because of a fault in assay: %v", a.file.Path, cause)
+		*err = fmt.Errorf("%s cannot be read because of an internal error in assay: %v", a.file.Path, cause)
 	}
 }
 

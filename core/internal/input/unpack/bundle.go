@@ -102,6 +102,6 @@ func countOutsideGit(files []bundle.File) int {
 }
 
 func tooManyFiles(limits policy.Limits) error {
-	return &bundle.Refusal{IsPastLimit: true, Reason: fmt.Sprintf("the bundle has more than %s, which is the limit (--max-files)",
+	return &bundle.Refusal{IsPastLimit: true, Reason: fmt.Sprintf("the bundle has more than %s, which is the limit (--max-files); verify a part of it, or raise the limit",
 		phrase.Count(limits.Files, "file", "files"))}
 }

@@ -17,7 +17,7 @@ const (
 	nameBytesPerFile, minNameBytes, minBytesPerName = 256, 256 << 20, 64
 )
 
-const errHasData disagreement = "is no regular file, and yet has data"
+const errHasData disagreement = "is not a regular file, and yet has data"
 
 // A gate checks an archive's entries one by one against the rules for names and the limits.
 type gate struct {
@@ -83,7 +83,7 @@ func (g *gate) keep(name entryName) error {
 
 func (g *gate) spendOnName(size int) error {
 	if g.namesLeft -= int64(size); g.namesLeft < 0 {
-		return g.archive.pastLimit("the names in the archive take more than %s, which is the limit (--max-files)", phrase.Size(g.archive.maxNameBytes()))
+		return g.archive.pastLimit("the names in the archive take more than %s, which is the limit (--max-files); raise the limit if you trust the archive", phrase.Size(g.archive.maxNameBytes()))
 	}
 	return nil
 }
@@ -92,17 +92,17 @@ func (g *gate) checkName(name string, k kind) error {
 	last := name[strings.LastIndexByte(name, '/')+1:]
 	switch {
 	case len(name) > longestName:
-		return g.archive.refuse("the entry %s has a name of more than %d bytes, which no system can unpack", phrase.Clip(name, 60), longestName)
+		return g.archive.refuse("the entry %s has a name of more than %d bytes, which no system can unpack; shorten the name, and create the archive again", phrase.Clip(name, 60), longestName)
 	case strings.Contains(name, "\x00"):
-		return g.archive.ambiguous("the entry %q has a NUL in its name", name)
+		return g.archive.ambiguous("the entry %q has a NUL byte in its name", name)
 	// Many archives have an entry for the root, and every tool ignores it.
 	case name == "/" && k == directory:
 	case isAbsolute(name):
-		return g.archive.refuse("the entry %s has an absolute path, and so climbs out of the archive; pack the folder from inside", name)
+		return g.archive.refuse("the entry %s has an absolute path, which climbs out of the folder that it is unpacked into; create the archive again, with relative paths", name)
 	case hasDotDot(name):
-		return g.archive.refuse("the entry %s climbs out of the archive, so it is ambiguous; pack the folder from inside", name)
+		return g.archive.refuse(`the entry %s has ".." in its path, which climbs out of the folder that it is unpacked into; create the archive again, from a folder that holds all its files`, name)
 	case k != directory && (last == "" || last == "."):
-		return g.archive.ambiguous("the entry %q has the name of a folder, but is none", name)
+		return g.archive.ambiguous("the entry %q is named like a folder, but is not one", name)
 	}
 	return nil
 }
@@ -113,7 +113,7 @@ func (g *gate) checkTarget(m *Member, target string) error {
 	case target == "" || len(target) > longestName || strings.Contains(target, "\x00"):
 		return g.archive.ambiguous("the link %s has a target that no system can store", m.Path)
 	case m.kind == hardLink && (isAbsolute(target) || hasDotDot(target)):
-		return g.archive.refuse("the hard link %s climbs out of the archive, so it is ambiguous; pack the folder from inside", m.Path)
+		return g.archive.refuse("the hard link %s has a target that climbs out of the archive; create the archive again, with tar --hard-dereference", m.Path)
 	case m.kind == hardLink && (strings.HasSuffix(target, "/") || strings.HasSuffix(target, "/.")):
 		return g.archive.ambiguous("the hard link %s leads to the folder %s", m.Path, target)
 	}

@@ -70,12 +70,12 @@ func (g *gate) checkHardLinks() error {
 		}
 		i, found := slices.BinarySearchFunc(g.names, link.target+"/", func(n entryName, key string) int { return strings.Compare(n.key, key) })
 		if !found || g.names[i].kind != regular || g.names[i].order > link.order {
-			return g.archive.refuse("the hard link %s leads to %s, which is no earlier file of the archive; pack it anew, with tar --hard-dereference", link.path(), link.target)
+			return g.archive.refuse("the hard link %s leads to %s, but no earlier file of the archive has that name; create the archive again, with tar --hard-dereference", link.path(), link.target)
 		}
 		// Between two left-out places, a link brings nothing into the bundle.
 		magic := systemFileMagic(link.target)
 		if !InGit(link.path()) && (InGit(link.target) || magic != "" && magic != systemFileMagic(link.path())) {
-			return g.archive.refuse("the hard link %s leads to %s, which is left out of the bundle; pack it anew, with tar --hard-dereference", link.path(), link.target)
+			return g.archive.refuse("the hard link %s leads to %s, which is left out of the verification as a system file or a part of .git; create the archive again, with tar --hard-dereference", link.path(), link.target)
 		}
 	}
 	return nil
@@ -108,7 +108,7 @@ func (g *gate) checkFoldedNames() error {
 // checkAlike checks a group of entries with the same folded name. below is an entry below that name, or nil.
 // verifiedBelow says that one of the entries below it is sure to be verified.
 func (g *gate) checkAlike(alike []entryName, below *entryName, verifiedBelow bool) error {
-	const clash = "the entries %s and %s have one name on macOS or Windows"
+	const clash = "the entries %s and %s would have one name on macOS or Windows"
 	var folder, file *entryName
 	for i := range alike {
 		switch n := &alike[i]; {

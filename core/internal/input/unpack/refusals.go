@@ -25,7 +25,7 @@ func (d disagreement) Error() string { return string(d) }
 
 // ambiguous refuses an archive that tools would unpack in different ways.
 func (a *archive) ambiguous(format string, args ...any) error {
-	return a.refuse(format+", so tools would unpack the archive in different ways; pack it anew, or unpack it and verify the folder", args...)
+	return a.refuse(format+", so tools would unpack the archive in different ways; create the archive again, or unpack it yourself and verify the folder", args...)
 }
 
 // ambiguousEntry is ambiguous for one entry. The text of fault completes "the entry a.txt …".
@@ -79,5 +79,5 @@ func (r memberReader) Read(p []byte) (int, error) {
 }
 
 func (a *archive) tooLarge() error {
-	return a.pastLimit("the archive unpacks to more than %s, which is the limit (--max-unpack-ratio, --max-unpack-bytes)", phrase.Size(a.maxUnpacked()))
+	return a.pastLimit("the archive unpacks to more than %s, which is the limit (--max-unpack-ratio, --max-unpack-bytes); raise the limit if you trust the archive", phrase.Size(a.maxUnpacked()))
 }

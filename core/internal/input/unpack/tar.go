@@ -53,7 +53,7 @@ func (s *tarStream) Read(p []byte) (int, error) {
 		s.headers = append(s.headers, p[max(0, int64(n)-(s.offset-s.headersAt)):n]...)
 	}
 	if len(s.headers) > maxHeaderBytes {
-		return 0, errors.New("the headers of an entry have no end")
+		return 0, errors.New("the headers of an entry are too long")
 	}
 	return n, err
 }
@@ -99,7 +99,7 @@ func (t *tarArchive) probe() error {
 	defer func() { _ = stream.Close() }() // it only frees memory
 	_, _, err = stream.next(tar.NewReader(stream), 0)
 	if errors.Is(err, tar.ErrHeader) || t.method == nil && err != nil {
-		return errors.New("it starts as neither a zip nor a tar")
+		return errors.New("it starts like neither a zip nor a tar")
 	}
 	return err
 }

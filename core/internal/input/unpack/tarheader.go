@@ -196,7 +196,7 @@ func (h tarHeaders) checkPAX() error {
 		}
 	}
 	if unfit != nil {
-		return fmt.Errorf("sets %s in a pax header, which only some tools heed", slices.Min(unfit))
+		return fmt.Errorf("sets %s in a pax header, which only some tools use", slices.Min(unfit))
 	}
 	return nil
 }
@@ -215,7 +215,7 @@ func (h tarHeaders) checkKind(header *tar.Header) error {
 		return fmt.Errorf("is of the unknown type %q", flag)
 	}
 	if h.main.isGNU() && h.main.flag() != tar.TypeGNUSparse && !isBlank(h.main[386:495]) {
-		return errors.New("has the fields of a sparse file without being one, which only bsdtar heeds")
+		return errors.New("has the fields of a sparse file without being one, which only bsdtar notices")
 	}
 	return nil
 }
@@ -227,7 +227,7 @@ func (h tarHeaders) checkNames(header *tar.Header) error {
 	name := h.main.name()
 	if prefix := h.main.prefix(); prefix != "" && h.main.flag() != tar.TypeGNUSparse {
 		if name = prefix + "/" + name; !h.main.isUSTAR() {
-			return errors.New("has a prefix to its name that only some tools heed, as in an incremental archive")
+			return errors.New("has a prefix to its name that only some tools use, as in an incremental archive")
 		}
 	}
 	name, isOneName := h.longName(tar.TypeGNULongName, "path", name)

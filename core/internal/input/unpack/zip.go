@@ -81,7 +81,7 @@ func (z *zipArchive) admit(c centralRecord) (*zipEntry, error) {
 	case e.flags&zipIsEncrypted != 0:
 		return nil, z.archive.refuse("%s is encrypted; unpack the archive with its password, and verify the folder", e.member.Path)
 	case e.flags&zipIsPatch != 0 || e.method != zipStored && zipDecoders[e.method] == nil:
-		return nil, z.archive.refuse("%s is packed with method %d, which assay does not read; unpack the archive, and verify the folder", e.member.Path, e.method)
+		return nil, z.archive.refuse("%s is compressed with zip method %d, which assay does not read; unpack the archive, and verify the folder", e.member.Path, e.method)
 	case e.member.kind == symbolicLink:
 		err = z.gate.spendOnName(int(min(e.member.Size, longestName)))
 	}

@@ -70,7 +70,7 @@ func (a *archive) findZipDirectory() (d zipDirectory, err error) {
 	case !isBlank(after[comment:]) || bytes.Contains(after, []byte(zipEndMagic)):
 		return d, a.dataAfterEnd()
 	case le32(end[4:]) != 0 && le32(end[4:]) != math.MaxUint32 || le16(end[8:]) != le16(end[10:]):
-		return d, a.refuse("the archive is one part of several; join them with zip -s 0, or unpack them and verify the folder")
+		return d, a.refuse("the file is one part of a split archive; join the parts with zip -s 0, or unpack them and verify the folder")
 	}
 	if len(before) >= zip64LocatorSize && bytes.HasPrefix(before[len(before)-zip64LocatorSize:], []byte(zip64LocatorMagic)) {
 		var ok bool
@@ -133,7 +133,7 @@ func readCentralRecord(r *bufio.Reader) (c centralRecord, err error) {
 		return c, errNoDirectory
 	}
 	if part := le16(fixed[34:]); part != 0 && part != math.MaxUint16 {
-		return c, errors.New("it lists a file that lies in another part")
+		return c, errors.New("it lists a file that is in another part of a split archive")
 	}
 	record, nameSize, extraSize := parseZipRecord(fixed[8:])
 	rest := make([]byte, nameSize+extraSize+int(le16(fixed[32:])))

@@ -25,7 +25,7 @@ func zipNames(c centralRecord, unicodeName string) (name string, aliases []strin
 	}
 	if unicodeName != "" && unicodeName != name {
 		if !canStandFor(c.rawName, unicodeName) {
-			return "", nil, fmt.Errorf("has the other name %s in its Unicode field", unicodeName)
+			return "", nil, fmt.Errorf("has a different name, %s, in its Unicode field", unicodeName)
 		}
 		name, aliases = unicodeName, append(aliases, name)
 	}
@@ -53,7 +53,7 @@ func (f zipFields) name(rawName string) (string, error) {
 	}
 	// bsdtar accepts a field of any version, and computes the checksum after it has converted the name.
 	if slices.ContainsFunc([]string{rawName, norm.NFC.String(rawName), norm.NFD.String(rawName), strings.ReplaceAll(rawName, `\`, "/")}, isChecked) {
-		return "", errors.New("has a Unicode name that only some tools heed")
+		return "", errors.New("has a Unicode name that only some tools use")
 	}
 	return "", nil
 }
