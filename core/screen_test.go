@@ -180,7 +180,7 @@ func staleFigures() *report.Figures {
 	}
 	add(1, "the slight one", "1,000", "1,002")
 	add(2, "the large one", "10", "20")
-	add(3, "the table differs; for one, it says 44, but ms is 99 in r.json:104", "33", "34", "44", "99", "55", "56", "66", "67")
+	add(3, "the table differs; for example, it says 44, but ms is 99 in r.json:104", "33", "34", "44", "99", "55", "56", "66", "67")
 	for i := 2; i < len(r.Figures); i++ {
 		r.Figures[i].Earlier = earlierVersion()
 	}

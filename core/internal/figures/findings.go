@@ -32,8 +32,9 @@ func findingsIn(all []report.Figure, isSummary map[string]bool, files []data.Nam
 		}
 		const minForWholeTable = 4
 		if len(differing) >= minForWholeTable && 2*len(differing) >= compared {
+			// Package render cuts this message before its example, and finds the place by these words.
 			message := "the table differs from its data in " + phrase.Number(len(differing)) + " of the " + phrase.Number(compared) +
-				" figures that could be compared; for one, it " + describeDifference(worstOf(differing))
+				" figures that could be compared; for example, it " + describeDifference(worstOf(differing))
 			findings = append(findings, newFinding(checkOf(differing[0], isSummary, files), differing[0].Table, message, differing))
 			continue
 		}

@@ -66,7 +66,7 @@ func (d *difference) messageAndFigures(all bool) (message string, figures []*rep
 	return d.Message, slices.Delete(slices.Clone(d.figures), i, i+1)
 }
 
-const beforeExample = "; for one, it says "
+const beforeExample = "; for example, it says "
 
 // example gives the index of the figure that the message ends with, or -1.
 func (d *difference) example() int {
