@@ -95,7 +95,7 @@ func TestAFaultyChecksumIsExplained(t *testing.T) {
 	h, long := checksumOf(SHA256, "a").Hex, checksumOf(SHA512, "a").Hex
 	for text, want := range map[string]string{
 		h[1:]: "63 hex digits", h + "0": "65 hex digits", grouped(h[:62], 2, ":"): "62 hex digits", long[:64] + "\n" + long[64:126]: "62 hex digits",
-		"SHA256: " + h[:40]: "labelled SHA-256", "SHA512 (a) = " + h: "labelled SHA-512", h[:40] + "…": "cut short", h[:9] + "O" + h[10:]: "no hex digit",
+		"SHA256: " + h[:40]: "labelled SHA-256", "SHA512 (a) = " + h: "labelled SHA-512", h[:40] + "…": "cut short", h[:9] + "O" + h[10:]: "not a hex digit",
 		"sha512-H0D8ktokFpR1CXnubPWC8tXX0o4YM13gWrxU0FYOD1M": "labelled SHA-512", "sha512-H0D8ktokFpR1CXnubPWC8tXX0o4YM13gW": "cut short",
 		"BLAKE2s-256: " + h: "does not compute", "Keccak-256: " + h: "does not compute", "HMAC-SHA256: " + h: "does not compute", "BLAKE2: " + h: "BLAKE2s",
 	} {
