@@ -11,9 +11,8 @@ import (
 	"github.com/assay-verify/assay/lambda/internal/result"
 )
 
-// spareRoom is disk space that uploads may not use, so that results can still be recorded.
 const (
-	// spareRoom is kept from uploads, so that results can still be recorded.
+	// spareRoom is disk space that uploads may not use, so that results can still be recorded.
 	spareRoom = 64 << 20
 	// largestUpload is what 1 Gbit/s carries in the lifetime of an address.
 	largestUpload = 125e6 * int64(job.TransferLifetime/time.Second)

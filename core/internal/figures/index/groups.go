@@ -11,7 +11,7 @@ type Group struct {
 	ID   uint64
 	Size int32
 	Kind GroupKind
-	// Depth is that of the node which all members lie under, counted from the root of the file.
+	// Depth is the depth of the node that holds all members, counted from the root of the file.
 	Depth uint8
 }
 

@@ -1,4 +1,3 @@
-// The odds against chance that an agreement must have. They are multiplied by the number of matches that were tried.
 package summary
 
 import (
@@ -9,7 +8,7 @@ import (
 	"github.com/assay-verify/assay/core/internal/figures/stats"
 )
 
-// These are the odds against chance that agreement must have, for each reading that was tried.
+// These are the odds against chance that an agreement must have. They are multiplied by the number of matches tried.
 const (
 	// oddsIfNamed is enough if the names match too. A number of two digits reaches it.
 	oddsIfNamed = 10

@@ -44,7 +44,7 @@ func nameOf(keyWords []string) (n name) {
 	return n
 }
 
-// singular need not give a real word, only the same one for both forms.
+// singular maps the singular and the plural of a word to the same text, which need not be a real word.
 func singular(word string) string {
 	if stem, ok := strings.CutSuffix(word, "ies"); ok {
 		return stem + "y"
@@ -67,7 +67,7 @@ func (n name) inside(outer name) name {
 // A key is what the words of a key say: its name, and the statistics that it may stand for.
 type key struct {
 	name
-	// readings has one for each word that names a statistic, as median_peak_memory has two.
+	// readings has one entry for each word that names a statistic, so median_peak_memory has two.
 	readings []reading
 	isCount  bool
 }

@@ -67,7 +67,7 @@ func isRound(n data.Node) bool {
 type outcome uint8
 
 const (
-	// inconclusive is near enough for the rounding of the samples to explain, but not near enough to confirm.
+	// inconclusive means that the rounding of the samples could explain the difference, but it is too large to confirm.
 	inconclusive outcome = iota
 	agrees
 	disagrees

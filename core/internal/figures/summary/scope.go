@@ -9,7 +9,7 @@ import (
 // A scope holds the columns of numbers that lie in an object or an array.
 type scope struct {
 	own []*column
-	// byName also has those of the objects inside it.
+	// byName indexes its own columns and those of the objects directly inside it.
 	byName map[string][]*column
 }
 

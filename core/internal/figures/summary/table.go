@@ -64,7 +64,7 @@ func (src *source) tableAt(node int32) *table {
 	t := &table{source: src, node: node, byKey: map[columnKey]*column{}, byPath: map[string]*column{}, unread: node + 1}
 	src.tables[node] = t
 	if src.Nodes[node].Kind == data.Array {
-		// The very first rows may be of failures, which lack some columns.
+		// Read several rows, because the first may be a failed run that lacks some columns.
 		const firstRows = 4
 		t.readRows(firstRows)
 		return t
@@ -91,7 +91,7 @@ func (src *source) tableAt(node int32) *table {
 	return t
 }
 
-// isList is true of an array that has elements, the first of which is no object.
+// isList is true of an array that has elements, the first of which is not an object.
 func (src *source) isList(node int32) bool {
 	return src.Nodes[node].Kind == data.Array && src.Nodes[node].End > node+1 && src.Nodes[node+1].Kind != data.Object
 }
@@ -102,7 +102,7 @@ func (src *source) isRows(node int32) bool {
 	return n.Kind == data.Array && n.End > node+1 && src.Nodes[node+1].Kind == data.Object && src.Nodes[node+1].End < n.End
 }
 
-// readRows reads on until the table has so many rows. Rows of aggregates are no samples, and are left out.
+// readRows reads until the table has this many rows. It skips aggregate rows, which are not samples.
 func (t *table) readRows(rows int32) {
 	src := t.source
 	for ; t.unread < src.Nodes[t.node].End && t.rows < rows; t.unread = src.Nodes[t.unread].End {

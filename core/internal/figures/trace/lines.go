@@ -53,7 +53,7 @@ type voteBuffers struct {
 	ballots    []ballot
 }
 
-// groupsOf returns the groups of some of the values that agree with a figure.
+// groupsOf returns the groups of the values f.agreeing[first:end].
 func (p *voteBuffers) groupsOf(f *figure, first, end int) []index.Group {
 	starts := p.starts[p.firstValue[f.number-1]:]
 	return p.groups[starts[first]:starts[end]]

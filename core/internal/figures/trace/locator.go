@@ -14,7 +14,7 @@ type locator struct {
 	index   *index.Index
 	dir     string
 	origins map[originKey]*origin
-	// itself is the write-up's own number among the data files, or -1.
+	// itself is the write-up's index among the data files, or -1. A .txt file can be both.
 	itself int32
 	// folder is the nearest one that holds data.
 	folder *index.Folder
@@ -45,7 +45,7 @@ type origin struct {
 	namesMissing bool
 	// used has the counts of its section, and those of the whole write-up.
 	used [2]*fileCounts
-	// These are set when they are first asked for.
+	// These cache likely, nearby and filesNear.
 	likely, nearby []index.Scope
 	files          []int32
 }

@@ -102,7 +102,7 @@ func (g *gate) checkName(name string, k kind) error {
 	case hasDotDot(name):
 		return g.archive.refuse(`the entry %s has ".." in its path, which climbs out of the folder that it is unpacked into; create the archive again, from a folder that holds all its files`, name)
 	case k != directory && (last == "" || last == "."):
-		return g.archive.ambiguous("the entry %q is named like a folder, but is not one", name)
+		return g.archive.ambiguous("the entry %q has the name of a folder, but is not one", name)
 	}
 	return nil
 }

@@ -25,7 +25,7 @@ func zipNames(c centralRecord, unicodeName string) (name string, aliases []strin
 	}
 	if unicodeName != "" && unicodeName != name {
 		if !canStandFor(c.rawName, unicodeName) {
-			return "", nil, fmt.Errorf("has a different name, %s, in its Unicode field", unicodeName)
+			return "", nil, fmt.Errorf("has the other name %s in its Unicode field", unicodeName)
 		}
 		name, aliases = unicodeName, append(aliases, name)
 	}

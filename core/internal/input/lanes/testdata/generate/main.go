@@ -1,4 +1,4 @@
-// Command generate writes the kernels of package lanes. It is a module of its own, so that avo is no dependency of assay.
+// Command generate writes the kernels of package lanes. It is a module of its own, so that avo is not a dependency of assay.
 package main
 
 import (
