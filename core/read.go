@@ -40,7 +40,7 @@ func readFiles(ctx context.Context, reader *input.Reader, e *examiner, expect []
 	if err := e.documents.admitFiles(files); err != nil {
 		return nil, nil, err
 	}
-	files = bind.PreferVerbatim(files)
+	files = bind.CorrectTitledLists(bind.PreferVerbatim(files))
 	named := bind.Named(files, e.withDocuments(contents.Aside))
 	found = evidence.NewBundle(append(files, named...), contents.Links)
 	wanted, admitted := bind.Algorithms(found.Files), map[*input.File]bool{}

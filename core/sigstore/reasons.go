@@ -27,7 +27,7 @@ var reasons = []struct{ clue, reason string }{
 	{"timestamps", "neither a log nor a timestamp shows when it was signed"},
 	{"leaf certificate", "the certificate was not valid at the time of signing, or is from no authority of the trusted root"},
 	{"signed certificate timestamp", "no certificate log of the trusted root vouches for the certificate"},
-	{"failed to verify signature", "the signature does not fit the content"},
+	{"failed to verify signature", "the signature does not match the content"},
 }
 
 func reasonFor(err error, otherwise string) string {

@@ -47,6 +47,8 @@ type Claim struct {
 	Tie      Tie
 	// SizeUnsure says that Size has no unit, and may count rows or the like.
 	SizeUnsure bool
+	// MayBeSHA256 says that only a title or a comment above the list names Algorithm, and that a SHA-256 has the same length.
+	MayBeSHA256 bool
 	// Optional says that the file need not have been published, so that its absence means nothing.
 	Optional bool
 	// MayBeOutside says that the file is a download, or is installed in another folder. It is reported as absent only if

@@ -93,9 +93,11 @@ func readList(src *syntax.Source, doc *Finder) bool {
 			if e.label.Computed() && !e.label.Fits(e.hex) {
 				found.MarkUnread(src.FirstLine+i, notAnEntry)
 			} else if !isOfCommits || !digest.SHA1.Fits(e.hex) || hasExtension(e.name) {
-				e.name, e.label = cmp.Or(e.name, sidecar), cmp.Or(e.label, section, label, titled)
+				stated := cmp.Or(e.label, section, label)
+				e.name, e.label = cmp.Or(e.name, sidecar), cmp.Or(stated, titled)
 				c := e.claim(src.FirstLine+i, group, claim.Listed)
 				c.Demotion, allByTool = demotion, allByTool && e.byTool
+				c.MayBeSHA256 = stated == "" && c.Algorithm != digest.SHA256 && digest.SHA256.Fits(e.hex)
 				found.Add(c)
 			}
 			i += taken - 1
