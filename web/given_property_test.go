@@ -97,7 +97,7 @@ func (p *tab) arrange(list []wanted) {
 			p.give(w.path) // other evidence had come twice since
 		}
 		if w.role == "evidence" {
-			set(control(w.name(), "The role of"), w.role)
+			set(control(w.name(), "How to use"), w.role)
 		}
 	}
 	for line := range strings.Lines(p.given()) {
@@ -105,12 +105,12 @@ func (p *tab) arrange(list []wanted) {
 		if i := slices.IndexFunc(list, func(w wanted) bool { return w.name() == name }); i < 0 {
 			p.settle(func() { p.eval(control(name, "Remove") + ".click()") })
 		} else if i > 0 && strings.Contains(line, " evidence") {
-			set(control(name, "The role of"), "unused")
+			set(control(name, "How to use"), "unused")
 		}
 	}
 	for _, w := range list {
-		set(control(w.name(), "The role of"), w.role)
-		set(control(w.name(), "The place of"), w.place)
+		set(control(w.name(), "How to use"), w.role)
+		set(control(w.name(), "The path of"), w.place)
 	}
 	if got := strings.Split(p.given(), "\n"); !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(lines))) {
 		p.tb.Fatalf("the list is %q, and should be %q", got, lines)

@@ -55,7 +55,7 @@ func resultsListed(t *testing.T, page *servicePage) {
 	}
 	page.click("#show-results")
 	page.waitFor(`document.querySelector("#result-rows li")`)
-	if rows := page.text("#result-rows"); strings.Index(rows, "second.txt") > strings.Index(rows, "<b>first.txt") || !strings.Contains(rows, "sent by serve") {
+	if rows := page.text("#result-rows"); strings.Index(rows, "second.txt") > strings.Index(rows, "<b>first.txt") || !strings.Contains(rows, "sent with the token named “serve”") {
 		t.Errorf("the list is:\n%s", rows)
 	}
 	filter := func(id, property, value, event, count string) {

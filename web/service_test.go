@@ -49,9 +49,9 @@ func sentOnAClick(t *testing.T, page *servicePage) {
 	page.useToken("“quoted”")
 	page.waitForStatus("Copy it again")
 	page.send()
-	page.wantText("#record-status", "Recorded as fail, which is the verdict here too")
+	page.wantText("#record-status", "Recorded as “fail”, which is the same as the verdict on this page")
 	page.openLink()
-	page.wantText("#recorded", "recorded this on")
+	page.wantText("#recorded", "recorded this result on")
 	wantCommandsReport(t, page.tab, "samples/altered", "--allow", servicesAllowance)
 }
 
@@ -61,11 +61,11 @@ func judgedOtherwise(t *testing.T, page *servicePage) {
 	check(t, err)
 	page.add("#key", key)
 	page.wantVerdict("fail")
-	page.wantText("#send", "keys, signers, checksums, policy and acceptances are not sent")
+	page.wantText("#send", "keys, signers, checksums, policy and accepted problems are not sent")
 	page.send()
 	page.waitFor(`document.querySelector("#disagreement")`)
 	page.eval(`document.querySelector("#disagreement .more").click()`)
-	page.wantText("#disagreement", "its verdict is pass, and yours is fail", "Your policy trusts",
+	page.wantText("#disagreement", "the service's verdict is “pass” and yours is “fail”", "Your policy trusts",
 		"Your policy requires a trusted signature, and the service's does not", "The service's policy accepts "+servicesAllowance)
 
 	// The link stays with its evidence, and the explanation follows the policy.
@@ -106,7 +106,7 @@ func receiptFits(t *testing.T, page *servicePage) {
 		if !strings.Contains(report, "the service recorded this bundle") {
 			t.Errorf("%s: the command rejects the receipt:\n%s", name, report)
 		}
-		if said := page.text("#contrast"); strings.Contains(said, "other files") {
+		if said := page.text("#contrast"); strings.Contains(said, "differ from the ones checked here") {
 			t.Errorf("%s: the page says: %s", name, said)
 		}
 	}
@@ -137,7 +137,7 @@ func gatewayFails(t *testing.T, page *servicePage) {
 	if got := page.eval("clock.pauses.slice(0, 3)"); got != "7000,2000,4000" {
 		t.Errorf("the pauses were %s ms", got)
 	}
-	for status, cause := range map[int]string{429: "answered 429: it is getting too many requests", 502: "answered 502: the service behind it is down"} {
+	for status, cause := range map[int]string{429: "answered with HTTP status 429: it is getting too many requests", 502: "answered with HTTP status 502: the service behind it is down"} {
 		page.intercept("POST /v1/uploads", answering(status))
 		page.trySample("honest")
 		page.useToken(page.service.Token)
@@ -214,8 +214,8 @@ func noService(_ *testing.T, page *servicePage) {
 	}{
 		{" /v1/", http.NotFound, none},
 		{" /v1/", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<!doctype html>") }, none},
-		{"POST /v1/", answering(http.StatusForbidden), "answered 403: it denies access"},
-		{"PUT ", answering(http.StatusRequestEntityTooLarge), "does not take a file of this size"},
+		{"POST /v1/", answering(http.StatusForbidden), "answered with HTTP status 403: it denies access"},
+		{"PUT ", answering(http.StatusRequestEntityTooLarge), "does not accept a file of this size"},
 	} {
 		page.intercept(c.route, c.handler)
 		page.trySample("honest")
@@ -242,7 +242,7 @@ func filesAgainstRecord(t *testing.T, page *servicePage) {
 	wantSame("true")
 	page.paste("A pull request's text")
 	wantSame("true")
-	page.wantText("#same-files", "apart from what was added")
+	page.wantText("#same-files", "apart from what you added")
 
 	files["a.bin"], files["d.bin"] = &fstest.MapFile{Data: []byte("other")}, files["b.bin"]
 	delete(files, "b.bin")

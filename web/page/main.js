@@ -115,10 +115,11 @@ function setItems(list, found) {
  * @param {Result} result
  * @param {string} allowance
  */
-async function acceptIn({ ask }, allowance) {
+async function acceptIn({ answer, ask }, allowance) {
   const [group = "", glob] = allowance.split("=");
   if (glob !== undefined) await ask("tryAllowance", { allowance });
-  await check(withArrivals(items, [fromAllowance(allowance)]));
+  const problem = answer.review.groups.find(({ id }) => id === group)?.title ?? "";
+  await check(withArrivals(items, [{ ...fromAllowance(allowance), problem }]));
   returnToGroup(group);
 }
 
@@ -133,7 +134,7 @@ function cancel() {
   stop();
   const inUse = items.filter(({ role }) => role !== "unused").map(({ id }) => id);
   if (inRole(items, "evidence").length > 0)
-    setItems(withoutEvidence(items, "Its check was cancelled."), undefined);
+    setItems(withoutEvidence(items, "You cancelled the check of these files."), undefined);
   showCancelled(() => check(restored(items, inUse)));
 }
 

@@ -60,7 +60,8 @@ export class Verifier {
 
   /** Gives the worker that is free. The files of a comparison under way must not mix with others. */
   #ready() {
-    if (this.#idle?.isComparing) this.#idle.close(new Error("Another bundle was given."));
+    if (this.#idle?.isComparing)
+      this.#idle.close(new Error("This was stopped because you chose other files."));
     if (!this.#idle || this.#idle.isClosed) this.#idle = new Connection();
     return this.#idle;
   }
@@ -99,7 +100,7 @@ class Connection {
   constructor() {
     this.#worker.onerror = ({ message }) => {
       const cause = message ?? "its script could not be loaded";
-      this.close(new Error(`The verifier is not running: ${cause}. Reload the page to try again.`));
+      this.close(new Error(`assay could not start: ${cause}. Reload the page to try again.`));
     };
     this.#worker.onmessage = (/** @type {MessageEvent<Reply>} */ { data }) => {
       if (data.type === "progress") return this.onProgress(data.progress);
@@ -159,7 +160,7 @@ class Connection {
   /** Closes once every question has been answered. */
   retire() {
     this.#isRetired = true;
-    if (this.#asked.size === 0) this.close(new Error("Another bundle was given."));
+    if (this.#asked.size === 0) this.close(new Error("This was stopped because you chose other files."));
   }
 
   get isClosed() {

@@ -41,7 +41,7 @@ export async function fromDrop(transfer) {
       if (entry?.isDirectory)
         return [{ name: entry.name, entries: await walk(entry, ""), isFolder: true, text: "" }];
       if (!file)
-        throw new Error("The browser did not hand over all that was dropped. Use the buttons instead.");
+        throw new Error("The browser could not read everything that you dropped. Use the buttons instead.");
       return fromFiles([file]);
     }),
   );
@@ -137,7 +137,7 @@ async function walk(entry, path) {
   /** @param {DOMException} cause */
   const unreadable = (cause) =>
     new Error(
-      `${entry.fullPath.slice(1)}: the browser could not open it (${cause.name}). Try the button for folders instead.`,
+      `${entry.fullPath.slice(1)}: the browser could not open it (${cause.name}). Try “Choose a folder” instead.`,
     );
 
   if (entry.isFile) {

@@ -17,6 +17,8 @@ export type Arrival = {
   /** The content of a short file, a checksum, an allowance, or an identity's issuer. */
   text: string;
   repository?: string;
+  /** For an allowance, the title of the group of problems in which the user accepted it. */
+  problem?: string;
   /** The setting that it can serve as. */
   suits?: Setting | undefined;
   fingerprints?: string[];

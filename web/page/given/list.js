@@ -105,7 +105,11 @@ export function hostsIn(items) {
  */
 export function moved(items, item, position) {
   const isSingle = position.role === "policy" || position.role === "root";
-  const others = setAside(items, ({ role }) => isSingle && role === position.role, "Another one is in use.");
+  const others = setAside(
+    items,
+    ({ role }) => isSingle && role === position.role,
+    "Only one can be used at a time, and you chose another.",
+  );
   const reset = {
     host: undefined,
     skipped: undefined,
@@ -189,11 +193,15 @@ export function restored(items, ids) {
  */
 export function settled(items, before) {
   if (inRole(items, "evidence").length === 0 && inRole(before, "evidence").length > 0)
-    return withoutEvidence(items, "It was set aside with its evidence.", inRole(before, "evidence"));
+    return withoutEvidence(
+      items,
+      "The files that this was for are not being checked.",
+      inRole(before, "evidence"),
+    );
   const hosts = hostsIn(items).map(({ id }) => id);
   return setAside(
     items,
     ({ role, host }) => role === "addition" && !hosts.includes(host ?? -1),
-    "The folder or archive that it was added to is not opened any more.",
+    "The folder or archive that this was added to is not being opened.",
   );
 }

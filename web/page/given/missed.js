@@ -24,7 +24,11 @@ export function missedPlace(item, items, { missing, isArchive, paths }, together
   const path = named.find(fits) ?? (copy ? undefined : named[0]);
   if (path !== undefined) {
     const skipped = item.isFolder ? alreadyThere(item, path, paths) : undefined;
-    return { ...positionOf(path, items, isArchive), skipped, reason: "It went where the report misses it." };
+    return {
+      ...positionOf(path, items, isArchive),
+      skipped,
+      reason: "This was listed as missing, so it was put at the expected path.",
+    };
   }
   const replaced = copy ?? earlier.at(-1);
   return (
@@ -33,7 +37,7 @@ export function missedPlace(item, items, { missing, isArchive, paths }, together
       host: replaced.host,
       place: replaced.place,
       skipped: replaced.skipped,
-      reason: "It replaces the one that you gave before.",
+      reason: "This replaces the copy that you added earlier.",
     }
   );
 }

@@ -25,7 +25,7 @@ let lastID = 0;
 export function withArrivals(items, arrivals, seen) {
   const own = items.filter(({ isSample }) => !isSample);
   let list = arrivals.some(({ isSample }) => isSample)
-    ? setAside(own, () => true, "It was set aside for the sample.")
+    ? setAside(own, () => true, "This was set aside when you opened the sample.")
     : items;
   /** @type {Item[]} */
   const newcomers = arrivals.map((arrival) => ({
@@ -93,7 +93,7 @@ function withUnplaced(items, newcomers, seen) {
   let list = items;
   if (startsAnew(items, newcomers, seen)) {
     const earlier = items.filter(({ isSample, formerRole }) => !isSample && !formerRole);
-    list = withoutEvidence(earlier, "It was set aside when other evidence came.");
+    list = withoutEvidence(earlier, "This was set aside when you chose other files to check.");
     list = restored(
       list,
       inRole(items, "digest")
@@ -113,7 +113,7 @@ function withUnplaced(items, newcomers, seen) {
           role: "addition",
           host: host.id,
           place,
-          reason: "The report does not miss it, so it went to the top.",
+          reason: `This was not listed as missing, so it was put at the top level of ${host.name}.`,
         })
       : put(list, item, { role: "evidence", place, reason: reasons[i] });
   }
@@ -174,12 +174,12 @@ function reasonToStandBeside(host, { name, text }, seen) {
   const isAbout = host.isFolder
     ? WRITE_UP.test(name) && mentions(`${host.name}/`)
     : SIGNATURE.test(name) || name.startsWith(host.name) || statesDigest;
-  if (isAbout) return `It stands beside ${host.name}, since it is about that.`;
+  if (isAbout) return `This refers to ${host.name}, so it was put next to it and not inside it.`;
   if (
     host.entries.some(({ path }) => path === name) ||
     (!host.isFolder && `\0${seen?.paths}\0`.includes(`\0${name}\0`))
   )
-    return `It stands beside ${host.name}, which has a file of that name already.`;
+    return `${host.name} already has a file with this name, so this one was put next to it.`;
   return undefined;
 }
 

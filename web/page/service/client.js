@@ -23,8 +23,7 @@ export class Service {
    * @param {Watch} watch
    */
   constructor(token, watch) {
-    if (!/^[ -~]*$/.test(token))
-      throw new Error("The token has a character that no token has. Copy it again.");
+    if (!/^[ -~]*$/.test(token)) throw new Error("The token contains an invalid character. Copy it again.");
     this.#token = token;
     this.#watch = watch;
   }
@@ -96,10 +95,12 @@ export class Service {
     try {
       const answer = await retrying(() => this.#attempt(request), this.#watch);
       if (isExpected(answer)) return answer;
-      throw new Failure(`${location.host} gave an answer that is not the service's.`, { status: 200 });
+      throw new Failure(`The answer from ${location.host} did not come from an assay service.`, {
+        status: 200,
+      });
     } catch (error) {
       if (error instanceof Failure && !error.isProblem && !error.isTemporary && (await this.#isAbsent()))
-        throw new Error("There is no assay service where this page is hosted.");
+        throw new Error("There is no assay service on this server, so it cannot record or show results.");
       throw error;
     }
   }

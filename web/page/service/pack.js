@@ -41,7 +41,7 @@ export async function throwIfUnreadable(sent) {
       .slice(0, 1)
       .arrayBuffer()
       .catch(() => {
-        throw new Error(`${path} has changed or moved since you chose it. Choose the evidence again.`);
+        throw new Error(`${path} has changed or moved since you chose it. Choose the files again.`);
       });
   }
 }

@@ -87,7 +87,7 @@ export function exchange({ method, url, token, body, onSent }, signal) {
     let timer = 0;
     const restartTimer = () => {
       clearTimeout(timer);
-      const message = `${stalled}: nothing has moved for ${SILENCE_MS / 1000} seconds.`;
+      const message = `${stalled}: no data was transferred for ${SILENCE_MS / 1000} seconds.`;
       timer = setTimeout(() => end(new Failure(message)), SILENCE_MS);
     };
     request.onprogress = restartTimer;
@@ -123,7 +123,7 @@ function failureOf(request) {
   const detail = isProblem && parsed(request.responseText)?.detail;
   const message = detail
     ? `The service says: ${detail}.`
-    : `${location.host} answered ${status}${meaningOf(status)}.`;
+    : `${location.host} answered with HTTP status ${status}${meaningOf(status)}.`;
   return new Failure(message, {
     status,
     isProblem,
@@ -134,7 +134,7 @@ function failureOf(request) {
 /** @param {number} status of a gateway or a proxy, which write no problem documents */
 function meaningOf(status) {
   if (status === 429) return ": it is getting too many requests";
-  if (status === 413) return ": it does not take a file of this size";
+  if (status === 413) return ": it does not accept a file of this size";
   if (status === 401 || status === 403) return ": it denies access";
   return status >= 502 && status <= 504 ? ": the service behind it is down or overloaded" : "";
 }

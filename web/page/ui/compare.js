@@ -23,7 +23,7 @@ export function compareView(name, { compare }) {
   /** @param {Arrival[]} picked */
   const show = async (picked) => {
     folder.disabled = files.disabled = true;
-    outcome.replaceChildren(el("p", { class: "quiet" }, "Comparing"));
+    outcome.replaceChildren(el("p", { class: "quiet" }, "Comparing…"));
     try {
       const earlier = withArrivals([], picked);
       const comparison = await compare(/** @type {Bundle} */ (bundleOf(earlier)));
@@ -45,8 +45,8 @@ export function compareView(name, { compare }) {
       el(
         "div",
         { class: "pickers" },
-        el("label", { class: "button" }, "Choose its folder", folder),
-        el("label", { class: "button" }, "Choose an archive or report", files),
+        el("label", { class: "button" }, "Choose the earlier folder", folder),
+        el("label", { class: "button" }, "Choose an archive or JSON report", files),
       ),
       outcome,
     ),

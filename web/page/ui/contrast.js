@@ -21,7 +21,7 @@ export function givenFilesView(opened, result, items) {
   return contrastView(opened, result, items, (contrast) => {
     const { isSameFiles, verdict, apart } = contrast;
     const fits = isSameFiles || (apart.total > 0 && !filesDiffer(contrast));
-    const apartFrom = isSameFiles ? "" : ", apart from what was added to them";
+    const apartFrom = isSameFiles ? "" : ", apart from what you added";
     const when = dateAndTime(opened.record.finished ?? "");
     return [
       el(
@@ -32,8 +32,8 @@ export function givenFilesView(opened, result, items) {
       el(
         "p",
         {},
-        `${location.host} recorded ${fits ? "them" : "other files"} as ${verdict} on ${when}. `,
-        "The report on this page is your own check of the files that you gave.",
+        `The service at ${location.host} checked ${fits ? "them" : "different files"} on ${when}, with the verdict “${verdict}”. `,
+        "The report on this page comes from checking your copy in this browser.",
       ),
       ...fileViews(contrast),
       ...(fits ? disagreementViews(contrast, result) : []),
@@ -54,7 +54,11 @@ export function outcomeView(opened, result, items) {
     ...disagreementViews(contrast, result),
     ...(isComparable && filesDiffer(contrast)
       ? [
-          el("p", { class: "trouble" }, "The service found other files than this page did."),
+          el(
+            "p",
+            { class: "trouble" },
+            "The files that the service checked differ from the ones checked here.",
+          ),
           ...fileViews(contrast),
         ]
       : []),
@@ -75,7 +79,7 @@ function contrastView({ record, report, policy }, { ask }, items, views) {
     (contrast) => view.append(...views(contrast).filter((each) => each !== false)),
     (/** @type {Error} */ { message }) =>
       view.append(
-        el("p", { class: "trouble" }, `The record could not be compared with your check: ${message}`),
+        el("p", { class: "trouble" }, `The recorded result could not be compared with yours: ${message}`),
       ),
   );
   return view;
@@ -89,10 +93,10 @@ function filesDiffer({ changed, missing, extra }) {
 /** @param {Contrast} contrast */
 function fileViews({ changed, missing, extra, apart }) {
   return [
-    pathsView("changed", "Different from the record", changed),
-    pathsView("missing", "In the record, and missing here", missing),
-    pathsView("extra", "Here, and not in the record", extra),
-    pathsView("apart", "Added, and not in the record", apart),
+    pathsView("changed", "Different from the recorded version", changed),
+    pathsView("missing", "Recorded, but missing from your copy", missing),
+    pathsView("extra", "In your copy, but not recorded", extra),
+    pathsView("apart", "Added by you, and not recorded", apart),
   ];
 }
 
@@ -127,10 +131,14 @@ function disagreementViews({ verdict, isSameFiles, reasons }, { answer: { review
     el(
       "div",
       { id: "disagreement" },
-      el("h3", {}, `The service judged otherwise: its verdict is ${verdict}, and yours is ${review.verdict}`),
+      el("h3", {}, `Why the service's verdict is “${verdict}” and yours is “${review.verdict}”`),
       why.length > 0
         ? longList(why, (reason) => el("li", {}, reason))
-        : el("p", {}, "The files, the policy and the rules are the same, so one of the two is at fault."),
+        : el(
+            "p",
+            {},
+            "The files, the policy and the rules are the same, so this page or the service has a fault.",
+          ),
     ),
   ];
 }

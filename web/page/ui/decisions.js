@@ -7,6 +7,7 @@ import { commandOf, POLICY_FILE } from "../given/command.js";
 import { restored, trustOf } from "../given/list.js";
 import { button, el, section } from "./dom.js";
 import { saveAs } from "./takeaway.js";
+import { flagsKeptWhole } from "./wrapping.js";
 
 /** @typedef {(allowance: string) => Promise<void>} Accept it fails for a pattern that matches nothing */
 
@@ -25,7 +26,7 @@ export function acceptGroupView({ id, items }, accept) {
   const some = el(
     "form",
     {},
-    el("label", {}, "or for", pattern),
+    el("label", {}, "or only for", pattern),
     el("button", { class: "button" }, "Accept these"),
   );
   some.addEventListener("submit", (event) => {
@@ -71,7 +72,7 @@ export function policyView(items, { ask }) {
       (policy) => saveAs(POLICY_FILE, policy),
       (/** @type {Error} */ error) => status.replaceChildren(el("span", {}, error.message)),
     );
-  const before = needsPolicy ? ["Save the policy.", ...steps] : steps;
+  const before = needsPolicy ? ["Save the policy with the button below.", ...steps] : steps;
   return section(
     "decisions",
     "Repeat this check",
@@ -81,27 +82,22 @@ export function policyView(items, { ask }) {
       el(
         "p",
         {},
-        "This command gives the same report.",
-        before.length > 0 && ` Do this first: ${before.join(" ")}`,
+        ...before.map((step) => `${step} `),
+        `${before.length > 0 ? "Then run" : "Run"} this command to get the same report in a terminal:`,
       ),
-      el("p", {}, el("code", { id: "command" }, ...flagsKeptWhole(line))),
+      el("p", {}, el("code", { id: "command", class: "copyable" }, ...flagsKeptWhole(line))),
       hasPolicy &&
         el(
           "p",
           { class: "quiet" },
-          "The policy holds the keys and signers that you trust, and what you accepted. This page and the command's --policy both take it.",
+          ...flagsKeptWhole(
+            "A policy file stores the keys and signers that you trust, and the problems that you accepted. Load it here with “Use a policy”, or give it to the command with --policy.",
+          ),
         ),
       hasPolicy && button({ id: "download-policy", class: "button" }, save, "Save the policy"),
       status,
     ),
   );
-}
-
-/** @param {string} line */
-function flagsKeptWhole(line) {
-  return line
-    .split(/(--[a-z-]+)/)
-    .map((part, i) => (i % 2 === 1 ? el("span", { class: "flag" }, part) : part));
 }
 
 /**

@@ -24,7 +24,7 @@ export function filesView({ files, missing = {}, review: { coverage } }, open) {
   const search = el("input", {
     id: "search",
     type: "search",
-    placeholder: "Search by name, or name:line",
+    placeholder: "Search for a file name or name:line",
     "aria-label": "Search the files by name",
   });
   const tally = el("p", { class: "quiet", role: "status" });
@@ -54,7 +54,7 @@ export function filesView({ files, missing = {}, review: { coverage } }, open) {
     );
     const opens = line > 0 && found.length > 0 ? `, to open at line ${number(line)}` : "";
     const missed = sought === "" ? [] : findAbsent(sought).indexes.map((i) => absent[i] ?? "");
-    const besides = missed.length > 0 ? `, and ${number(missed.length)} listed but not here` : "";
+    const besides = missed.length > 0 ? `, and ${number(missed.length)} listed but missing` : "";
     tally.textContent = isNarrowed
       ? `${number(found.length)} of ${count(paths.length, "file")}${opens}${besides}`
       : "";
@@ -110,6 +110,6 @@ function absentView(path) {
     {},
     mark("absent"),
     el("code", {}, ...breakable(path)),
-    el("span", { class: "quiet" }, " is listed but not here"),
+    el("span", { class: "quiet" }, " is listed but missing"),
   );
 }

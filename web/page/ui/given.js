@@ -21,18 +21,18 @@ const ROLES = {
   identity: "Trusted signer",
   root: "Trusted root",
   policy: "Policy",
-  allowance: "Accepted",
+  allowance: "Accepted problem",
   unused: "Not used",
 };
 
 /** @type {Partial<Record<Setting, [string, string]>>} */
 const OFFERS = {
   key: [
-    "This is a public key. Trust it only if you got it by another way than the evidence.",
+    "This is a public key. Trust it only if you got it from a source that you trust, and not together with the files.",
     "Trust this key",
   ],
-  policy: ["This is a policy, which says whom to trust and what to accept.", "Use this policy"],
-  root: ["This is a trusted root, which vouches for Sigstore's signers.", "Use this root"],
+  policy: ["This is a policy, which says whom to trust and which problems to accept.", "Use this policy"],
+  root: ["This is a trusted root, which has the keys for checking Sigstore signatures.", "Use this root"],
 };
 
 /**
@@ -102,7 +102,7 @@ function itemView(item, items, onChange) {
       el(
         "p",
         { class: "detail skipped" },
-        `Not checked, since the evidence has files of those names: ${skipped.slice(0, 5).join(", ")}${skipped.length > 5 ? ` and ${skipped.length - 5} more` : ""}.`,
+        `Not checked, because files with these paths were already there: ${skipped.slice(0, 5).join(", ")}${skipped.length > 5 ? ` and ${skipped.length - 5} more` : ""}.`,
       ),
     Boolean(reason) && el("p", { class: "detail" }, reason ?? ""),
     offer !== undefined &&
@@ -120,8 +120,8 @@ function itemView(item, items, onChange) {
 }
 
 /** @param {Item} item */
-function extentOf({ entries, isFolder, role, suits, text, repository }) {
-  if (suits === "allowance") return text.split("=")[0] ?? "";
+function extentOf({ entries, isFolder, role, suits, text, repository, problem }) {
+  if (suits === "allowance") return `under “${problem}” (${text.split("=")[0]})`;
   if (role === "identity") return repository ? `${text}, for ${repository}` : text;
   if (isFolder) return `folder of ${count(entries.length, "file")}`;
   return entries[0] && (role === "evidence" || role === "addition") ? size(entries[0].file.size) : "";
@@ -149,13 +149,13 @@ function roleControl(item, items, move) {
   if (item.isFolder || item.entries.length > 0) {
     choices.push([ROLES.evidence, { role: "evidence", place: name }]);
     for (const host of hosts)
-      choices.push([`Part of ${host.name}`, { role: "addition", host: host.id, place: item.place }]);
+      choices.push([`Added to ${host.name}`, { role: "addition", host: host.id, place: item.place }]);
   }
   if (suits) choices.push([ROLES[suits], { role: suits, place: name }]);
   choices.push([ROLES.unused, { role: "unused", place: item.place }]);
   const select = el(
     "select",
-    { id: `role-${item.id}`, "aria-label": `The role of ${name}` },
+    { id: `role-${item.id}`, "aria-label": `How to use ${name}` },
     ...choices.map(([words, { role }]) => el("option", { value: role }, words)),
   );
   select.selectedIndex = choices.findIndex(
@@ -178,7 +178,7 @@ function placeControl({ id, name, role, host, place }, move) {
     type: "text",
     list: "missed-places",
     spellcheck: "false",
-    "aria-label": `The place of ${name}`,
+    "aria-label": `The path of ${name}`,
   });
   input.value = place;
   input.addEventListener("input", () => input.setCustomValidity(""));
@@ -188,8 +188,8 @@ function placeControl({ id, name, role, host, place }, move) {
       .split(/[/\\]/)
       .filter((part) => part !== "" && part !== ".");
     if (parts.length > 0 && !parts.includes("..")) return move({ role, host, place: parts.join("/") });
-    input.setCustomValidity("Give a path inside the evidence, such as results/run.json.");
+    input.setCustomValidity("Enter a relative path without “..”, such as results/run.json.");
     input.reportValidity();
   });
-  return el("label", {}, "at", input);
+  return el("label", {}, "as", input);
 }

@@ -15,6 +15,9 @@ import { placeLink } from "./source.js";
 /** Up to this many pressing groups all stand open. Of more, only the worst do, so that the rest read as an overview. */
 const FEW = 4;
 
+/** @type {Partial<Record<Group["level"], string>>} */
+const LEVEL_LABELS = { reservation: "needs a decision", allowed: "accepted" };
+
 /**
  * @param {Answer} answer
  * @param {Actions} actions
@@ -46,12 +49,7 @@ function groupView(group, unlisted, actions) {
   return el(
     "details",
     { class: "group", "data-group": id, "data-level": level },
-    el(
-      "summary",
-      {},
-      el("h3", {}, title),
-      el("span", { class: "label" }, level === "reservation" ? "your decision" : level),
-    ),
+    el("summary", {}, el("h3", {}, title), el("span", { class: "label" }, LEVEL_LABELS[level] ?? level)),
     el("p", { class: "remedy" }, remedy),
     longList(withoutRepeats(items), (repeats) => itemView(repeats, actions), 5, unlisted),
     actions.accept !== undefined && acceptGroupView(group, actions.accept),
@@ -92,7 +90,7 @@ function itemView({ item, others }, { open, reveal, accept }) {
       figure !== undefined &&
         button({ class: "link to-figure" }, () => reveal(figure), "Show it in the write-up"),
       others > 0 && el("span", { class: "quiet" }, `and ${count(others, "other place")}`),
-      about !== undefined && placeLink(open, about, 0, "Open the file itself"),
+      about !== undefined && placeLink(open, about, 0, "Open the file it refers to"),
       accept !== undefined && acceptItemView(item, accept),
     ),
   );

@@ -8,7 +8,8 @@ import { el } from "./dom.js";
  * @param {FileView} view
  */
 export function whyNoLines({ elsewhere, lines, bytes }) {
-  if (elsewhere) return "Only the report is here. Drop the files to read them.";
+  if (elsewhere)
+    return "A recorded result does not include the files. Drop your copy on the page to read them.";
   if (lines.length > 0) return undefined;
   return bytes === 0 ? "The file is empty." : "The file is not text, so it is not shown.";
 }

@@ -13,7 +13,11 @@ const MORE_ROWS = 100;
  */
 export function longList(values, row, firstRows = 5, unlisted = 0) {
   const list = el("ul", { class: "items" });
-  const rest = el("p", { class: "quiet" }, `${number(unlisted)} more are in the saved report.`);
+  const rest = el(
+    "p",
+    { class: "quiet" },
+    `${number(unlisted)} more are not shown. Save the report to see them all.`,
+  );
   const more = button({ class: "more" }, () => {
     const [first] = extend(MORE_ROWS);
     // The button may be gone, and the keyboard's place with it.

@@ -7,6 +7,9 @@ import { el } from "./dom.js";
 import { longList } from "./list.js";
 import { placeLink } from "./source.js";
 
+/** @type {Record<string, string>} */
+const KIND_LABELS = { digest: "checksum", manifest: "checksum list", receipt: "redaction record" };
+
 /**
  * @param {Voucher[]} trees
  * @param {Open} open
@@ -43,7 +46,7 @@ function voucherView({ kind, title, isFile, standing, leaves, vouchers }, open) 
   const node = el(
     "div",
     { class: "node", "data-kind": kind },
-    kind !== "nothing" && el("span", { class: "label" }, kind),
+    kind !== "nothing" && el("span", { class: "label" }, KIND_LABELS[kind] ?? kind),
     isFile ? placeLink(open, title, 0, name) : el("b", {}, title),
     isFile && folder !== "" && el("code", { class: "folder" }, folder),
     el("span", { class: "quiet" }, standing),

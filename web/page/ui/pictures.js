@@ -89,7 +89,12 @@ function bars({ title, unit, row_title, column_title, columns, rows }, floor, la
   const table = el(
     "table",
     { class: "bars" },
-    el("caption", {}, el("b", {}, title), ` in ${unit}. The line is the reserve of ${number(floor)}.`),
+    el(
+      "caption",
+      {},
+      el("b", {}, title),
+      ` in ${unit}. The line marks the required reserve of ${number(floor)}.`,
+    ),
     el("tr", {}, ...[row_title, column_title, unit].map((label) => el("th", { scope: "col" }, label))),
     ...rows.flatMap(rowsOf),
   );

@@ -37,8 +37,8 @@ function privateViews(publish) {
     el(
       "p",
       {},
-      "Only the service's tokens open this result. Publishing gives it an address that cannot be guessed, and a badge for a README. ",
-      "Anyone who has the address can then read the verdict, the receipt and the whole report: the name, size and digest of every file, ",
+      "This result is private: opening it takes an access token. Publishing gives it a link that cannot be guessed, and a badge for a README. ",
+      "Anyone with the link can then read the verdict, the receipt and the whole report: the name, size and checksum of every file, ",
       "the signers, and the lines and numbers that it quotes. The files themselves stay private.",
     ),
     el(
@@ -61,7 +61,7 @@ function publishedViews({ address, url, badge_url: badgeURL, markdown }, withdra
     el(
       "p",
       {},
-      "Anyone who has this address can read the result: ",
+      "This result is published. Anyone with this link can read it: ",
       el("a", { id: "public-link", class: "link", href: page }, page),
     ),
     el(
@@ -73,7 +73,7 @@ function publishedViews({ address, url, badge_url: badgeURL, markdown }, withdra
         alt: "The badge, with the verdict, its date and the start of the bundle's digest",
       }),
     ),
-    el("p", { class: "quiet" }, "For a README:"),
+    el("p", { class: "quiet" }, "To show the badge in a README, copy this Markdown:"),
     el(
       "p",
       {},
@@ -86,12 +86,12 @@ function publishedViews({ address, url, badge_url: badgeURL, markdown }, withdra
     el(
       "p",
       { class: "quiet" },
-      "Withdrawing closes the address and the badge for good. It cannot take back what a reader has saved.",
+      "If you withdraw the result, this link and badge stop working permanently. Readers keep any copies that they saved.",
     ),
     el(
       "div",
       { class: "fields" },
-      button({ id: "withdraw-result", class: "button" }, withdraw, "Withdraw it"),
+      button({ id: "withdraw-result", class: "button" }, withdraw, "Withdraw this result"),
     ),
   ];
 }

@@ -9,6 +9,7 @@ import { itemsToSend } from "../service/pack.js";
 import { button, el, onPick } from "./dom.js";
 import { saveAs } from "./takeaway.js";
 import { taskView } from "./task.js";
+import { flagsKeptWhole } from "./wrapping.js";
 
 const RECEIPT_FILE = "assay-receipt.json";
 const KEY_FILE = "assay-receipt-key.pem";
@@ -40,11 +41,11 @@ export function receiptView({ record, report, path }, { ask }, items) {
       const [holds, words] = await ask("receipt", request).then(
         ({ signer, verdict, time }) => [
           "true",
-          `The receipt holds for the recorded files: ${whose} signed their report and its verdict, ${verdict}, on ${dateAndTime(time)}. ${shows} The signer is ${signer}.`,
+          `The receipt is valid for the recorded files. Their report, with the verdict “${verdict}”, was signed with ${whose} on ${dateAndTime(time)}. ${shows} The signer is ${signer}.`,
         ],
         (/** @type {Error} */ { message }) => [
           "false",
-          `The receipt does not hold under ${whose}: ${message}.`,
+          `The receipt could not be confirmed with ${whose}: ${message}.`,
         ],
       );
       outcome.replaceChildren(el("p", { "data-holds": String(holds) }, String(words)));
@@ -53,12 +54,12 @@ export function receiptView({ record, report, path }, { ask }, items) {
     check(
       (service) => service.key(),
       "the service's key",
-      "That key came from the same host as the receipt, so this shows that the record is consistent, and not who made it.",
+      "The key came from the same server as the receipt, so this shows that the receipt and the report belong together, but not who made them.",
     );
   const keyFile = el("input", { id: "receipt-key", type: "file" });
   onPick(keyFile, ([file]) => {
     const shows =
-      "If you got that key from the service's operator by another way, this shows that they made the record.";
+      "If you got that key directly from the people who run the service, this shows that their service made the receipt.";
     if (file) check(() => file.slice(0, LARGEST_KEY).text(), `your key ${file.name}`, shows);
   });
   /** @param {string} name @param {(service: Service) => Promise<string>} from */
@@ -74,7 +75,7 @@ export function receiptView({ record, report, path }, { ask }, items) {
     el(
       "p",
       {},
-      "It is the service's signed statement of which files it checked, when, and with what verdict.",
+      "The receipt is a statement, signed by the service, of which files it checked, when, and with what verdict.",
     ),
     el(
       "div",
@@ -101,13 +102,18 @@ export function receiptView({ record, report, path }, { ask }, items) {
     el(
       "p",
       { class: "quiet" },
-      "Save both beside the evidence, not in it. This command then fails unless the receipt is for those very files.",
-      steps.length > 0 && ` Do this first: ${steps.join(" ")}`,
+      "To check the receipt later without the service, save it and the key outside the folder that was checked. ",
+      ...steps.map((step) => `${step} `),
+      "Then run this command, which fails unless the receipt is for exactly those files:",
     ),
     el(
       "p",
       {},
-      el("code", { id: "receipt-command" }, `${line} --receipt ${RECEIPT_FILE} --receipt-key ${KEY_FILE}`),
+      el(
+        "code",
+        { id: "receipt-command", class: "copyable" },
+        ...flagsKeptWhole(`${line} --receipt ${RECEIPT_FILE} --receipt-key ${KEY_FILE}`),
+      ),
     ),
   );
 }

@@ -31,12 +31,14 @@ export class NoVerdict extends Error {}
 export async function openResult(service, id, tell) {
   const record = await service.finalResult(id, ({ state, bytes_hashed: done = 0, bytes_to_hash: total }) =>
     tell(
-      state === "waiting" ? "The service is still waiting for the files" : "The service is verifying",
+      state === "waiting"
+        ? "The service is still waiting for the files"
+        : "The service is checking the files",
       total ? { share: done / total, words: `${size(done)} of ${size(total)}` } : undefined,
     ),
   );
   if (record.state !== "done")
-    throw new NoVerdict(`The service has no verdict (${record.state}): ${record.reason}`);
+    throw new NoVerdict(`The service could not check the files (${record.state}): ${record.reason}`);
   tell("Fetching the service's report");
   const report = await service.document(`${resultPath(id)}/report`);
   // The policy only explains a verdict, so the result opens without it.
@@ -61,7 +63,7 @@ export function unlockView(id, onOpened) {
   return el(
     "section",
     { id: "unlock", class: "card record" },
-    el("h2", {}, "A recorded verification"),
+    el("h2", {}, "A recorded result"),
     el("code", {}, id),
     form,
   );
@@ -90,7 +92,7 @@ export function publishedView(address, onOpened) {
   return el(
     "section",
     { id: "published", class: "card record" },
-    el("h2", {}, "A published verification"),
+    el("h2", {}, "A published result"),
     view,
     el("div", { class: "fields" }, again),
   );
@@ -102,11 +104,11 @@ export function publishedView(address, onOpened) {
  * @param {Item[]} [items] what the user gave, where that report is theirs and not the recorded one
  */
 export function recordedView(opened, result, items) {
-  const when = `${location.host} recorded this on ${dateAndTime(opened.record.finished ?? "")}, under its own policy.`;
-  const invitation = "Drop your copy of the files on this page to see whether they are the recorded ones.";
+  const when = `The service at ${location.host} recorded this result on ${dateAndTime(opened.record.finished ?? "")}, using its own policy on whom to trust and what to accept.`;
+  const invitation = "Drop your copy of the files on this page to see whether they are the same files.";
   return el(
     "section",
-    { id: "recorded", class: "card record", "aria-label": "The recorded verification" },
+    { id: "recorded", class: "card record", "aria-label": "The recorded result" },
     items ? givenFilesView(opened, result, items) : el("p", {}, `${when} ${invitation}`),
     receiptView(opened, result, items),
     !opened.isPublic && publishView(opened.record.id),

@@ -33,6 +33,7 @@ export function reportView(name, result, record, given) {
   });
   const writeUp = reader?.element ?? false;
   const leads = writeUpLeads(answer);
+  const canAccept = given !== undefined && answer.review.groups.some(({ level }) => level === "reservation");
   const report = el(
     "article",
     { class: "report", "aria-labelledby": "verdict-title", "aria-describedby": "headline" },
@@ -44,13 +45,24 @@ export function reportView(name, result, record, given) {
     ),
     record.id === "recorded" && record,
     leads && writeUp,
-    pressing.length > 0 && section("attention", "What needs attention", ...pressing),
+    pressing.length > 0 &&
+      section(
+        "attention",
+        "What needs attention",
+        canAccept &&
+          el(
+            "p",
+            { class: "quiet" },
+            "Where a problem needs a decision, fix it or accept it. An accepted problem does not count against the verdict.",
+          ),
+        ...pressing,
+      ),
     !leads && writeUp,
     answer.summaries.length > 0 &&
-      section("summaries", "What the evidence shows", summariesView(answer.summaries, open)),
+      section("summaries", "What the documents say", summariesView(answer.summaries, open)),
     answer.map.some(({ kind }) => kind !== "nothing") &&
-      section("map", "What vouches for what", mapView(answer.map, open)),
-    others.length > 0 && section("notes", "Good to know", ...others),
+      section("map", "Which checksums and signatures cover which files", mapView(answer.map, open)),
+    others.length > 0 && section("notes", "Notes", ...others),
     (answer.bundle.files > 1 || answer.review.missing.length > 0) &&
       section("tree", "Files", filesView(answer, open)),
     compareView(name, result),
@@ -62,6 +74,11 @@ export function reportView(name, result, record, given) {
       { class: "fingerprint" },
       el("span", { class: "label" }, "Bundle digest"),
       el("code", { class: "digest" }, answer.bundle.digest),
+      el(
+        "span",
+        { class: "quiet" },
+        "This is one checksum for all the files and their paths. Use it to tell whether two copies are the same.",
+      ),
     ),
   );
   report.addEventListener("keydown", (event) => reader?.onKey(event));
@@ -123,5 +140,5 @@ function verdictView(name, { review, bundle, writeUps }, takeaway, notice) {
 /** @param {string[]} paths */
 function leftOutView(paths) {
   const list = longList(paths, (path) => el("li", {}, el("code", {}, path)));
-  return section("left-out", "Left out, as no part of the bundle", el("div", { class: "group" }, list));
+  return section("left-out", "Left out of the check", el("div", { class: "group" }, list));
 }

@@ -13,10 +13,10 @@ const OUTCOMES = [
   ["verdict=qualified", "Qualified"],
   ["verdict=unproven", "Unproven"],
   ["verdict=fail", "Fail"],
-  ["state=refused", "Refused"],
-  ["state=error", "Error"],
-  ["state=running", "Running"],
-  ["state=waiting", "Waiting for its files"],
+  ["state=refused", "Files not accepted (refused)"],
+  ["state=error", "Service error"],
+  ["state=running", "Being checked (running)"],
+  ["state=waiting", "Waiting for the upload"],
 ];
 
 export function resultsView() {
@@ -60,7 +60,7 @@ export function resultsView() {
   const more = button(
     { id: "more-results", class: "button" },
     () => task.run((service) => load(service, cursor)),
-    "Look at older results",
+    "Show older results",
   );
   for (const filter of [outcome, mine])
     filter.addEventListener("change", () => task.run((service) => load(service, "")));
@@ -69,25 +69,22 @@ export function resultsView() {
   const filters = el(
     "div",
     { class: "filters", role: "group", "aria-label": "Filters" },
-    el("label", {}, "Name or bundle digest", sought),
+    el("label", {}, "File name or bundle digest", sought),
     el("label", {}, "Outcome", outcome),
-    el("label", { class: "tick" }, mine, "Only those sent with this token"),
+    el("label", { class: "tick" }, mine, "Only results sent with my token"),
   );
-  const listing = el(
-    "div",
-    { class: "listing", hidden: "" },
-    filters,
-    task.view,
-    tally,
-    rows,
-    el("div", { class: "fields" }, more),
-  );
+  const listing = el("div", { class: "listing", hidden: "" }, filters, task.view, tally, rows, more);
   const { form } = tokenForm("Show the results", (service) => load(service, ""));
   if (hasToken()) queueMicrotask(() => form.requestSubmit());
   return el(
     "section",
     { id: "results-list", class: "card record" },
     el("h2", {}, "Recorded results"),
+    el(
+      "p",
+      {},
+      `These are the results for files that were sent to the assay service at ${location.host}, newest first.`,
+    ),
     form,
     listing,
   );
@@ -98,8 +95,8 @@ function rowView({ id, state, verdict, source, created, by, reason, bundle_diges
   const name = el("code", {}, source.replace(`uploads/${id}/`, ""));
   const facts = [
     dateAndTime(created),
-    by ? `sent by ${by}` : "",
-    digest ? `bundle ${digest.slice(0, 12)}` : "",
+    by ? `sent with the token named “${by}”` : "",
+    digest ? `bundle digest ${digest.slice(0, 12)}` : "",
   ];
   return el(
     "li",

@@ -33,22 +33,24 @@ export function sendView(items, result) {
   );
   return section(
     "send",
-    "Put it on record",
+    "Record the result and get a receipt",
     el(
       "div",
       { class: "card record" },
       el(
         "p",
         {},
-        `This sends ${nameOf(sent)} to ${location.host}, which keeps the files, checks them again under its own policy, and signs a receipt. `,
-        "Your keys, signers, checksums, policy and acceptances are not sent, so its verdict can differ from yours.",
+        "You can upload ",
+        el("code", {}, nameOf(sent)),
+        ` to the assay service at ${location.host}. It stores the files, checks them again, and signs a receipt that you can show to others. `,
+        "Your keys, signers, checksums, policy and accepted problems are not sent. The service uses its own, so its verdict can differ from yours.",
       ),
       keptBack.length > 0 &&
         el(
           "p",
           { id: "not-sent" },
-          `What you added is not sent either, so that the receipt fits the evidence as you have it: ${keptBack.map(({ place }) => place).join(", ")}. `,
-          "To record that too, save it among the evidence and choose the evidence again.",
+          `What you added is not sent either, so that the receipt matches the files on your disk: ${keptBack.map(({ place }) => place).join(", ")}. `,
+          "To include it, save it with the other files and choose them again.",
         ),
       ...sending.views,
     ),
@@ -110,7 +112,7 @@ class Sending {
     const { verdict } = this.#opened.record;
     const isSame = verdict === result.answer.review.verdict;
     this.#conclude(
-      `Recorded as ${verdict}, which is ${isSame ? "the verdict here too" : "not the verdict here"}.`,
+      `Recorded as “${verdict}”, which ${isSame ? "is the same as" : "differs from"} the verdict on this page.`,
     );
     this.#outcome.hidden = false;
     this.#outcome.replaceChildren(
@@ -151,6 +153,9 @@ class Sending {
     // In this tab, the link would replace the evidence and end its upload.
     const link = { class: "link", href: `#result=${id}`, target: "_blank" };
     this.#link.hidden = false;
-    this.#link.replaceChildren(el("a", link, "Link to the result"), " ", el("code", { class: "quiet" }, id));
+    this.#link.replaceChildren(
+      el("a", link, "Link to the result"),
+      el("span", { class: "quiet" }, " with the ID ", el("code", {}, id)),
+    );
   }
 }

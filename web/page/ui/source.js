@@ -113,7 +113,7 @@ function remarksOn(path, item) {
 function aboutView({ status, meaning, bytes, sha256, backers, claims }, remarks, open) {
   return el(
     "div",
-    { class: "about", tabindex: "0", role: "region", "aria-label": "What vouches for the file" },
+    { class: "about", tabindex: "0", role: "region", "aria-label": "Checksums and signatures for this file" },
     el("p", {}, mark(status), meaning),
     backers.length > 0 &&
       el(

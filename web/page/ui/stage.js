@@ -32,7 +32,7 @@ export function showWorking(onCancel) {
   let start;
   return ({ done, total }) => {
     start ??= { time: performance.now(), done };
-    const step = done < total ? "Reading the files" : "Comparing the digests";
+    const step = done < total ? "Reading the files" : "Comparing the checksums";
     if (doing.textContent !== step) doing.textContent = step;
     bar.value = done / total;
     amount.textContent = `${size(done)} of ${size(total)}`;
@@ -51,7 +51,7 @@ export function showError(error) {
     el(
       "section",
       { id: "error", class: "card", role: "alert" },
-      el("h2", {}, "No verdict: the files could not be checked"),
+      el("h2", {}, "The files could not be checked"),
       el("p", {}, message),
     ),
   );
@@ -64,7 +64,7 @@ export function showCancelled(onResume) {
     el(
       "section",
       { id: "cancelled", class: "card" },
-      el("h2", {}, "Cancelled, so there is no verdict"),
+      el("h2", {}, "Cancelled before the check was finished"),
       again,
     ),
   );

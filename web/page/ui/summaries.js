@@ -33,6 +33,6 @@ function summaryView({ file, title, shows, facts = [], limits = [], tables = [] 
         ),
       ),
     ...tables.map(pictureOf),
-    ...limits.map((limit) => el("p", { class: "limit" }, el("b", {}, "Limit "), limit)),
+    ...limits.map((limit) => el("p", { class: "limit" }, el("b", {}, "Caveat: "), limit)),
   );
 }

@@ -27,7 +27,7 @@ export function takeawayView(name, { ask }) {
       return "Copied. Paste it into your review.";
     } catch {
       await saveMarkdown();
-      return "The browser does not let the page copy, so the text was saved as a file.";
+      return "The browser blocked the clipboard, so the report was saved as a file instead.";
     }
   };
   /** @param {string} id @param {string} words @param {() => Promise<string>} act */
@@ -41,7 +41,7 @@ export function takeawayView(name, { ask }) {
     );
   return el(
     "div",
-    { class: "takeaway", role: "group", "aria-label": "Take the report away" },
+    { class: "takeaway", role: "group", "aria-label": "Copy or save the report" },
     action("copy-markdown", "Copy as Markdown", copy),
     action("download-markdown", "Save as Markdown", saveMarkdown),
     action("download-html", "Save as HTML", () => save("html", namedAfter(name, "report.html"))),

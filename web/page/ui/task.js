@@ -53,7 +53,7 @@ export function taskView(id) {
     const onRetry = (cause, ms) => tell(`${cause} Trying again in ${duration(ms / 1000)}.`);
     isConcluded = false;
     meter.hidden = false;
-    tell("Asking the service");
+    tell("Contacting the service");
     try {
       await act(new Service(token, { signal, onRetry }), tell);
       if (isLatest() && !isConcluded) status.replaceChildren();
@@ -84,7 +84,17 @@ export function tokenForm(words, act) {
   input.value = token;
   const submit = el("button", { id: "use-token", class: "button" }, words);
   const { view, run, cancel, conclude } = taskView("record-status");
-  const fields = el("div", { class: "fields" }, el("label", {}, "The service's token", input), submit);
+  const fields = el(
+    "div",
+    { class: "fields" },
+    el("label", {}, "Access token", input),
+    submit,
+    el(
+      "p",
+      { class: "quiet" },
+      "Ask whoever runs this service for a token. If you started it, assay serve printed one or took it from ASSAY_TOKEN.",
+    ),
+  );
   const form = el("form", {}, fields, view);
   form.addEventListener("submit", async (event) => {
     event.preventDefault();

@@ -1,6 +1,7 @@
 export const MiB = 1 << 20;
 
-const REMEDY = "It may be protected, or have changed or moved since it was chosen. Choose it again.";
+const REMEDY =
+  "You may lack permission to read it, or it changed or moved after you chose it. Choose it again.";
 
 /**
  * Reads all of a blob, or fails in words for the user. The core adds the file's name.

@@ -39,7 +39,7 @@ export async function askDetached(question, next) {
 /** @returns {never} */
 function crash() {
   throw new Error(
-    "The verifier stopped unexpectedly, perhaps for lack of memory. Try the command, assay verify, on these files.",
+    "assay stopped unexpectedly, perhaps because it ran out of memory. Try running assay verify in a terminal.",
   );
 }
 
@@ -66,7 +66,9 @@ async function instantiate(url, imports) {
     const typed = new Response(await unpacked(response.body), { headers });
     return await WebAssembly.instantiateStreaming(typed, imports);
   } catch (cause) {
-    throw new Error(`The verifier could not be loaded from ${url} (${cause}). Reload the page to try again.`);
+    throw new Error(
+      `Part of assay could not be loaded from ${url} (${cause}). Reload the page to try again.`,
+    );
   }
 }
 

@@ -21,7 +21,7 @@ const reachable = new Set();
 export async function eachPiece(file, use) {
   // Slices take over wherever the stream ends early, and fail in words for the user if they must.
   const streamed = await streamInto(file, use);
-  if (streamed > file.size) throw new Error("it has grown since it was chosen. Choose it again.");
+  if (streamed > file.size) throw new Error("it has grown since you chose it. Choose it again.");
   for (let at = streamed; at < file.size; at += PIECE) await use(await readAll(file.slice(at, at + PIECE)));
 }
 

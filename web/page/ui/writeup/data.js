@@ -33,12 +33,15 @@ export class DataPanel {
     this.#file.replaceChildren();
   }
 
-  /** @param {Mark} mark */
-  async show({ status, sentence, data }) {
+  /**
+   * @param {Mark} mark
+   * @param {string} meaning the mark's status in plain words
+   */
+  async show({ status, sentence, data }, meaning) {
     this.clear();
     const turn = this.#latest;
     this.element.dataset.figure = status;
-    this.#says.append(el("p", { class: "label" }, status), el("p", {}, sentence));
+    this.#says.append(el("p", { class: "label" }, meaning), el("p", {}, sentence));
     if (!data) return;
     const open = () => this.#open(data.file, data.line, data);
     const name = el("code", {}, ...breakable(data.file.slice(data.file.lastIndexOf("/") + 1)));

@@ -25,7 +25,7 @@ export class WriteUpReader {
   #differences;
   #chooser = el("select", { id: "write-up-chooser", "aria-label": "Write-up" });
   #position = el("span", { id: "difference-position" });
-  #legend = el("ul", { class: "figure-key", "aria-label": "Figures by status" });
+  #legend = el("ul", { class: "figure-key", "aria-label": "What the marks mean" });
   #pane = el("div", {
     id: "write-up-text",
     role: "region",
@@ -110,10 +110,15 @@ export class WriteUpReader {
       key("←"),
       " and ",
       key("→"),
-      " go from figure to figure.",
+      " go from number to number.",
       ...(this.#differences > 0 ? steps : []),
     ];
-    return el("p", { class: "hint quiet" }, "Choose a figure to see its data.", el("span", {}, ...keys));
+    return el(
+      "p",
+      { class: "hint quiet" },
+      "Choose a marked number to see its data.",
+      el("span", {}, ...keys),
+    );
   }
 
   #listen() {
@@ -195,7 +200,8 @@ export class WriteUpReader {
     this.#position.textContent = differs(figure)
       ? `Difference ${number(place)} of ${number(this.#differences)}`
       : count(this.#differences, "difference");
-    this.#data.show(figure);
+    const entry = this.#writeUps[this.#shown]?.legend.find(({ status }) => status === figure.status);
+    this.#data.show(figure, entry?.meaning ?? figure.status);
     scrollWithin(this.#pane, figure.element);
   }
 
@@ -212,7 +218,7 @@ function differencesIn(writeUps) {
 
 /** @param {WriteUp} writeUp */
 function titleOf({ path, stated, differs }) {
-  return `${differs > 0 ? count(differs, "difference") : count(stated, "figure")} in ${path}`;
+  return `${differs > 0 ? count(differs, "difference") : count(stated, "number")} in ${path}`;
 }
 
 /** @param {WriteUp["legend"][number]} entry */
@@ -223,7 +229,7 @@ function legendEntry({ status, meaning, figures }) {
     number(figures),
     status === "differs" && el("b", {}, " ≠"),
   );
-  return el("li", {}, sample, " ", el("b", {}, status), `: ${meaning}`);
+  return el("li", {}, sample, ` ${meaning} (${status})`);
 }
 
 /** @param {KeyboardEvent} event */
