@@ -1,6 +1,6 @@
 // The rows of the file tree. Paths are sorted, so a folder is one run of them, and no tree has to be built.
 
-/** @typedef {{ path: string, name: string, depth: number, share: number, files?: number, isOpen?: boolean, isMixed?: boolean }} Row a folder has files, and the worst share among them */
+/** @typedef {{ path: string, name: string, depth: number, share: number, files?: number, isOpen?: boolean, isMixed?: boolean }} Row `share` is the index of a status in the review's coverage. A folder has the worst status of its `files`. */
 
 /**
  * @param {string[]} paths sorted

@@ -1,14 +1,16 @@
-/** @import { Arrival, Item, Seen } from "./given/item.js" */
+// The page's state: the list of items that the user gave. Each change to the list starts a new check.
+
+/** @import { Arrival, Item, LastCheck } from "./given/item.js" */
 /** @import { Result } from "./verifier.js" */
-/** @import { Opened } from "./ui/record.js" */
+/** @import { OpenedResult } from "./ui/record.js" */
 import { fromAllowance } from "./given/gather.js";
 import { inspected } from "./given/inspect.js";
 import { bundleOf, inRole, nameOf, restored, withoutEvidence } from "./given/list.js";
-import { NOTHING_SEEN, needsReport, withArrivals } from "./given/suggest.js";
+import { EMPTY_CHECK, shouldWaitForCheck, withArrivals } from "./given/suggest.js";
 import { showGiven } from "./ui/given.js";
 import { returnToGroup } from "./ui/groups.js";
 import { onGiven } from "./ui/intake.js";
-import { publishedView, recordedView, unlockView } from "./ui/record.js";
+import { privateResultView, publishedView, recordedView } from "./ui/record.js";
 import { reportView } from "./ui/report.js";
 import { resultsView } from "./ui/results.js";
 import { sendView, stopSendingUnless } from "./ui/send.js";
@@ -19,9 +21,9 @@ const verifier = new Verifier();
 
 /** @type {Item[]} */
 let items = [];
-/** @type {Seen | undefined} what the check of those items found, once it has ended */
-let seen;
-/** @type {Opened | undefined} the recorded result that the address names */
+/** @type {LastCheck | undefined} what the check of those items found, once it has ended */
+let lastCheck;
+/** @type {OpenedResult | undefined} the recorded result that the URL names */
 let opened;
 let current = new AbortController();
 /** @type {Promise<void> | undefined} the check that is under way */
@@ -31,25 +33,25 @@ let lastArrival = Promise.resolve();
 /** Cancelling or starting over also drops what is still being gathered. */
 let gathering = new AbortController();
 
-onGiven(take);
+onGiven(addArrivals);
 addEventListener("hashchange", followLink);
 followLink();
-// Where browsers refuse a service worker, the page merely needs the network.
+// Without a service worker the page still works, but not offline.
 navigator.serviceWorker?.register("offline.js").catch(() => {});
 
 /** @param {Arrival[] | Promise<Arrival[]>} arriving */
-function take(arriving) {
+function addArrivals(arriving) {
   const { signal } = gathering;
-  if (!checking) begin();
+  if (!checking) restartWork();
   const gathered = Promise.resolve(arriving);
-  gathered.catch(() => {}); // it is told in its turn
+  gathered.catch(() => {}); // the error is shown below, once the earlier arrivals are in
   lastArrival = lastArrival.then(async () => {
     try {
-      if (needsReport(await gathered, items)) await checking;
+      if (shouldWaitForCheck(await gathered, items)) await checking;
       if (signal.aborted) return;
-      begin();
-      const arrivals = await inspected(await gathered, verifier, seen);
-      if (!signal.aborted) check(withArrivals(items, arrivals, seen));
+      restartWork();
+      const arrivals = await inspected(await gathered, verifier, lastCheck);
+      if (!signal.aborted) check(withArrivals(items, arrivals, lastCheck));
     } catch (error) {
       if (signal.aborted) return;
       current.abort();
@@ -58,15 +60,15 @@ function take(arriving) {
   });
 }
 
-/** Ends whatever was under way, and shows that work has begun. */
-function begin() {
+/** Aborts the work in progress, and shows the progress bar. */
+function restartWork() {
   current.abort();
   current = new AbortController();
   return { signal: current.signal, showProgress: showWorking(cancel) };
 }
 
 /**
- * Makes a list the one that counts, and verifies it.
+ * Replaces the list of items, and verifies the new one.
  * @param {Item[]} list
  */
 function check(list) {
@@ -79,7 +81,7 @@ function check(list) {
 
 /** @param {Item[]} list */
 async function verify(list) {
-  const { signal, showProgress } = begin();
+  const { signal, showProgress } = restartWork();
   // Otherwise the link to the list of results would not lead there again.
   if (location.hash === "#results") history.replaceState(null, "", location.pathname + location.search);
   setItems(list, undefined);
@@ -91,31 +93,31 @@ async function verify(list) {
     const { missing, isArchive, files } = result.answer;
     setItems(list, { missing, isArchive, paths: files.paths });
     const record = opened ? recordedView(opened, result, list) : sendView(list, result);
-    const accept = (/** @type {string} */ allowance) => acceptIn(result, allowance);
+    const accept = (/** @type {string} */ allowance) => acceptProblem(result, allowance);
     show(reportView(nameOf(list), result, record, { items: list, accept, onChange: check }));
   } catch (error) {
     if (signal.aborted) return;
-    seen = NOTHING_SEEN;
+    lastCheck = EMPTY_CHECK;
     showError(error);
   }
 }
 
 /**
  * @param {Item[]} list
- * @param {Seen | undefined} found
+ * @param {LastCheck | undefined} found
  */
 function setItems(list, found) {
-  [items, seen] = [list, found];
+  [items, lastCheck] = [list, found];
   stopSendingUnless(list);
   showGiven(list, Object.keys(found?.missing ?? {}), check, startOver);
 }
 
 /**
- * Adds an allowance, and then returns to its group, if more of that is left to decide.
+ * Accepts a problem, checks again, and scrolls back to the problem's group if that is still there.
  * @param {Result} result
  * @param {string} allowance
  */
-async function acceptIn({ answer, ask }, allowance) {
+async function acceptProblem({ answer, ask }, allowance) {
   const [group = "", glob] = allowance.split("=");
   if (glob !== undefined) await ask("tryAllowance", { allowance });
   const problem = answer.review.groups.find(({ id }) => id === group)?.title ?? "";
@@ -145,7 +147,7 @@ function startOver() {
   check([]);
 }
 
-/** Opens what the address names on the service, if it names anything: a result, a published one, or the list of them. */
+/** Opens the result, the published result or the list of results that the URL's fragment names. */
 function followLink() {
   const link = new URLSearchParams(location.hash.slice(1));
   const [id, address] = [link.get("result"), link.get("published")];
@@ -155,17 +157,17 @@ function followLink() {
   const { signal } = current;
   opened = undefined;
   setItems([], undefined);
-  const onOpened = async (/** @type {Opened} */ found) => {
+  const onOpened = async (/** @type {OpenedResult} */ found) => {
     if (signal.aborted) return;
     opened = found;
     await showRecord(found, signal);
   };
-  if (id) show(unlockView(id, onOpened));
+  if (id) show(privateResultView(id, onOpened));
   else show(address ? publishedView(address, onOpened) : resultsView());
 }
 
 /**
- * @param {Opened} recorded
+ * @param {OpenedResult} recorded
  * @param {AbortSignal} signal
  */
 async function showRecord(recorded, signal) {

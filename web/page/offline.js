@@ -1,27 +1,29 @@
-// The service worker, which keeps the page's own files for when their host fails. It sees no evidence.
+// The service worker, which caches the page's own files so that it works offline. It never sees the user's files.
 //
-// Each load of the page asks the host once which version it has, so that nobody checks evidence with an outdated
-// verifier while the host works. That page and its workers are then pinned to one version, and get no file of another.
+// Each load of the page asks the server which version it has, so that nobody uses an outdated verifier while the
+// server works. That tab and its workers are then "pinned": they get only the files of that one version.
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 
-// The build writes this script. It changes with every file, which makes browsers install anew.
+// The build writes this script. It changes whenever any file does, which makes browsers install this worker again.
 const FILE_LIST = "offline-files.js";
 importScripts(FILE_LIST);
 
-const PATIENCE_MS = 4000;
-/** Stands for the version of a host that wants a login, or has moved the page. Nothing is kept of it. */
+const TIMEOUT_MS = 4000;
+/** The version of a server that asks for a login or has moved the page. Its files are not cached. */
 const UNKNOWN = "unknown";
 
-const { version, files, rare } = /** @type {{ version: string, files: string[], rare: string[] }} */ (
-  Reflect.get(self, "assaySite")
-);
+const {
+  version,
+  files,
+  rare: onDemand,
+} = /** @type {{ version: string, files: string[], rare: string[] }} */ (Reflect.get(self, "assaySite"));
 const scope = worker.registration.scope;
 const urlOf = (/** @type {string} */ file) => new URL(file, scope).href;
 const cacheOf = (/** @type {string} */ kept) => `${scope} ${kept}`;
 const urls = ["./", ...files].map(urlOf);
-const rareURLs = rare.map(urlOf);
-/** Browsers stop an idle service worker, so the pins are stored. */
+const onDemandURLs = onDemand.map(urlOf);
+/** The cache that records each client's version. A variable would be lost when the browser stops this worker. */
 const PINS = cacheOf("pins");
 
 worker.addEventListener("install", (event) => event.waitUntil(install()));
@@ -31,16 +33,16 @@ worker.addEventListener("activate", (event) =>
 
 worker.addEventListener("fetch", (event) => {
   const [url = ""] = event.request.url.split(/[?#]/);
-  if (event.request.method !== "GET" || !(urls.includes(url) || rareURLs.includes(url))) return;
+  if (event.request.method !== "GET" || !(urls.includes(url) || onDemandURLs.includes(url))) return;
   event.respondWith(event.request.mode === "navigate" ? loadPage(event, url) : loadFile(event, url));
 });
 
 async function install() {
   const cache = await caches.open(cacheOf(version));
   await cache.addAll(urls.map((url) => new Request(url, { cache: "no-cache" })));
-  if ((await hostsVersion()) !== version) {
+  if ((await serverVersion()) !== version) {
     await caches.delete(cacheOf(version));
-    throw new Error("The page changed on its host while it was being copied.");
+    throw new Error("The page changed on the server while it was being copied.");
   }
   await worker.skipWaiting();
 }
@@ -50,11 +52,11 @@ async function install() {
  * @param {string} url
  */
 async function loadPage({ request, resultingClientId }, url) {
-  const hosted = (await inTime(hostsVersion())) ?? version;
-  const fresh = hosted === version ? undefined : await inTime(fetch(request));
+  const served = (await withTimeout(serverVersion())) ?? version;
+  const fresh = served === version ? undefined : await withTimeout(fetch(request));
   const isFresh = fresh !== undefined && !isOutage(fresh);
   await dropClosedPins();
-  await pin(resultingClientId, isFresh ? hosted : version);
+  await pin(resultingClientId, isFresh ? served : version);
   return isFresh ? fresh : ((await caches.match(url, { cacheName: cacheOf(version) })) ?? fetch(request));
 }
 
@@ -67,17 +69,17 @@ async function loadFile(event, url) {
   await pin(event.resultingClientId, pinned);
   const kept = await caches.match(url, { cacheName: cacheOf(pinned) });
   if (kept) return kept;
-  if (pinned === UNKNOWN || !rareURLs.includes(url)) return fetch(event.request, { cache: "no-cache" });
-  // A rare file is fetched long after the page, when the host may have another version.
-  if ((await hostsVersion()) !== pinned) return Response.error();
+  if (pinned === UNKNOWN || !onDemandURLs.includes(url)) return fetch(event.request, { cache: "no-cache" });
+  // A module that loads on demand may be fetched long after the page, when the server has another version.
+  if ((await serverVersion()) !== pinned) return Response.error();
   const response = await fetch(event.request, { cache: "no-cache" });
   const copy = response.ok && response.clone();
   if (copy) event.waitUntil(caches.open(cacheOf(pinned)).then((cache) => cache.put(url, copy)));
   return response;
 }
 
-/** Gives nothing where the host is failing, or something else answers in its place. */
-async function hostsVersion() {
+/** Returns undefined if the server is failing, or if the answer is not a list of files. */
+async function serverVersion() {
   const response = await fetch(FILE_LIST, { cache: "no-store", redirect: "manual" });
   if (isOutage(response)) return undefined;
   return response.ok ? /"version":"(\w+)"/.exec(await response.text())?.[1] : UNKNOWN;
@@ -91,11 +93,11 @@ function isOutage({ status }) {
 /**
  * @template T
  * @param {Promise<T>} answer
- * @returns {Promise<T | undefined>} nothing where it fails or is late
+ * @returns {Promise<T | undefined>} undefined if it fails or takes too long
  */
-function inTime(answer) {
+function withTimeout(answer) {
   return new Promise((resolve) => {
-    setTimeout(() => resolve(undefined), PATIENCE_MS);
+    setTimeout(() => resolve(undefined), TIMEOUT_MS);
     answer.then(resolve, () => resolve(undefined));
   });
 }
@@ -107,7 +109,7 @@ function pinURL(client) {
 
 /**
  * A full disk must not keep the page from loading. A client without a pin gets this worker's version.
- * @param {string} client empty where the request makes none
+ * @param {string} client the client's ID, or "" if the request creates no client
  * @param {string} pinned
  */
 async function pin(client, pinned) {

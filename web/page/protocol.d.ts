@@ -3,13 +3,13 @@
 
 import type { MarkedWriteUp, WriteUp } from "./ui/writeup/marked.js";
 
-/** One file, and its path. It is added where it came after the bundle that it joins. */
+/** One file and its path. `added` marks a file that the user added to a folder or an archive afterwards. */
 export type Entry = { path: string; file: File; added?: boolean };
 
 /** A text that the user gave, and what to call it in a message. */
 export type Named = { name: string; text: string };
 
-/** What the user gave beside the files. Mirrors trust in wasm/trust.go. */
+/** The settings that make up the policy. Mirrors trust in wasm/trust.go. */
 export type Trust = {
   policy?: Named | undefined;
   root?: Named | undefined;
@@ -19,18 +19,18 @@ export type Trust = {
   allow: string[];
 };
 
-/** The files under test. They are loose unless they were given as one folder. */
+/** The files under test. `loose` is true if none of them came in a folder. */
 export type Bundle = { entries: Entry[]; loose: boolean; trust: Trust };
 
 export type Form = "json" | "markdown" | "html";
 
-/** What can be asked, and what comes back. To verify or compare takes all that was offered since the last time. */
+/** Each request and its reply. `verify` and `compare` use the files that were offered since the last of either. */
 export type Questions = import("./service/questions.js").RecordQuestions & {
   verify: { request: { loose: boolean; trust: Trust }; reply: Answer };
   compare: { request: { loose: boolean; trust: Trust }; reply: Comparison };
   write: { request: { form: Form; all?: boolean }; reply: Blob };
   open: { request: { report: string }; reply: Answer };
-  /** The name is empty for a pasted text. */
+  /** Tells which setting a text could be used as. The name is empty for a pasted text. */
   recognise: {
     request: Named;
     reply: { suits?: "digest" | "key" | "policy" | "root"; fingerprints: string[]; checksums?: string[] };
@@ -56,7 +56,7 @@ export type Reply =
   | { type: "reply"; id: number; value: unknown }
   | { type: "error"; id: number; message: string };
 
-/** Mirrors answer in wasm/answer.go. */
+/** What the page shows of a report. Mirrors answer in wasm/answer.go, which describes the fields. */
 export type Answer = {
   review: Review;
   totals: number[];
@@ -91,8 +91,10 @@ export type Review = {
   missing: string[];
 };
 
+/** The files that have one status: one segment of the coverage bar. */
 export type Share = { status: string; label: string; meaning: string; files: number; isOutside?: boolean };
 
+/** The problems or notes of one kind. */
 export type Group = {
   id: string;
   level: "failure" | "reservation" | "warning" | "note" | "allowed";
@@ -115,10 +117,10 @@ export type Item = {
   data?: Place;
 };
 
-/** A line or a column is 0 where it is unknown. The field is that of the rows which start there. */
+/** A line or a column is 0 where it is unknown. For a value computed from several rows, `field` names the one used. */
 export type Place = { file: string; line: number; column: number; field?: string };
 
-/** A signature or an expected checksum, as it bears on one file. */
+/** A signature or an expected checksum that applies to a file, perhaps `through` checksum lists. */
 export type Backer = { status: string; sentence: string; through: string[] };
 
 /** Mirrors a summary in the report. */
@@ -141,7 +143,7 @@ export type Table = {
   floor?: string;
 };
 
-/** Mirrors core.Voucher. */
+/** A signature, checksum or checksum list, with the files that it covers. Mirrors core.Voucher. */
 export type Voucher = {
   kind: string;
   title: string;

@@ -4,7 +4,7 @@
 const PLACE = /(?::|#l)(\d+)(?::\d+)?:?$/;
 
 /**
- * Leaves out what a user cannot see or may not type: case, accents, and how they are encoded.
+ * Normalises a text for searching: case, accents and the direction of slashes do not matter.
  * @param {string} text
  */
 function folded(text) {
@@ -33,7 +33,7 @@ export function searchIn(paths) {
     if (typed === "") return { indexes: [...paths.keys()], line: 0 };
     const sought = folded(typed);
     const [indexes, place] = [find(sought), PLACE.exec(sought)];
-    // A name may itself end like a place.
+    // A file may really be called name:30, so the whole text is tried first.
     if (indexes.length > 0 || !place) return { indexes, line: 0 };
     return { indexes: find(sought.slice(0, place.index)), line: Number(place[1]) };
   };

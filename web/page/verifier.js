@@ -3,11 +3,11 @@
 const FILES_PER_MESSAGE = 50;
 
 /**
- * The answer, and the ways to ask more about it.
+ * The outcome of a check, with functions that ask the same worker for more about it.
  * @typedef {{ answer: Answer, ask: Connection["ask"], compare: (earlier: Bundle) => Promise<Comparison> }} Result
  */
 
-/** The page's end of the worker. The core starts to load as soon as this is made. */
+/** Runs checks in a Web Worker. The core starts to load as soon as a Verifier is constructed. */
 export class Verifier {
   /** @type {Connection | undefined} */
   #idle = new Connection();
@@ -20,7 +20,7 @@ export class Verifier {
    */
   async verify({ entries, loose, trust }, signal, onProgress) {
     signal.throwIfAborted();
-    const connection = this.#ready();
+    const connection = this.#freeConnection();
     this.#idle = undefined;
     connection.onProgress = onProgress;
     const abort = () => connection.close(signal.reason);
@@ -31,7 +31,7 @@ export class Verifier {
       this.#keep(connection);
       return connection.resultOf(answer, trust);
     } catch (error) {
-      // A worker that has failed is not trusted with another bundle.
+      // A worker that has failed may be in a bad state, so it is not reused.
       connection.close(error);
       throw error;
     } finally {
@@ -40,17 +40,17 @@ export class Verifier {
   }
 
   /**
-   * Asks what does not depend on any bundle.
+   * Sends a request that needs no earlier check.
    * @template {"recognise" | "sha256"} T
    * @param {T} type
    * @param {Questions[T]["request"]} request
    */
   ask(type, request) {
-    return this.#ready().ask(type, request);
+    return this.#freeConnection().ask(type, request);
   }
 
   /**
-   * Another worker may have been started for a question while this one was busy.
+   * Keeps a worker for reuse, in place of any that was started while it was busy.
    * @param {Connection} connection
    */
   #keep(connection) {
@@ -58,8 +58,8 @@ export class Verifier {
     this.#idle = connection;
   }
 
-  /** Gives the worker that is free. The files of a comparison under way must not mix with others. */
-  #ready() {
+  /** Returns a free worker. One that is comparing is replaced, or its files would mix with the new ones. */
+  #freeConnection() {
     if (this.#idle?.isComparing)
       this.#idle.close(new Error("This was stopped because you chose other files."));
     if (!this.#idle || this.#idle.isClosed) this.#idle = new Connection();
@@ -67,12 +67,12 @@ export class Verifier {
   }
 
   /**
-   * Shows a stored report in the way of a fresh one.
+   * Turns a stored JSON report into a Result, as if it had just been computed.
    * @param {string} report
    * @returns {Promise<Result>}
    */
   async open(report) {
-    const connection = this.#ready();
+    const connection = this.#freeConnection();
     return connection.resultOf(await connection.ask("open", { report }), {
       keys: [],
       identities: [],
@@ -128,7 +128,7 @@ class Connection {
 
   /**
    * @param {Answer} answer
-   * @param {Trust} trust an earlier version is judged by the same, but for the expected digests
+   * @param {Trust} trust also applies to an earlier version in a comparison, without the expected digests
    * @returns {Result}
    */
   resultOf(answer, trust) {
@@ -157,7 +157,7 @@ class Connection {
     });
   }
 
-  /** Closes once every question has been answered. */
+  /** Closes the worker once every request has been answered. */
   retire() {
     this.#isRetired = true;
     if (this.#asked.size === 0) this.close(new Error("This was stopped because you chose other files."));

@@ -11,7 +11,7 @@ export const POLICY_FILE = "assay-policy.json";
  */
 export function commandOf(items) {
   const files = [...inRole(items, "policy"), ...inRole(items, "root"), ...inRole(items, "key")];
-  // Flags name files, so what was pasted or shares its name can only come from the saved policy.
+  // A flag needs a file on disk with a name of its own. Any other setting has to go through a saved policy.
   const needsPolicy =
     files.some(({ isPasted, isSample }) => isPasted || isSample) ||
     new Set(files.map(({ name }) => name)).size < files.length;
@@ -40,15 +40,15 @@ function flagsOf({ role, name, text, repository }) {
  * @param {Item} item
  * @param {Item[]} items
  */
-function stepsFor({ role, name, place, host: hostID, isPasted, skipped }, items) {
+function stepsFor({ role, name, place, parent: parentID, isPasted, skipped }, items) {
   const what = isPasted ? "the pasted text" : skipped?.length ? `the missing files of ${name}` : name;
-  const host = items.find(({ id }) => id === hostID);
+  const parent = items.find(({ id }) => id === parentID);
   if (role === "evidence") return isPasted || place !== name ? [`Save ${what} as ${place}.`] : [];
-  if (role !== "addition" || !host) return [];
+  if (role !== "addition" || !parent) return [];
   return [
-    host.isFolder
-      ? `Save ${what} as ${join(host.place, place)}.`
-      : `Add ${what} to ${host.name}, as ${place}.`,
+    parent.isFolder
+      ? `Save ${what} as ${join(parent.place, place)}.`
+      : `Add ${what} to ${parent.name}, as ${place}.`,
   ];
 }
 

@@ -49,42 +49,42 @@ export async function fromDrop(transfer) {
 }
 
 /**
- * @param {Setting} suits
+ * @param {Setting} usableAs
  * @param {File[]} files
  * @returns {Promise<Arrival[]>}
  */
-export function fromSettings(suits, files) {
+export function fromSettingFiles(usableAs, files) {
   return Promise.all(
     files.map(async (file) => {
-      if (file.size > LARGEST_SETTING) throw new Error(`${file.name} is far too large to be a ${suits}.`);
+      if (file.size > LARGEST_SETTING) throw new Error(`${file.name} is far too large to be a ${usableAs}.`);
       return {
         name: file.name,
         entries: [{ path: "", file }],
         text: await textOf(file),
-        suits,
-        isMeant: true,
+        usableAs,
+        isConfirmed: true,
       };
     }),
   );
 }
 
 /**
- * @param {Setting} suits
+ * @param {Setting} usableAs
  * @param {string} name
  * @param {string} text
  * @returns {Arrival}
  */
-export function typed(suits, name, text) {
-  return { name, entries: [], text, suits, isMeant: true };
+export function fromSetting(usableAs, name, text) {
+  return { name, entries: [], text, usableAs, isConfirmed: true };
 }
 
 /**
- * Names an allowance by the files that it is for.
+ * Makes an item of a value for --allow. Its name is the pattern of files that it applies to.
  * @param {string} allowance
  */
 export function fromAllowance(allowance) {
   const glob = allowance.split("=").slice(1).join("=");
-  return typed("allowance", glob.replace(/^\.\//, "") || "all files", allowance);
+  return fromSetting("allowance", glob.replace(/^\.\//, "") || "all files", allowance);
 }
 
 /**
@@ -97,7 +97,7 @@ export function fromText(text) {
 }
 
 /**
- * Gives base64 for a file that is not UTF-8, such as a binary key, and the core decodes that.
+ * Returns a file's text. A file that is not UTF-8, such as a binary key, becomes base64, which the core decodes.
  * @param {File} file
  */
 export async function textOf(file) {
@@ -123,7 +123,7 @@ export async function fromSample(name, key) {
   };
   const arrivals = [
     ...fromFiles(await load(`${name}.zip`)),
-    ...(key ? await fromSettings("key", await load(key)) : []),
+    ...(key ? await fromSettingFiles("key", await load(key)) : []),
   ];
   return arrivals.map((arrival) => ({ ...arrival, isSample: true }));
 }

@@ -1,22 +1,23 @@
-// Finds out about arrivals what their roles and places may depend on. It never looks into a folder or an archive.
+// Reads newly given files to find out whether each is a key, a policy or a missing file.
+// It never looks into a folder or an archive.
 
 /** @import { Verifier } from "../verifier.js" */
-/** @import { Arrival, Seen } from "./item.js" */
+/** @import { Arrival, LastCheck } from "./item.js" */
 import { textOf } from "./gather.js";
 
 const LONGEST_TEXT = 1 << 20;
 const LARGEST_HASHED = 32 << 20;
 
-/** More files than this are evidence, and reading each of them twice would show. */
+/** More files than this are taken to be evidence, since reading each of them twice would be slow. */
 const MOST_INSPECTED = 20;
 
 /**
  * @param {Arrival[]} arrivals
  * @param {Verifier} verifier
- * @param {Seen} [seen]
+ * @param {LastCheck} [lastCheck]
  * @returns {Promise<Arrival[]>}
  */
-export async function inspected(arrivals, verifier, seen) {
+export async function inspected(arrivals, verifier, lastCheck) {
   if (arrivals.length > MOST_INSPECTED) return arrivals;
   return Promise.all(
     arrivals.map(async (arrival) => {
@@ -24,17 +25,30 @@ export async function inspected(arrivals, verifier, seen) {
       if (!file) return arrival;
       // A file that cannot be read is reported when it is verified.
       const text = arrival.text || (file.size <= LONGEST_TEXT ? await textOf(file).catch(() => "") : "");
-      const isHashed = seen && file.size <= LARGEST_HASHED;
+      const isHashed = lastCheck && file.size <= LARGEST_HASHED;
       const sha256 = isHashed ? await verifier.ask("sha256", { file }).catch(() => undefined) : undefined;
-      const { suits, fingerprints, checksums } = await verifier.ask("recognise", {
+      const {
+        suits: usableAs,
+        fingerprints,
+        checksums,
+      } = await verifier.ask("recognise", {
         name: arrival.isPasted ? "" : arrival.name,
         text,
       });
-      if (arrival.isMeant) return { ...arrival, fingerprints };
-      if (!arrival.isPasted || !suits) return { ...arrival, text, sha256, suits, fingerprints };
-      // The place for pasting asks for these very things, so the user is not asked again.
-      const name = suits === "digest" ? text.trim().replace(/\s+/g, " ") : `pasted ${suits}`;
-      return { name, entries: [], text, suits, fingerprints, checksums, isMeant: true, isPasted: true };
+      if (arrival.isConfirmed) return { ...arrival, fingerprints };
+      if (!arrival.isPasted || !usableAs) return { ...arrival, text, sha256, usableAs, fingerprints };
+      // The text box asks for a checksum or a key, so the user need not confirm that it is one.
+      const name = usableAs === "digest" ? text.trim().replace(/\s+/g, " ") : `pasted ${usableAs}`;
+      return {
+        name,
+        entries: [],
+        text,
+        usableAs,
+        fingerprints,
+        checksums,
+        isConfirmed: true,
+        isPasted: true,
+      };
     }),
   );
 }

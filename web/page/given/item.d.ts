@@ -2,10 +2,10 @@
 
 import type { Entry } from "../protocol.js";
 
-/** The roles that make up the policy. A digest and an allowance are about the evidence that they were given for. */
+/** The roles that make up the policy. A digest (--expect) and an allowance (--allow) apply only to the current evidence. */
 export type Setting = "digest" | "key" | "identity" | "root" | "policy" | "allowance";
 
-/** Evidence stands at the top, alone or side by side. An addition stands inside a folder or an archive that is evidence. */
+/** Evidence is like a PATH of the command. An addition is checked as if it were inside a folder or archive of evidence. */
 export type Role = "evidence" | "addition" | "unused" | Setting;
 
 /** Something that was dropped, picked, pasted or typed. */
@@ -19,14 +19,14 @@ export type Arrival = {
   repository?: string;
   /** For an allowance, the title of the group of problems in which the user accepted it. */
   problem?: string;
-  /** The setting that it can serve as. */
-  suits?: Setting | undefined;
+  /** The setting that it could be used as. */
+  usableAs?: Setting | undefined;
   fingerprints?: string[];
-  /** The checksums in its text, as a policy has them. */
+  /** The checksums in its text, in the form that a policy uses. */
   checksums?: string[];
   /** Whether the user gave it as that setting. Otherwise they are asked first. */
-  isMeant?: boolean;
-  /** Taken only where it may tell which of several missing files this is. */
+  isConfirmed?: boolean;
+  /** Computed only if it could tell which of several missing files this is. */
   sha256?: string | undefined;
   isPasted?: boolean;
   isSample?: boolean;
@@ -34,10 +34,10 @@ export type Arrival = {
 
 export type Position = {
   role: Role;
-  /** Its path: at the top for evidence, and inside its host for an addition. */
+  /** Its path. That of an addition is relative to its parent. */
   place: string;
-  /** The ID of the evidence that an addition stands in. */
-  host?: number | undefined;
+  /** For an addition, the ID of the folder or archive that it was added to. */
+  parent?: number | undefined;
   /** The files of an added folder that are left out, since the evidence has their paths. */
   skipped?: string[] | undefined;
   /** Why the page put it there, for the user. */
@@ -47,17 +47,17 @@ export type Position = {
 export type Item = Arrival &
   Position & {
     id: number;
-    /** Whether it came for a place at which the report missed it. */
-    wasMissed?: boolean;
+    /** Whether it was put at a path that the report listed as missing. */
+    wasMissing?: boolean;
     /** Its role before the page set it aside. */
     formerRole?: Role | undefined;
     /** The IDs of the evidence that it was set aside with. */
-    owners?: number[] | undefined;
+    setAsideWith?: number[] | undefined;
   };
 
 /** What the last check found out about the evidence. */
-export type Seen = {
-  /** Each path at which a file is missed, with the SHA-256 that is stated for it, or "". */
+export type LastCheck = {
+  /** The path of each missing file, with the SHA-256 that is stated for it, or "". */
   missing: Record<string, string>;
   isArchive: boolean;
   /** The paths of the report, joined by NUL. */

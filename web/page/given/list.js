@@ -1,4 +1,5 @@
-// What a list of items means, and the changes that a user can make to it. Nothing here guesses, and no item is ever altered.
+// Turns a list of items into a bundle, and applies the user's changes to the list.
+// Each change returns a new list. All guessing is in suggest.js.
 
 /** @import { Bundle, Entry, Trust } from "../protocol.js" */
 /** @import { Item, Position, Role } from "./item.js" */
@@ -16,7 +17,7 @@ export function inRole(items, role) {
 
 /**
  * @param {Item[]} items
- * @returns {Bundle | undefined} nothing until there is evidence
+ * @returns {Bundle | undefined} undefined if no item is evidence
  */
 export function bundleOf(items) {
   const evidence = inRole(items, "evidence");
@@ -53,8 +54,8 @@ export function trustOf(items) {
  * @param {Item[]} items
  */
 export function pathOf(item, items) {
-  const host = item.role === "addition" ? items.find(({ id }) => id === item.host) : undefined;
-  return join(host?.isFolder ? rootOf(host, items) : "", item.place);
+  const parent = item.role === "addition" ? items.find(({ id }) => id === item.parent) : undefined;
+  return join(parent?.isFolder ? rootOf(parent, items) : "", item.place);
 }
 
 /**
@@ -90,15 +91,16 @@ export function nameOf(items) {
 }
 
 /**
- * An archive takes additions only while it is the one item of evidence, since it is not opened otherwise.
+ * Returns the evidence that files can be added to. An archive is opened only if it is the only evidence.
  * @param {Item[]} items
  */
-export function hostsIn(items) {
+export function possibleParents(items) {
   const evidence = inRole(items, "evidence");
   return evidence.filter((item) => item.isFolder || evidence.length === 1);
 }
 
 /**
+ * Returns the list with one item in a new role or at a new path.
  * @param {Item[]} items
  * @param {Item} item
  * @param {Position} position
@@ -111,21 +113,22 @@ export function moved(items, item, position) {
     "Only one can be used at a time, and you chose another.",
   );
   const reset = {
-    host: undefined,
+    parent: undefined,
     skipped: undefined,
     reason: undefined,
     formerRole: undefined,
-    owners: undefined,
+    setAsideWith: undefined,
   };
-  // Evidence that comes back brings what was given for it.
+  // Evidence that is used again gets back the additions, checksums and allowances that were set aside with it.
   const comesBack = position.role === "evidence" && inRole(items, "evidence").length === 0;
-  const its = others.filter(
-    ({ owners, formerRole }) => comesBack && formerRole !== "evidence" && owners?.includes(item.id),
+  const companions = others.filter(
+    ({ setAsideWith, formerRole }) =>
+      comesBack && formerRole !== "evidence" && setAsideWith?.includes(item.id),
   );
-  return settled(
+  return withOrphansSetAside(
     restored(
       others,
-      its.map(({ id }) => id),
+      companions.map(({ id }) => id),
     ).map((other) => (other.id === item.id ? { ...item, ...reset, ...position } : other)),
     items,
   );
@@ -136,7 +139,7 @@ export function moved(items, item, position) {
  * @param {Item} item
  */
 export function without(items, item) {
-  return settled(
+  return withOrphansSetAside(
     items.filter(({ id }) => id !== item.id),
     items,
   );
@@ -144,13 +147,13 @@ export function without(items, item) {
 
 /**
  * @param {Item[]} items
- * @param {(item: Item) => boolean} isMeant
+ * @param {(item: Item) => boolean} matches
  * @param {string} reason
  * @returns {Item[]}
  */
-export function setAside(items, isMeant, reason) {
+export function setAside(items, matches, reason) {
   return items.map((item) =>
-    item.role !== "unused" && isMeant(item)
+    item.role !== "unused" && matches(item)
       ? { ...item, role: "unused", formerRole: item.role, reason }
       : item,
   );
@@ -160,13 +163,13 @@ export function setAside(items, isMeant, reason) {
  * Sets aside the evidence with all that was given for it.
  * @param {Item[]} items
  * @param {string} reason
- * @param {Item[]} [evidence] where it is among the items no longer
+ * @param {Item[]} [evidence] needed if the evidence has already been removed from the items
  */
 export function withoutEvidence(items, reason, evidence = inRole(items, "evidence")) {
-  const owners = evidence.map(({ id }) => id);
+  const setAsideWith = evidence.map(({ id }) => id);
   const goes = (/** @type {Item} */ { role }) => GOES_WITH_EVIDENCE.includes(role);
   return setAside(
-    items.map((item) => (goes(item) ? { ...item, owners } : item)),
+    items.map((item) => (goes(item) ? { ...item, setAsideWith } : item)),
     goes,
     reason,
   );
@@ -187,21 +190,21 @@ export function restored(items, ids) {
 }
 
 /**
- * Sets aside what has lost its evidence, so that it cannot pass for part of the next.
+ * Sets aside the items whose evidence is gone, so that they are not applied to the next evidence.
  * @param {Item[]} items
  * @param {Item[]} before
  */
-export function settled(items, before) {
+export function withOrphansSetAside(items, before) {
   if (inRole(items, "evidence").length === 0 && inRole(before, "evidence").length > 0)
     return withoutEvidence(
       items,
       "The files that this was for are not being checked.",
       inRole(before, "evidence"),
     );
-  const hosts = hostsIn(items).map(({ id }) => id);
+  const parents = possibleParents(items).map(({ id }) => id);
   return setAside(
     items,
-    ({ role, host }) => role === "addition" && !hosts.includes(host ?? -1),
+    ({ role, parent }) => role === "addition" && !parents.includes(parent ?? -1),
     "The folder or archive that this was added to is not being opened.",
   );
 }

@@ -1,6 +1,6 @@
 // The client of the service on the page's own origin. Nothing here runs but on the user's click.
 
-/** @import { Watch } from "./request.js" */
+/** @import { RequestControl } from "./request.js" */
 import { exchange, Failure, parsed, pause, retrying, Unreachable } from "./request.js";
 
 /**
@@ -13,19 +13,19 @@ const PROBE_MS = 5000;
 const FIRST_POLL_MS = 100;
 const LONGEST_POLL_MS = 3000;
 
-/** The requests of one action of the user's. Each is tried again where that may help. */
+/** Makes the requests for one action of the user. A request that fails for a temporary reason is retried. */
 export class Service {
   #token;
-  #watch;
+  #control;
 
   /**
    * @param {string} token empty for the routes that need none
-   * @param {Watch} watch
+   * @param {RequestControl} control
    */
-  constructor(token, watch) {
+  constructor(token, control) {
     if (!/^[ -~]*$/.test(token)) throw new Error("The token contains an invalid character. Copy it again.");
     this.#token = token;
-    this.#watch = watch;
+    this.#control = control;
   }
 
   /**
@@ -68,12 +68,12 @@ export class Service {
       const record = await this.json("GET", resultPath(id));
       if (record.finished) return record;
       onPending(record);
-      await pause(ms, this.#watch.signal);
+      await pause(ms, this.#control.signal);
     }
   }
 
   /**
-   * The page's own origin passes a presigned address on to the storage.
+   * Uploads to a presigned URL. The page may reach only its own origin, which forwards the request to the storage.
    * @param {string} presigned
    * @param {Blob} body
    * @param {(bytes: number) => void} onSent
@@ -81,40 +81,40 @@ export class Service {
   async put(presigned, body, onSent) {
     const { pathname, search } = new URL(presigned);
     const request = { method: "PUT", url: `.${pathname}${search}`, body, onSent };
-    await retrying(() => exchange(request, this.#watch.signal), this.#watch);
+    await retrying(() => exchange(request, this.#control.signal), this.#control);
   }
 
   /**
    * @param {string} method
    * @param {string} path
-   * @param {(answer: string) => boolean} isExpected some hosts answer every path with a page
+   * @param {(answer: string) => boolean} isExpected needed because some servers answer every path with an HTML page
    * @param {string} [body]
    */
   async #call(method, path, isExpected, body) {
     const request = { method, url: `v1/${path}`, token: this.#token, body };
     try {
-      const answer = await retrying(() => this.#attempt(request), this.#watch);
+      const answer = await retrying(() => this.#attempt(request), this.#control);
       if (isExpected(answer)) return answer;
       throw new Failure(`The answer from ${location.host} did not come from an assay service.`, {
         status: 200,
       });
     } catch (error) {
-      if (error instanceof Failure && !error.isProblem && !error.isTemporary && (await this.#isAbsent()))
+      if (error instanceof Failure && !error.isProblem && !error.isTemporary && (await this.#hasNoService()))
         throw new Error("There is no assay service on this server, so it cannot record or show results.");
       throw error;
     }
   }
 
   /**
-   * A redirect is followed within the page's origin. The browser refuses any other as if the connection had broken.
+   * The browser reports a redirect to another origin as a broken connection. A second request tells the two apart.
    * @param {{ method: string, url: string, token: string, body: string | undefined }} request
    */
   async #attempt(request) {
     try {
-      return await exchange(request, this.#watch.signal);
+      return await exchange(request, this.#control.signal);
     } catch (error) {
       if (!(error instanceof Unreachable && request.method === "GET")) throw error;
-      const signal = AbortSignal.any([this.#watch.signal, AbortSignal.timeout(PROBE_MS)]);
+      const signal = AbortSignal.any([this.#control.signal, AbortSignal.timeout(PROBE_MS)]);
       const headers = { Authorization: `Bearer ${request.token}` };
       const answer = await fetch(request.url, { headers, redirect: "manual", signal }).catch(() => undefined);
       answer?.body?.cancel();
@@ -123,9 +123,9 @@ export class Service {
     }
   }
 
-  /** Every service gives its key to anyone. A host that fails or denies access may still have one. */
-  #isAbsent() {
-    return exchange({ method: "GET", url: "v1/key" }, this.#watch.signal).then(
+  /** Whether the server certainly has no service. Every service gives its key without a token, so that is the test. */
+  #hasNoService() {
+    return exchange({ method: "GET", url: "v1/key" }, this.#control.signal).then(
       (answer) => !isKey(answer),
       (error) => error instanceof Failure && error.status === 404,
     );

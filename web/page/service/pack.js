@@ -1,4 +1,4 @@
-// What goes to the service: the evidence as it stands on the user's disk, so that the receipt fits it there.
+// Packs the evidence for upload exactly as it is on the user's disk, so that the receipt matches those files.
 
 /** @import { Item } from "../given/item.js" */
 /** @import { Result } from "../verifier.js" */
@@ -15,7 +15,7 @@ export function itemsToSend(items) {
 }
 
 /**
- * Gives a lone file as it is, and anything else as a tar. The service takes no empty upload.
+ * Returns a single file as it is, and anything else as a tar. An empty file goes in a tar, since no upload may be empty.
  * @param {Item[]} sent
  * @param {Result} result
  * @returns {Promise<{ name: string, content: Blob }>}
@@ -27,8 +27,11 @@ export async function packed(sent, { answer, ask }) {
   if (lone?.file.size) return { name, content: lone.file };
   const reported = new Set(answer.files.paths.split("\0"));
   const kept = entries.filter(({ path }) => !`/${path}`.includes("/.git/") || reported.has(path));
-  const glue = await ask("glue", { files: kept.map(({ path, file }) => ({ path, size: file.size })) });
-  return { name: `${name}.tar`, content: new Blob(glue.flatMap((piece, i) => [piece, kept[i]?.file ?? ""])) };
+  const headers = await ask("glue", { files: kept.map(({ path, file }) => ({ path, size: file.size })) });
+  return {
+    name: `${name}.tar`,
+    content: new Blob(headers.flatMap((piece, i) => [piece, kept[i]?.file ?? ""])),
+  };
 }
 
 /**

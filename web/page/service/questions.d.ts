@@ -3,7 +3,7 @@
 import type { Trust } from "../protocol.js";
 
 export type RecordQuestions = {
-  /** Gives what makes a tar of some files: one piece before each, and one after the last. */
+  /** Returns the headers and padding of a tar: one piece to go before each file, and one after the last. */
   glue: { request: { files: { path: string; size: number }[] }; reply: Uint8Array<ArrayBuffer>[] };
   /** Compares the latest report with a recorded one. The policy is the service's, or empty. */
   contrast: {

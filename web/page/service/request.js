@@ -7,15 +7,15 @@ const FIRST_PAUSE_MS = 1000;
 const LONGEST_PAUSE_MS = 3_600_000;
 
 /**
- * How a caller follows and ends its requests.
- * @typedef {{ signal: AbortSignal, onRetry: (cause: string, pauseMs: number) => void }} Watch
+ * Lets a caller cancel its requests, and hear of retries.
+ * @typedef {{ signal: AbortSignal, onRetry: (cause: string, pauseMs: number) => void }} RequestControl
  */
 
 /** A request that failed. Its status is 0 where no answer came. */
 export class Failure extends Error {
   /**
    * @param {string} message
-   * @param {{ status?: number, isProblem?: boolean, retryAfterMs?: number }} [answer] a problem is the service's own word
+   * @param {{ status?: number, isProblem?: boolean, retryAfterMs?: number }} [answer] `isProblem` means that the service itself answered, with an RFC 9457 document
    */
   constructor(message, { status = 0, isProblem = false, retryAfterMs = 0 } = {}) {
     super(message);
@@ -36,7 +36,7 @@ export class Unreachable extends Failure {}
 /**
  * @template T
  * @param {() => Promise<T>} attempt
- * @param {Watch} watch
+ * @param {RequestControl} control
  */
 export async function retrying(attempt, { signal, onRetry }) {
   for (let made = 1; ; made++) {
@@ -69,7 +69,7 @@ export function pause(ms, signal) {
 }
 
 /**
- * Makes one attempt, which may take any time as long as bytes keep moving. Only XMLHttpRequest tells how far an upload is.
+ * Makes one attempt, which may take any time as long as bytes keep moving. It uses XMLHttpRequest, since fetch reports no upload progress.
  * @param {{ method: string, url: string, token?: string, body?: string | Blob | undefined, onSent?: (bytes: number) => void }} request
  * @param {AbortSignal} signal
  * @returns {Promise<string>} the body of a successful answer

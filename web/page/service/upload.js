@@ -3,7 +3,7 @@ import { Failure } from "./request.js";
 
 /** @typedef {{ url: string, offset: number, bytes: number }} Part */
 
-/** One file on its way to the service. It remembers how far it came, so that sending again resumes. */
+/** One file on its way to the service. It remembers which parts were sent, so that sending again resumes. */
 export class Upload {
   #name;
   #content;

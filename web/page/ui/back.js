@@ -3,7 +3,7 @@
 
 export class DialogHistory {
   #dialog;
-  /** Tells this entry from those of an earlier report or visit, which have nothing to open. */
+  /** Identifies the current history entry. Those of an earlier report or visit must not open the dialog. */
   #entry = 0;
   /** @type {(() => void) | undefined} */
   #reopen;

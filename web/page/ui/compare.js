@@ -1,4 +1,4 @@
-// Comparing the bundle on show with an earlier version of it.
+// The section that compares the checked files with an earlier version of them.
 
 /** @import { Arrival } from "../given/item.js" */
 /** @import { Bundle, Comparison } from "../protocol.js" */
@@ -7,12 +7,12 @@ import { fromFiles, fromFolder } from "../given/gather.js";
 import { bundleOf, nameOf } from "../given/list.js";
 import { withArrivals } from "../given/suggest.js";
 import { button, el, onPick, section } from "./dom.js";
+import { namedAfter, saveAs } from "./download.js";
 import { longList } from "./list.js";
-import { namedAfter, saveAs } from "./takeaway.js";
 import { breakable } from "./wrapping.js";
 
 /**
- * @param {string} name that of the evidence
+ * @param {string} name the name of the evidence
  * @param {Result} result
  */
 export function compareView(name, { compare }) {

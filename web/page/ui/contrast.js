@@ -3,47 +3,46 @@
 /** @import { Item } from "../given/item.js" */
 /** @import { Contrast, PathList } from "../service/questions.js" */
 /** @import { Result } from "../verifier.js" */
-/** @import { Opened } from "./record.js" */
+/** @import { OpenedResult } from "./record.js" */
 import { bundleOf, trustOf } from "../given/list.js";
 import { itemsToSend } from "../service/pack.js";
 import { el } from "./dom.js";
-import { count } from "./format.js";
+import { count, dateAndTime } from "./format.js";
 import { longList } from "./list.js";
-import { dateAndTime } from "./receipt.js";
 
 /**
  * For files that were given while a recorded result is open.
- * @param {Opened} opened
+ * @param {OpenedResult} opened
  * @param {Result} result
  * @param {Item[]} items
  */
 export function givenFilesView(opened, result, items) {
   return contrastView(opened, result, items, (contrast) => {
     const { isSameFiles, verdict, apart } = contrast;
-    const fits = isSameFiles || (apart.total > 0 && !filesDiffer(contrast));
+    const isSame = isSameFiles || (apart.total > 0 && !filesDiffer(contrast));
     const apartFrom = isSameFiles ? "" : ", apart from what you added";
     const when = dateAndTime(opened.record.finished ?? "");
     return [
       el(
         "h2",
-        { id: "same-files", class: fits ? "" : "trouble", "data-same": String(fits) },
-        fits ? `These are the recorded files${apartFrom}` : "These are not the recorded files",
+        { id: "same-files", class: isSame ? "" : "trouble", "data-same": String(isSame) },
+        isSame ? `These are the recorded files${apartFrom}` : "These are not the recorded files",
       ),
       el(
         "p",
         {},
-        `The service at ${location.host} checked ${fits ? "them" : "different files"} on ${when}, with the verdict “${verdict}”. `,
+        `The service at ${location.host} checked ${isSame ? "them" : "different files"} on ${when}, with the verdict “${verdict}”. `,
         "The report on this page comes from checking your copy in this browser.",
       ),
       ...fileViews(contrast),
-      ...(fits ? disagreementViews(contrast, result) : []),
+      ...(isSame ? disagreementViews(contrast, result) : []),
     ];
   });
 }
 
 /**
  * For files that have just been sent.
- * @param {Opened} opened
+ * @param {OpenedResult} opened
  * @param {Result} result
  * @param {Item[]} items
  */
@@ -66,7 +65,7 @@ export function outcomeView(opened, result, items) {
 }
 
 /**
- * @param {Opened} opened
+ * @param {OpenedResult} opened
  * @param {Result} result
  * @param {Item[]} items
  * @param {(contrast: Contrast) => (HTMLElement | false)[]} views

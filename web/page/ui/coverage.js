@@ -3,7 +3,7 @@ import { el } from "./dom.js";
 import { number } from "./format.js";
 
 /**
- * The mark of a status. Its shape differs as well as its colour.
+ * The icon for a file's status. Its shape differs as well as its colour.
  * @param {string} status
  */
 export function mark(status) {

@@ -69,7 +69,7 @@ export function byId(id, type) {
 export function onPick(input, listener) {
   input.addEventListener("change", () => {
     const files = [...(input.files ?? [])];
-    // Otherwise picking the same files again, after mending them, would go unheard.
+    // Otherwise picking the same files again, after fixing them, would fire no event.
     input.value = "";
     if (files.length > 0) listener(files);
   });

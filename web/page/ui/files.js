@@ -10,7 +10,7 @@ import { TreeView } from "./tree.js";
 import { breakable } from "./wrapping.js";
 
 /** A bundle of up to this many files shows them all from the start. */
-const SMALL = 30;
+const MOST_FILES_EXPANDED = 30;
 
 /**
  * The file tree, with its search and filters.
@@ -39,9 +39,9 @@ export function filesView({ files, missing = {}, review: { coverage } }, open) {
   let line = 0;
 
   const update = () => {
-    const sought = search.value.trim();
-    const isNarrowed = sought !== "" || chosen.size > 0;
-    const matches = findFiles(sought);
+    const query = search.value.trim();
+    const isFiltered = query !== "" || chosen.size > 0;
+    const matches = findFiles(query);
     found = matches.indexes.filter((i) => chosen.size === 0 || chosen.has(Number(files.shares[i])));
     line = matches.line;
     tree.show(
@@ -49,18 +49,18 @@ export function filesView({ files, missing = {}, review: { coverage } }, open) {
         paths,
         files.shares,
         found,
-        (folder) => (isNarrowed || paths.length <= SMALL) !== toggled.has(folder),
+        (folder) => (isFiltered || paths.length <= MOST_FILES_EXPANDED) !== toggled.has(folder),
       ),
     );
     const opens = line > 0 && found.length > 0 ? `, to open at line ${number(line)}` : "";
-    const missed = sought === "" ? [] : findAbsent(sought).indexes.map((i) => absent[i] ?? "");
+    const missed = query === "" ? [] : findAbsent(query).indexes.map((i) => absent[i] ?? "");
     const besides = missed.length > 0 ? `, and ${number(missed.length)} listed but missing` : "";
-    tally.textContent = isNarrowed
+    tally.textContent = isFiltered
       ? `${number(found.length)} of ${count(paths.length, "file")}${opens}${besides}`
       : "";
     notHere.replaceChildren(missed.length > 0 ? longList(missed, absentView) : "");
   };
-  const narrow = () => {
+  const applyFilters = () => {
     toggled.clear();
     update();
     tree.moveTo(0);
@@ -74,7 +74,7 @@ export function filesView({ files, missing = {}, review: { coverage } }, open) {
     const toggle = () => {
       if (!chosen.delete(share)) chosen.add(share);
       filter.ariaPressed = String(chosen.has(share));
-      narrow();
+      applyFilters();
     };
     const filter = button(
       { "data-filter": status, "aria-pressed": "false" },
@@ -84,7 +84,7 @@ export function filesView({ files, missing = {}, review: { coverage } }, open) {
     );
     return filter;
   });
-  search.addEventListener("input", narrow);
+  search.addEventListener("input", applyFilters);
   search.addEventListener("keydown", (event) => {
     const only = found.length === 1 ? paths[found[0] ?? 0] : undefined;
     if (event.key !== "Enter" || event.isComposing) return;

@@ -25,3 +25,8 @@ export function duration(seconds) {
     ? count(Math.max(1, Math.round(seconds)), "second")
     : count(Math.round(seconds / 60), "minute");
 }
+
+/** @param {string} time in RFC 3339 */
+export function dateAndTime(time) {
+  return new Date(time).toLocaleString("en", { dateStyle: "long", timeStyle: "short" });
+}

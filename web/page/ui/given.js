@@ -1,8 +1,8 @@
-// Shows all that the verdict rests on. Each item has its role and its place, and the user can change both.
+// The list "What you gave". It shows the role and the path of each item, and lets the user change both.
 
 /** @import { Item, Position, Role, Setting } from "../given/item.js" */
-import { hostsIn, inRole, moved, setAside, settled, without } from "../given/list.js";
-import { firstName } from "../given/missed.js";
+import { inRole, moved, possibleParents, setAside, withOrphansSetAside, without } from "../given/list.js";
+import { withoutCopyNumber } from "../given/missing.js";
 import { isArchive } from "../given/suggest.js";
 import { button, byId, el } from "./dom.js";
 import { count, size } from "./format.js";
@@ -25,7 +25,7 @@ const ROLES = {
   unused: "Not used",
 };
 
-/** @type {Partial<Record<Setting, [string, string]>>} */
+/** @type {Partial<Record<Setting, [string, string]>>} the explanation and the button for a file that looks like a setting */
 const OFFERS = {
   key: [
     "This is a public key. Trust it only if you got it from a source that you trust, and not together with the files.",
@@ -37,7 +37,7 @@ const OFFERS = {
 
 /**
  * @param {Item[]} items
- * @param {string[]} missing the paths that the report misses
+ * @param {string[]} missing the paths that the report lists as missing
  * @param {OnChange} onChange
  * @param {() => void} onStartOver
  */
@@ -49,11 +49,11 @@ export function showGiven(items, missing, onChange, onStartOver) {
     .at(-1);
   const onlyLast = () => {
     const isOther = (/** @type {Item} */ item) => item.role === "evidence" && item !== last;
-    onChange(settled(setAside(items, isOther, ""), items));
+    onChange(withOrphansSetAside(setAside(items, isOther, ""), items));
   };
-  // What needs the user's eye comes before a long run of files.
-  const isPlain = (/** @type {Item} */ { role, suits, reason }) =>
-    Number(role === "evidence" && !suits && !reason);
+  // A long list is cut short, so settings and items with a note come before ordinary files.
+  const isPlain = (/** @type {Item} */ { role, usableAs, reason }) =>
+    Number(role === "evidence" && !usableAs && !reason);
   const ordered = items.length > 8 ? items.toSorted((a, b) => isPlain(a) - isPlain(b)) : items;
   view.hidden = items.length === 0;
   view.replaceChildren(
@@ -77,23 +77,24 @@ export function showGiven(items, missing, onChange, onStartOver) {
  */
 function itemView(item, items, onChange) {
   const move = (/** @type {Position} */ position) => onChange(moved(items, item, position));
-  const { name, role, suits, reason, skipped = [] } = item;
-  const isMaterial = role === "evidence" || role === "addition";
+  const { name, role, usableAs, reason, skipped = [] } = item;
+  const isChecked = role === "evidence" || role === "addition";
   const hasPlace =
-    role === "addition" || (role === "evidence" && (item.place !== name || firstName(name) !== name));
-  const offer = suits && suits !== role && !item.formerRole && !item.isMeant ? OFFERS[suits] : undefined;
+    role === "addition" || (role === "evidence" && (item.place !== name || withoutCopyNumber(name) !== name));
+  const offer =
+    usableAs && usableAs !== role && !item.formerRole && !item.isConfirmed ? OFFERS[usableAs] : undefined;
   return el(
     "li",
     {
       class: "chip",
       "data-role": role,
-      "data-kind": isMaterial ? (item.isFolder ? "folder" : "file") : role,
+      "data-kind": isChecked ? (item.isFolder ? "folder" : "file") : role,
     },
     el(
       "p",
       { class: "what" },
       el("code", {}, ...breakable(name)),
-      el("span", { class: "quiet" }, extentOf(item)),
+      el("span", { class: "quiet" }, detailsOf(item)),
     ),
     el("div", { class: "position" }, roleControl(item, items, move), hasPlace && placeControl(item, move)),
     button({ class: "remove", "aria-label": `Remove ${name}` }, () => onChange(without(items, item)), "×"),
@@ -111,8 +112,8 @@ function itemView(item, items, onChange) {
         { class: "offer" },
         el("span", {}, offer[0]),
         button(
-          { class: "button", "data-use-as": suits ?? "" },
-          () => move({ role: suits ?? role, place: name }),
+          { class: "button", "data-use-as": usableAs ?? "" },
+          () => move({ role: usableAs ?? role, place: name }),
           offer[1],
         ),
       ),
@@ -120,8 +121,8 @@ function itemView(item, items, onChange) {
 }
 
 /** @param {Item} item */
-function extentOf({ entries, isFolder, role, suits, text, repository, problem }) {
-  if (suits === "allowance") return `under “${problem}” (${text.split("=")[0]})`;
+function detailsOf({ entries, isFolder, role, usableAs, text, repository, problem }) {
+  if (usableAs === "allowance") return `under “${problem}” (${text.split("=")[0]})`;
   if (role === "identity") return repository ? `${text}, for ${repository}` : text;
   if (isFolder) return `folder of ${count(entries.length, "file")}`;
   return entries[0] && (role === "evidence" || role === "addition") ? size(entries[0].file.size) : "";
@@ -140,18 +141,18 @@ function fingerprintsOf({ fingerprints = [] }) {
  * @param {(position: Position) => void} move
  */
 function roleControl(item, items, move) {
-  const { name, suits } = item;
-  const hosts = hostsIn(items.filter((other) => other !== item)).filter(
-    (host) => host.isFolder || host.id === item.host || isArchive(host),
+  const { name, usableAs } = item;
+  const parents = possibleParents(items.filter((other) => other !== item)).filter(
+    (parent) => parent.isFolder || parent.id === item.parent || isArchive(parent),
   );
   /** @type {[string, Position][]} */
   const choices = [];
   if (item.isFolder || item.entries.length > 0) {
     choices.push([ROLES.evidence, { role: "evidence", place: name }]);
-    for (const host of hosts)
-      choices.push([`Added to ${host.name}`, { role: "addition", host: host.id, place: item.place }]);
+    for (const parent of parents)
+      choices.push([`Added to ${parent.name}`, { role: "addition", parent: parent.id, place: item.place }]);
   }
-  if (suits) choices.push([ROLES[suits], { role: suits, place: name }]);
+  if (usableAs) choices.push([ROLES[usableAs], { role: usableAs, place: name }]);
   choices.push([ROLES.unused, { role: "unused", place: item.place }]);
   const select = el(
     "select",
@@ -159,7 +160,7 @@ function roleControl(item, items, move) {
     ...choices.map(([words, { role }]) => el("option", { value: role }, words)),
   );
   select.selectedIndex = choices.findIndex(
-    ([, { role, host }]) => role === item.role && (role !== "addition" || host === item.host),
+    ([, { role, parent }]) => role === item.role && (role !== "addition" || parent === item.parent),
   );
   select.addEventListener("change", () => {
     const [, position] = choices[select.selectedIndex] ?? [];
@@ -172,7 +173,7 @@ function roleControl(item, items, move) {
  * @param {Item} item
  * @param {(position: Position) => void} move
  */
-function placeControl({ id, name, role, host, place }, move) {
+function placeControl({ id, name, role, parent, place }, move) {
   const input = el("input", {
     id: `place-${id}`,
     type: "text",
@@ -187,7 +188,7 @@ function placeControl({ id, name, role, host, place }, move) {
       .trim()
       .split(/[/\\]/)
       .filter((part) => part !== "" && part !== ".");
-    if (parts.length > 0 && !parts.includes("..")) return move({ role, host, place: parts.join("/") });
+    if (parts.length > 0 && !parts.includes("..")) return move({ role, parent, place: parts.join("/") });
     input.setCustomValidity("Enter a relative path without “..”, such as results/run.json.");
     input.reportValidity();
   });

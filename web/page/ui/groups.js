@@ -1,19 +1,21 @@
+// The problems and notes of a report, in collapsible groups of one kind each.
+
 /** @import { Answer, Group, Item, Place } from "../protocol.js" */
-/** @import { Accept } from "./decisions.js" */
+/** @import { Accept } from "./accept.js" */
 /** @import { Open } from "./source.js" */
-import { acceptGroupView, acceptItemView } from "./decisions.js";
+import { acceptGroupView, acceptItemView } from "./accept.js";
 import { button, el } from "./dom.js";
 import { count } from "./format.js";
 import { longList } from "./list.js";
-import { placeLink } from "./source.js";
+import { fileLink } from "./source.js";
 
 /**
  * What a reader can do with an item. Nothing can be accepted in a recorded report.
  * @typedef {{ open: Open, reveal: (figure: Place) => void, accept: Accept | undefined }} Actions
  */
 
-/** Up to this many pressing groups all stand open. Of more, only the worst do, so that the rest read as an overview. */
-const FEW = 4;
+/** Up to this many groups of problems all start expanded. If there are more, only the worst do. */
+const MOST_EXPANDED = 4;
 
 /** @type {Partial<Record<Group["level"], string>>} */
 const LEVEL_LABELS = { reservation: "needs a decision", allowed: "accepted" };
@@ -23,18 +25,18 @@ const LEVEL_LABELS = { reservation: "needs a decision", allowed: "accepted" };
  * @param {Actions} actions
  */
 export function groupViews({ review: { groups }, totals }, actions) {
-  const isPressing = (/** @type {Group} */ { level }) => level !== "note" && level !== "allowed";
-  const areFew = groups.filter(isPressing).length <= FEW;
-  /** @type {Record<"pressing" | "others", HTMLElement[]>} */
-  const views = { pressing: [], others: [] };
+  const isProblem = (/** @type {Group} */ { level }) => level !== "note" && level !== "allowed";
+  const areFew = groups.filter(isProblem).length <= MOST_EXPANDED;
+  /** @type {Record<"problems" | "others", HTMLElement[]>} */
+  const views = { problems: [], others: [] };
   for (const [i, group] of groups.entries()) {
     const view = groupView(
       group,
       (totals[i] ?? 0) - group.items.length,
       group.level === "reservation" ? actions : { ...actions, accept: undefined },
     );
-    view.open = isPressing(group) && !group.isFolded && (areFew || i === 0 || group.level === "failure");
-    views[isPressing(group) ? "pressing" : "others"].push(view);
+    view.open = isProblem(group) && !group.isFolded && (areFew || i === 0 || group.level === "failure");
+    views[isProblem(group) ? "problems" : "others"].push(view);
   }
   return views;
 }
@@ -85,12 +87,12 @@ function itemView({ item, others }, { open, reveal, accept }) {
     el(
       "p",
       { class: "places" },
-      file !== "" && placeLink(open, file, line),
+      file !== "" && fileLink(open, file, line),
       data !== undefined && dataLink(data, open),
       figure !== undefined &&
         button({ class: "link to-figure" }, () => reveal(figure), "Show it in the write-up"),
       others > 0 && el("span", { class: "quiet" }, `and ${count(others, "other place")}`),
-      about !== undefined && placeLink(open, about, 0, "Open the file it refers to"),
+      about !== undefined && fileLink(open, about, 0, "Open the file it refers to"),
       accept !== undefined && acceptItemView(item, accept),
     ),
   );
@@ -101,7 +103,7 @@ function itemView({ item, others }, { open, reveal, accept }) {
  * @param {Open} open
  */
 function dataLink(data, open) {
-  const link = placeLink((file, line) => open(file, line, data), data.file, data.line);
+  const link = fileLink((file, line) => open(file, line, data), data.file, data.line);
   link.classList.add("to-data");
   return link;
 }

@@ -1,4 +1,4 @@
-// The ways in: a drop or a paste anywhere on the page, the pickers and the samples.
+// Listens for input: a drop or a paste anywhere on the page, the file pickers, the signer form and the samples.
 
 /** @import { Arrival } from "../given/item.js" */
 import {
@@ -6,9 +6,9 @@ import {
   fromFiles,
   fromFolder,
   fromSample,
-  fromSettings,
+  fromSetting,
+  fromSettingFiles,
   fromText,
-  typed,
 } from "../given/gather.js";
 import { byId, onPick } from "./dom.js";
 
@@ -17,9 +17,11 @@ export function onGiven(listener) {
   onPick(byId("files", HTMLInputElement), (files) => listener(fromFiles(files)));
   onPick(byId("folder", HTMLInputElement), (files) => listener(fromFolder(files)));
   for (const setting of /** @type {const} */ (["key", "policy", "root"])) {
-    onPick(byId(setting, HTMLInputElement), (files) => listener(fromSettings(setting, files)));
+    onPick(byId(setting, HTMLInputElement), (files) => listener(fromSettingFiles(setting, files)));
   }
-  onIdentity((name, issuer, repository) => listener([{ ...typed("identity", name, issuer), repository }]));
+  onIdentity((name, issuer, repository) =>
+    listener([{ ...fromSetting("identity", name, issuer), repository }]),
+  );
   onDrop((transfer) => listener(fromDrop(transfer)));
   onPaste((text) => listener(fromText(text)));
   for (const button of document.querySelectorAll("button")) {

@@ -1,4 +1,4 @@
-// Shows some lines of a file, with one of them, and a value on it, set apart.
+// Shows some lines of a file, and highlights one line and a value on it.
 
 /** @import { FileView, Item } from "../protocol.js" */
 import { el } from "./dom.js";
@@ -16,25 +16,25 @@ export function whyNoLines({ elsewhere, lines, bytes }) {
 
 /**
  * @param {FileView} view
- * @param {number} sought a line, or 0
- * @param {Item[]} [remarks] each stands under its line
+ * @param {number} highlighted a line, or 0
+ * @param {Item[]} [remarks] messages, each shown under its line
  */
-export function linesList({ firstLine, lines, value }, sought, remarks = []) {
+export function linesList({ firstLine, lines, value }, highlighted, remarks = []) {
   const rows = lines.map((text, i) => {
     const number = firstLine + i;
     return el(
       "li",
-      number === sought ? { class: "sought", "aria-current": "true" } : {},
+      number === highlighted ? { class: "sought", "aria-current": "true" } : {},
       el("span", { class: "number" }, String(number)),
-      number === sought && value
+      number === highlighted && value
         ? el(
             "code",
             {},
-            spaced(value.before),
-            value.text !== "" && el("mark", {}, spaced(value.text)),
-            spaced(value.after),
+            expandTabs(value.before),
+            value.text !== "" && el("mark", {}, expandTabs(value.text)),
+            expandTabs(value.after),
           )
-        : el("code", {}, spaced(text)),
+        : el("code", {}, expandTabs(text)),
       ...remarks
         .filter(({ line }) => line === number)
         .map(({ message }) => el("p", { class: "remark" }, message)),
@@ -44,15 +44,15 @@ export function linesList({ firstLine, lines, value }, sought, remarks = []) {
 }
 
 /** @param {string} text */
-export function spaced(text) {
+export function expandTabs(text) {
   return text.replaceAll("\t", "    ");
 }
 
 /**
- * Scrolls a pane, and not the page, to the value or else to the sought line.
+ * Scrolls a pane, and not the page, to the value or else to the highlighted line.
  * @param {Element} pane
  */
-export function scrollToSought(pane) {
+export function scrollToHighlight(pane) {
   const target = pane.querySelector(".sought mark") ?? pane.querySelector(".sought .number");
   if (target)
     pane.scrollTop +=

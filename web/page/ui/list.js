@@ -20,7 +20,7 @@ export function longList(values, row, firstRows = 5, unlisted = 0) {
   );
   const more = button({ class: "more" }, () => {
     const [first] = extend(MORE_ROWS);
-    // The button may be gone, and the keyboard's place with it.
+    // Hiding the button would lose the keyboard focus.
     if (first) Object.assign(first, { tabIndex: -1 }).focus({ preventScroll: true });
   });
   /** @param {number} count */

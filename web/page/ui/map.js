@@ -1,11 +1,11 @@
-// The map of what vouches for what: nested lists, drawn as trees from left to right.
+// The map of which checksums and signatures cover which files: nested lists, drawn as trees from left to right.
 
 /** @import { Voucher } from "../protocol.js" */
 /** @import { Open } from "./source.js" */
 import { mark } from "./coverage.js";
 import { el } from "./dom.js";
 import { longList } from "./list.js";
-import { placeLink } from "./source.js";
+import { fileLink } from "./source.js";
 
 /** @type {Record<string, string>} */
 const KIND_LABELS = { digest: "checksum", manifest: "checksum list", receipt: "redaction record" };
@@ -16,7 +16,7 @@ const KIND_LABELS = { digest: "checksum", manifest: "checksum list", receipt: "r
  */
 export function mapView(trees, open) {
   const tree = (/** @type {Voucher} */ voucher) => voucherView(voucher, open);
-  // What nothing vouches for must not hide behind "show more".
+  // The files that nothing covers must not be hidden behind "show more".
   const nothing = trees.filter(({ kind }) => kind === "nothing");
   return el(
     "div",
@@ -47,7 +47,7 @@ function voucherView({ kind, title, isFile, standing, leaves, vouchers }, open) 
     "div",
     { class: "node", "data-kind": kind },
     kind !== "nothing" && el("span", { class: "label" }, KIND_LABELS[kind] ?? kind),
-    isFile ? placeLink(open, title, 0, name) : el("b", {}, title),
+    isFile ? fileLink(open, title, 0, name) : el("b", {}, title),
     isFile && folder !== "" && el("code", { class: "folder" }, folder),
     el("span", { class: "quiet" }, standing),
   );
@@ -69,7 +69,7 @@ function voucherView({ kind, title, isFile, standing, leaves, vouchers }, open) 
  */
 function leavesView({ status, label, examples, count }, open) {
   const example = (/** @type {string} */ path) =>
-    status === "absent" ? el("span", {}, split(path).name) : placeLink(open, path, 0, split(path).name);
+    status === "absent" ? el("span", {}, split(path).name) : fileLink(open, path, 0, split(path).name);
   return el(
     "li",
     { class: "leaves" },

@@ -1,4 +1,4 @@
-// A summary's figures as pictures. Each is a real table, so that it can be read without being seen.
+// Draws a summary's tables as heat maps and bar charts. Each is an HTML table, so that a screen reader can read it.
 
 /** @import { Table } from "../protocol.js" */
 import { el } from "./dom.js";
@@ -29,7 +29,7 @@ function withShare(element, property, share) {
 }
 
 /**
- * Darker is more.
+ * A heat map, in which a larger value is darker.
  * @param {Table} table
  * @param {number} largest
  */

@@ -3,11 +3,12 @@
 /** @import { Item } from "../given/item.js" */
 /** @import { Service } from "../service/client.js" */
 /** @import { Result } from "../verifier.js" */
-/** @import { Opened } from "./record.js" */
+/** @import { OpenedResult } from "./record.js" */
 import { commandOf } from "../given/command.js";
 import { itemsToSend } from "../service/pack.js";
 import { button, el, onPick } from "./dom.js";
-import { saveAs } from "./takeaway.js";
+import { saveAs } from "./download.js";
+import { dateAndTime } from "./format.js";
 import { taskView } from "./task.js";
 import { flagsKeptWhole } from "./wrapping.js";
 
@@ -16,7 +17,7 @@ const KEY_FILE = "assay-receipt-key.pem";
 const LARGEST_KEY = 65_536;
 
 /**
- * @param {Opened} opened
+ * @param {OpenedResult} opened
  * @param {Result} result
  * @param {Item[]} [items] the user's copy of the files
  */
@@ -26,8 +27,8 @@ export function receiptView({ record, report, path }, { ask }, items) {
   const fetchReceipt = (/** @type {Service} */ service) => service.document(`${path}/receipt`);
   /**
    * @param {(service: Service) => Promise<string>} keyFrom
-   * @param {string} whose
-   * @param {string} shows what it proves that this key has signed
+   * @param {string} whose how the message refers to the key
+   * @param {string} shows a sentence on what a valid signature by this key proves
    */
   const check = (keyFrom, whose, shows) =>
     task.run(async (service) => {
@@ -116,9 +117,4 @@ export function receiptView({ record, report, path }, { ask }, items) {
       ),
     ),
   );
-}
-
-/** @param {string} time in RFC 3339 */
-export function dateAndTime(time) {
-  return new Date(time).toLocaleString("en", { dateStyle: "long", timeStyle: "short" });
 }

@@ -3,19 +3,20 @@
 /** @import { Item } from "../given/item.js" */
 /** @import { Recorded, Service } from "../service/client.js" */
 /** @import { Result } from "../verifier.js" */
-/** @import { Tell } from "./task.js" */
+/** @import { ShowStep } from "./task.js" */
 import { resultPath } from "../service/client.js";
 import { Failure } from "../service/request.js";
 import { givenFilesView } from "./contrast.js";
 import { button, el } from "./dom.js";
-import { size } from "./format.js";
+import { dateAndTime, size } from "./format.js";
 import { publishView } from "./publish.js";
-import { dateAndTime, receiptView } from "./receipt.js";
+import { receiptView } from "./receipt.js";
 import { hasToken, taskView, tokenForm } from "./task.js";
 
 /**
- * The policy is the service's of today, or empty where it could not be had. The path is the route by which the result was read.
- * @typedef {{ record: Recorded, report: string, policy: string, path: string, isPublic?: boolean }} Opened
+ * A result that was fetched from the service. `policy` is the service's current one, or "" if it could not be fetched.
+ * `path` is the result's route under /v1/.
+ * @typedef {{ record: Recorded, report: string, policy: string, path: string, isPublic?: boolean }} OpenedResult
  */
 
 /** A result that is final, and has no report. */
@@ -25,12 +26,12 @@ export class NoVerdict extends Error {}
  * Waits for a result, and fetches what is needed to show it.
  * @param {Service} service
  * @param {string} id
- * @param {Tell} tell
- * @returns {Promise<Opened>}
+ * @param {ShowStep} showStep
+ * @returns {Promise<OpenedResult>}
  */
-export async function openResult(service, id, tell) {
+export async function openResult(service, id, showStep) {
   const record = await service.finalResult(id, ({ state, bytes_hashed: done = 0, bytes_to_hash: total }) =>
-    tell(
+    showStep(
       state === "waiting"
         ? "The service is still waiting for the files"
         : "The service is checking the files",
@@ -39,7 +40,7 @@ export async function openResult(service, id, tell) {
   );
   if (record.state !== "done")
     throw new NoVerdict(`The service could not check the files (${record.state}): ${record.reason}`);
-  tell("Fetching the service's report");
+  showStep("Fetching the service's report");
   const report = await service.document(`${resultPath(id)}/report`);
   // The policy only explains a verdict, so the result opens without it.
   const policy = await service.document("policy").catch((/** @type {unknown} */ error) => {
@@ -51,12 +52,14 @@ export async function openResult(service, id, tell) {
 
 /**
  * @param {string} id
- * @param {(opened: Opened) => Promise<void>} onOpened
+ * @param {(opened: OpenedResult) => Promise<void>} onOpened
  */
-export function unlockView(id, onOpened) {
-  const { form, cancel } = tokenForm("Open the result", async (service, tell) => {
-    // A result can wait for a day, and nobody is watching once something else is on show.
-    const opened = await openResult(service, id, (...step) => (form.isConnected ? tell(...step) : cancel()));
+export function privateResultView(id, onOpened) {
+  const { form, cancel } = tokenForm("Open the result", async (service, showStep) => {
+    // A result can stay pending for a day, so polling stops once this form has left the page.
+    const opened = await openResult(service, id, (...step) =>
+      form.isConnected ? showStep(...step) : cancel(),
+    );
     await onOpened(opened);
   });
   if (hasToken()) queueMicrotask(() => form.requestSubmit());
@@ -72,7 +75,7 @@ export function unlockView(id, onOpened) {
 /**
  * Opens a published result, which needs no token.
  * @param {string} address
- * @param {(opened: Opened) => Promise<void>} onOpened
+ * @param {(opened: OpenedResult) => Promise<void>} onOpened
  */
 export function publishedView(address, onOpened) {
   const { view, run } = taskView("record-status");
@@ -99,9 +102,9 @@ export function publishedView(address, onOpened) {
 }
 
 /**
- * @param {Opened} opened
- * @param {Result} result the report on show
- * @param {Item[]} [items] what the user gave, where that report is theirs and not the recorded one
+ * @param {OpenedResult} opened
+ * @param {Result} result the report that the page shows
+ * @param {Item[]} [items] the user's copy of the files, if the report is of those and not the recorded one
  */
 export function recordedView(opened, result, items) {
   const when = `The service at ${location.host} recorded this result on ${dateAndTime(opened.record.finished ?? "")}, using its own policy on whom to trust and what to accept.`;

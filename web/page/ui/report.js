@@ -1,32 +1,33 @@
+// Puts the sections of a report in order.
+
 /** @import { Item } from "../given/item.js" */
 /** @import { Answer } from "../protocol.js" */
 /** @import { Result } from "../verifier.js" */
-/** @import { Accept } from "./decisions.js" */
+/** @import { Accept } from "./accept.js" */
 import { compareView } from "./compare.js";
-import { coverageView } from "./coverage.js";
-import { policyView, unusedChecksumView } from "./decisions.js";
-import { button, el, section } from "./dom.js";
+import { el, section } from "./dom.js";
+import { exportView } from "./export.js";
 import { filesView } from "./files.js";
-import { count, size } from "./format.js";
 import { groupViews } from "./groups.js";
 import { longList } from "./list.js";
 import { mapView } from "./map.js";
+import { repeatView } from "./repeat.js";
 import { sourceOpener } from "./source.js";
 import { summariesView } from "./summaries.js";
-import { takeawayView } from "./takeaway.js";
+import { unusedChecksumView, verdictView } from "./verdict.js";
 import { WriteUpReader } from "./writeup/reader.js";
 
 /**
  * @param {string} name
  * @param {Result} result
- * @param {HTMLElement} record what the service has, or the offer to send it there
- * @param {{ items: Item[], accept: Accept, onChange: (items: Item[]) => void }} [given] what it is a report of, unless it is a recorded one
+ * @param {HTMLElement} record the section about the service: the recorded result, or the form that sends the files
+ * @param {{ items: Item[], accept: Accept, onChange: (items: Item[]) => void }} [given] the user's items and the ways to change them; absent for a recorded report
  */
 export function reportView(name, result, record, given) {
   const { answer } = result;
   const open = sourceOpener(result);
   const reader = answer.writeUps.length > 0 ? new WriteUpReader(result, open) : undefined;
-  const { pressing, others } = groupViews(answer, {
+  const { problems, others } = groupViews(answer, {
     open,
     reveal: (figure) => reader?.reveal(figure),
     accept: given?.accept,
@@ -40,12 +41,12 @@ export function reportView(name, result, record, given) {
     verdictView(
       name,
       answer,
-      takeawayView(name, result),
+      exportView(name, result),
       given !== undefined && unusedChecksumView(given.items, given.onChange),
     ),
     record.id === "recorded" && record,
     leads && writeUp,
-    pressing.length > 0 &&
+    problems.length > 0 &&
       section(
         "attention",
         "What needs attention",
@@ -55,7 +56,7 @@ export function reportView(name, result, record, given) {
             { class: "quiet" },
             "Where a problem needs a decision, fix it or accept it. An accepted problem does not count against the verdict.",
           ),
-        ...pressing,
+        ...problems,
       ),
     !leads && writeUp,
     answer.summaries.length > 0 &&
@@ -66,7 +67,7 @@ export function reportView(name, result, record, given) {
     (answer.bundle.files > 1 || answer.review.missing.length > 0) &&
       section("tree", "Files", filesView(answer, open)),
     compareView(name, result),
-    given !== undefined && policyView(given.items, result),
+    given !== undefined && repeatView(given.items, result),
     record.id !== "recorded" && record,
     answer.leftOut.length > 0 && leftOutView(answer.leftOut),
     el(
@@ -91,50 +92,6 @@ export function reportView(name, result, record, given) {
  */
 function writeUpLeads({ review: { verdict }, writeUps }) {
   return verdict !== "fail" && (verdict === "unproven" || writeUps.some(({ differs }) => differs > 0));
-}
-
-/**
- * @param {string} name
- * @param {Answer} answer
- * @param {HTMLElement} takeaway
- * @param {HTMLElement | false} notice
- */
-function verdictView(name, { review, bundle, writeUps }, takeaway, notice) {
-  const differs = writeUps.some(({ differs }) => differs > 0);
-  const toFirst = () => document.getElementById("write-up")?.scrollIntoView();
-  return el(
-    "section",
-    { id: "verdict", class: "card", "data-verdict": review.verdict },
-    el(
-      "header",
-      {},
-      el("span", { class: "hallmark", "aria-hidden": "true" }),
-      el(
-        "div",
-        {},
-        el("h2", { id: "verdict-title" }, review.verdict),
-        el("p", { class: "meaning" }, review.meaning),
-      ),
-      el(
-        "p",
-        { class: "subject" },
-        el("code", {}, name),
-        el("span", {}, `${count(bundle.files, "file")}, ${size(bundle.bytes)}`),
-      ),
-    ),
-    el("p", { id: "headline", class: "headline" }, review.headline),
-    notice,
-    coverageView(review),
-    review.figures !== "" &&
-      el(
-        "p",
-        { id: "figures", class: differs ? "differing" : "" },
-        review.figures,
-        differs && " ",
-        differs && button({ class: "link" }, toFirst, "Show what differs"),
-      ),
-    el("footer", {}, el("p", { class: "caveat" }, review.caveat), takeaway),
-  );
 }
 
 /** @param {string[]} paths */

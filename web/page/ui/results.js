@@ -2,8 +2,7 @@
 
 /** @import { Recorded, Service } from "../service/client.js" */
 import { button, el } from "./dom.js";
-import { count } from "./format.js";
-import { dateAndTime } from "./receipt.js";
+import { count, dateAndTime } from "./format.js";
 import { hasToken, taskView, tokenForm, tokenName } from "./task.js";
 
 /** Each outcome is a verdict, or the state of a result that has none. */

@@ -3,8 +3,8 @@
 /** @import { Item } from "../given/item.js" */
 /** @import { Service } from "../service/client.js" */
 /** @import { Result } from "../verifier.js" */
-/** @import { Opened } from "./record.js" */
-/** @import { Tell } from "./task.js" */
+/** @import { OpenedResult } from "./record.js" */
+/** @import { ShowStep } from "./task.js" */
 import { nameOf } from "../given/list.js";
 import { itemsToSend, packed, throwIfUnreadable } from "../service/pack.js";
 import { Failure } from "../service/request.js";
@@ -26,7 +26,7 @@ let sending;
  */
 export function sendView(items, result) {
   sending ??= new Sending(items, result);
-  sending.follow(items, result);
+  sending.compareWith(items, result);
   const sent = itemsToSend(items);
   const keptBack = items.filter(
     (item) => ["evidence", "addition"].includes(item.role) && !sent.includes(item),
@@ -58,7 +58,7 @@ export function sendView(items, result) {
 }
 
 /**
- * Ends the sending of evidence that is no longer the page's.
+ * Cancels the upload unless the items still have the same evidence.
  * @param {Item[]} items
  */
 export function stopSendingUnless(items) {
@@ -73,7 +73,7 @@ class Sending {
   #conclude;
   /** @type {Upload | undefined} */
   #upload;
-  /** @type {Opened | undefined} */
+  /** @type {OpenedResult | undefined} */
   #opened;
   #link = el("p", { id: "sent-as", hidden: "" });
   #outcome = el("div", { class: "outcome", hidden: "" });
@@ -85,8 +85,8 @@ class Sending {
   constructor(items, result) {
     this.#items = items;
     this.#result = result;
-    const { form, cancel, conclude } = tokenForm("Send for a recorded verification", (service, tell) =>
-      this.#send(service, tell),
+    const { form, cancel, conclude } = tokenForm("Send for a recorded verification", (service, showStep) =>
+      this.#send(service, showStep),
     );
     this.cancel = cancel;
     this.#conclude = conclude;
@@ -101,11 +101,11 @@ class Sending {
   }
 
   /**
-   * Takes the latest check of the same evidence as the one to compare with.
+   * Shows how the recorded result compares with the page's latest check of the same evidence.
    * @param {Item[]} items
    * @param {Result} result
    */
-  follow(items, result) {
+  compareWith(items, result) {
     this.#items = items;
     this.#result = result;
     if (!this.#opened) return;
@@ -124,18 +124,18 @@ class Sending {
 
   /**
    * @param {Service} service
-   * @param {Tell} tell
+   * @param {ShowStep} showStep
    */
-  async #send(service, tell) {
+  async #send(service, showStep) {
     const sent = itemsToSend(this.#items);
     const upload = this.#upload ?? new Upload(await packed(sent, this.#result));
     this.#upload = upload;
     /** @param {number} done @param {number} total */
     const onProgress = (done, total) =>
-      tell("Sending the files", { share: done / total, words: `${size(done)} of ${size(total)}` });
+      showStep("Sending the files", { share: done / total, words: `${size(done)} of ${size(total)}` });
     try {
       const id = await upload.send(service, (id) => this.#showLink(id), onProgress);
-      this.#opened = await openResult(service, id, tell);
+      this.#opened = await openResult(service, id, showStep);
     } catch (error) {
       if (error instanceof NoVerdict || (error instanceof Failure && error.status === 404)) upload.reset();
       if (error instanceof Failure && error.status === 0) await throwIfUnreadable(sent);
@@ -145,7 +145,7 @@ class Sending {
       this.#link.querySelector("a")?.setAttribute("id", "result-link");
     }
     this.#link.querySelector("a")?.removeAttribute("target");
-    this.follow(this.#items, this.#result);
+    this.compareWith(this.#items, this.#result);
   }
 
   /** @param {string} id */

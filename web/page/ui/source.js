@@ -6,7 +6,7 @@ import { DialogHistory } from "./back.js";
 import { mark } from "./coverage.js";
 import { button, byId, el } from "./dom.js";
 import { size } from "./format.js";
-import { linesList, scrollToSought, whyNoLines } from "./lines.js";
+import { linesList, scrollToHighlight, whyNoLines } from "./lines.js";
 import { longList } from "./list.js";
 import { breakable } from "./wrapping.js";
 
@@ -16,7 +16,7 @@ import { breakable } from "./wrapping.js";
  */
 
 const LINES = 400;
-/** @type {Record<string, string>} the mark of a file that stands for each status of a claim or a backer */
+/** @type {Record<string, string>} for each status of a claim or a signature, the file status whose icon is shown */
 const MARKS = {
   match: "covered",
   trusted: "covered",
@@ -46,7 +46,7 @@ export function closeSource() {
  * @param {number} line
  * @param {string} [words] to show in place of the path
  */
-export function placeLink(open, path, line, words) {
+export function fileLink(open, path, line, words) {
   return button(
     { class: "link" },
     () => open(path, line),
@@ -61,7 +61,7 @@ export function placeLink(open, path, line, words) {
 export function sourceOpener({ answer, ask }) {
   /** @type {(file: string, line: number, value?: Place, first?: number) => Promise<void>} */
   const open = async (file, line, value, first = Math.max(1, line - LINES / 2)) => {
-    const turn = ++latest;
+    const request = ++latest;
     const close = button({ class: "button" }, () => dialog.close(), "Close");
     const header = el(
       "header",
@@ -75,16 +75,16 @@ export function sourceOpener({ answer, ask }) {
     close.focus();
     try {
       const view = await ask("view", { file, line, column: 0, ...value, first, count: LINES });
-      if (turn !== latest) return;
+      if (request !== latest) return;
       const remarks = answer.review.groups.flatMap(({ items }) =>
         items.flatMap((item) => remarksOn(file, item)),
       );
       const lines = linesView(view, line, remarks, (from) => open(file, line, value, from));
       const general = remarks.filter((item) => item.line === 0);
       dialog.lastChild?.replaceWith(aboutView(view, general, open), lines);
-      scrollToSought(lines);
+      scrollToHighlight(lines);
     } catch (error) {
-      if (turn === latest)
+      if (request === latest)
         dialog.lastChild?.replaceWith(
           el("p", { class: "about", role: "alert" }, /** @type {Error} */ (error).message),
         );
@@ -94,7 +94,7 @@ export function sourceOpener({ answer, ask }) {
 }
 
 /**
- * A difference is told both where the figure stands and where its value does.
+ * Returns an item's message if it belongs in this file. A figure that differs shows in the write-up and in the data.
  * @param {string} path
  * @param {Item} item
  * @returns {Item[]}
@@ -142,7 +142,7 @@ function backerView({ status, sentence, through }, open) {
     {},
     mark(MARKS[status] ?? status),
     `${sentence} `,
-    ...through.flatMap((path) => [placeLink(open, path, 0), " → "]),
+    ...through.flatMap((path) => [fileLink(open, path, 0), " → "]),
     through.length > 0 && "this file",
   );
 }
@@ -152,16 +152,16 @@ function backerView({ status, sentence, through }, open) {
  * @param {Open} open
  */
 function claimView({ file, line, message, status = "match" }, open) {
-  return el("li", {}, mark(MARKS[status] ?? status), placeLink(open, file, line), ` ${message}`);
+  return el("li", {}, mark(MARKS[status] ?? status), fileLink(open, file, line), ` ${message}`);
 }
 
 /**
  * @param {FileView} view
- * @param {number} sought
+ * @param {number} highlighted
  * @param {Item[]} remarks
  * @param {(first: number) => void} turnTo
  */
-function linesView(view, sought, remarks, turnTo) {
+function linesView(view, highlighted, remarks, turnTo) {
   const { firstLine, more } = view;
   const reason = whyNoLines(view);
   if (reason) return el("p", { class: "about quiet" }, reason);
@@ -169,7 +169,7 @@ function linesView(view, sought, remarks, turnTo) {
     "div",
     { class: "lines", tabindex: "0", role: "region", "aria-label": "The file's text" },
     firstLine > 1 && button({ class: "link" }, () => turnTo(Math.max(1, firstLine - LINES)), "Earlier lines"),
-    linesList(view, sought, remarks),
+    linesList(view, highlighted, remarks),
     more && button({ class: "link" }, () => turnTo(firstLine + LINES), "Later lines"),
   );
 }

@@ -1,4 +1,5 @@
-// The stage holds one thing at a time, so that a verdict never outlives its bundle.
+// The main area of the page, #stage. It shows one thing at a time: progress, an error or a report.
+// That way an old verdict is never on screen beside new files.
 
 /** @import { Progress } from "../protocol.js" */
 import { button, byId, el } from "./dom.js";
@@ -7,12 +8,12 @@ import { closeSource } from "./source.js";
 
 const stage = byId("stage", HTMLElement);
 
-/** A rate from less time than this says nothing. */
+/** A speed measured over less time than this is not shown. */
 const SETTLING_SECONDS = 0.3;
 
 /**
  * @param {() => void} onCancel
- * @returns {(progress: Progress) => void} what keeps it up to date
+ * @returns {(progress: Progress) => void} a function that updates the progress bar
  */
 export function showWorking(onCancel) {
   const doing = el("p", { class: "doing", role: "status" }, "Getting ready");

@@ -3,10 +3,10 @@
 import { el } from "./dom.js";
 import { longList } from "./list.js";
 import { pictureOf } from "./pictures.js";
-import { placeLink } from "./source.js";
+import { fileLink } from "./source.js";
 
 /**
- * Shows what the typed documents say that they are.
+ * Shows a summary of each document in a format that assay knows.
  * @param {Summary[]} summaries
  * @param {Open} open
  */
@@ -22,7 +22,7 @@ function summaryView({ file, title, shows, facts = [], limits = [], tables = [] 
   return el(
     "li",
     { class: "card summary" },
-    el("header", {}, el("h3", {}, title), placeLink(open, file, 0)),
+    el("header", {}, el("h3", {}, title), fileLink(open, file, 0)),
     el("p", {}, shows),
     facts.length > 0 &&
       el(

@@ -1,16 +1,16 @@
-// The controls of something that is asked of the service: its token, its progress, cancelling and trying again.
+// Runs an action against the service, and shows its progress, its errors and a button to cancel it.
 
 import { Service } from "../service/client.js";
 import { button, el } from "./dom.js";
 import { duration } from "./format.js";
 
-/** @typedef {(step: string, progress?: { share: number, words: string }) => void} Tell */
-/** @typedef {(service: Service, tell: Tell) => Promise<void>} Act */
+/** @typedef {(step: string, progress?: { share: number, words: string }) => void} ShowStep */
+/** @typedef {(service: Service, showStep: ShowStep) => Promise<void>} Act */
 
 /** Kept only while the page is open. */
 let token = "";
 
-/** The token that `assay serve` takes from its environment states no name. */
+/** A token starts with its name. The one that `assay serve` takes from ASSAY_TOKEN has none, and is called "serve". */
 export function tokenName() {
   return /^([a-z0-9_-]+)\.[A-Z2-7]{26,}$/.exec(token)?.[1] ?? "serve";
 }
@@ -21,7 +21,7 @@ export function hasToken() {
 
 /**
  * Runs one action at a time, and shows how it goes.
- * @param {string} id of the line that says so
+ * @param {string} id the ID for the status line
  */
 export function taskView(id) {
   let running = new AbortController();
@@ -32,8 +32,8 @@ export function taskView(id) {
   const amount = el("span", { class: "quiet" });
   const stop = button({ class: "button", "data-task": "cancel" }, cancel, "Cancel");
   const meter = el("div", { class: "meter", hidden: "" }, bar, amount, stop);
-  /** @type {Tell} */
-  const tell = (step, progress) => {
+  /** @type {ShowStep} */
+  const showStep = (step, progress) => {
     // A screen reader hears each step once, and not each byte.
     if (status.textContent !== step) status.replaceChildren(el("span", {}, step));
     if (progress) bar.value = progress.share;
@@ -50,12 +50,12 @@ export function taskView(id) {
     const { signal } = running;
     const isLatest = () => running.signal === signal;
     /** @param {string} cause @param {number} ms */
-    const onRetry = (cause, ms) => tell(`${cause} Trying again in ${duration(ms / 1000)}.`);
+    const onRetry = (cause, ms) => showStep(`${cause} Trying again in ${duration(ms / 1000)}.`);
     isConcluded = false;
     meter.hidden = false;
-    tell("Contacting the service");
+    showStep("Contacting the service");
     try {
-      await act(new Service(token, { signal, onRetry }), tell);
+      await act(new Service(token, { signal, onRetry }), showStep);
       if (isLatest() && !isConcluded) status.replaceChildren();
       return true;
     } catch (error) {
@@ -69,7 +69,7 @@ export function taskView(id) {
   /** @param {string} words that stay when the action has ended */
   const conclude = (words) => {
     isConcluded = true;
-    tell(words);
+    showStep(words);
   };
   return { view: el("div", { class: "task", tabindex: "-1" }, status, meter), run, cancel, conclude };
 }
@@ -98,7 +98,7 @@ export function tokenForm(words, act) {
   const form = el("form", {}, fields, view);
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    // A button that is disabled outright would lose the keyboard's place.
+    // The disabled attribute would lose the keyboard focus, so the button only has aria-disabled.
     if (submit.ariaDisabled) return;
     token = input.value.trim();
     submit.ariaDisabled = "true";

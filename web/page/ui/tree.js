@@ -10,13 +10,13 @@ const ROW_PX = 32;
 const ROWS_IN_VIEW = 14;
 const SPARE_ROWS = 6;
 
-/** A tree that makes only the rows in view, and so takes any number. */
+/** The file tree. It creates elements only for the rows in view, so it stays fast with any number of files. */
 export class TreeView {
   #canvas = el("div", { role: "presentation" });
   element = el("div", { class: "tree", role: "tree", tabindex: "0", "aria-label": "Files" }, this.#canvas);
   /** @type {Row[]} */
   #rows = [];
-  /** @type {Map<string, number>} by path, of the rows that have been drawn */
+  /** @type {Map<string, number>} by path, of the rows that have been drawWriteUp */
   #heights = new Map();
   /** @type {Map<Row, HTMLElement>} */
   #drawn = new Map();

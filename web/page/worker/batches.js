@@ -2,7 +2,8 @@
 // size, so neighbours are joined into one blob and read before they are asked for.
 
 /** @import { Hashes } from "./hash.js" */
-import { Ahead, MiB, readAll } from "./read.js";
+import { Prefetch } from "./prefetch.js";
+import { MiB, readAll } from "./read.js";
 
 const BATCH_FILES = 100;
 const BATCH_BYTES = MiB;
@@ -10,7 +11,7 @@ const BATCHES_AHEAD = 16;
 const BATCHES_HELD = 128;
 
 /** @typedef {{ bytes: Uint8Array, sha256: Uint8Array | undefined }} Loaded */
-/** @typedef {{ files: File[], bytes: number, started: boolean, held?: Ahead<Loaded[]> | undefined }} Batch */
+/** @typedef {{ files: File[], bytes: number, started: boolean, held?: Prefetch<Loaded[]> | undefined }} Batch */
 
 /**
  * Answers for the small files while it holds them. Where it answers undefined,
@@ -27,7 +28,7 @@ export class Batches {
   #hashes;
 
   /**
-   * Nothing is read while the page still hands files over: its lookups would wait behind the reads.
+   * This must come after the page has sent all files, or the browser's look-ups of them would queue behind the reads.
    * @param {File[]} files in the order in which they will be asked for, roughly
    * @param {Hashes} hashes
    */
@@ -97,7 +98,7 @@ export class Batches {
   /** @param {Batch} batch */
   #start(batch) {
     batch.started = true;
-    batch.held = new Ahead(loadJoined(batch.files, this.#hashes).catch(() => []));
+    batch.held = new Prefetch(loadJoined(batch.files, this.#hashes).catch(() => []));
     this.#held.push(batch);
   }
 }

@@ -1,13 +1,14 @@
 // Files of any size, read in blocks. The few that are held serve the many small
 // reads of a zip archive, and the next is fetched while the core works on this one.
 
-import { Ahead, MiB, readAll } from "./read.js";
+import { Prefetch } from "./prefetch.js";
+import { MiB, readAll } from "./read.js";
 
 const BLOCK = 2 * MiB;
 const BLOCKS_HELD = 16;
 
 export class Blocks {
-  /** @type {{ file: File, start: number, bytes: Ahead<Uint8Array> }[]} least recently used first */
+  /** @type {{ file: File, start: number, bytes: Prefetch<Uint8Array> }[]} least recently used first */
   #held = [];
 
   /**
@@ -30,7 +31,7 @@ export class Blocks {
   #fetch(file, start) {
     const at = this.#held.findLastIndex((block) => block.file === file && block.start === start);
     const [held] = at < 0 ? [] : this.#held.splice(at, 1);
-    const block = held ?? { file, start, bytes: new Ahead(readBlock(file, start)) };
+    const block = held ?? { file, start, bytes: new Prefetch(readBlock(file, start)) };
     if (this.#held.push(block) > BLOCKS_HELD) this.#held.shift();
     return block.bytes;
   }

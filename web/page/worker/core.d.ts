@@ -3,13 +3,13 @@
 import type { Question } from "../protocol.js";
 import type { Sha256 } from "./kernel.js";
 
-/** What the core asks of the browser. Files go by their place in the job's list. */
+/** The functions through which the core uses the browser. A file is identified by its index in the job's list. */
 export type Host = {
   /** Some bytes from the offset on; none only at the end of the file. */
   read(index: number, offset: number): Uint8Array | Promise<Uint8Array>;
   /** The digest of a file that was offered as hashed. */
   sha256(index: number): Uint8Array | Promise<Uint8Array>;
-  /** Starts a hash on the kernel; absent where that does not work. */
+  /** Starts a SHA-256 in the SIMD kernel. It is undefined in a browser that cannot run the kernel. */
   newHash: (() => Sha256) | undefined;
   /** Passes JSON to the program in wasm/sigstore, and back. */
   sigstore(question: string): Promise<string>;
@@ -23,7 +23,7 @@ export type CoreRequest =
   | { type: "verify" | "compare"; job: string; host: Host }
   | Exclude<Question, { type: "verify" | "compare" | "sha256" }>;
 
-/** A report comes out as its bytes, glue as its pieces, and anything else as JSON. */
+/** A file to save is returned as bytes, the pieces of a tar as a list of them, and anything else as JSON. */
 export type Core = (
   request: CoreRequest,
 ) => Promise<string | Uint8Array<ArrayBuffer> | Uint8Array<ArrayBuffer>[]>;

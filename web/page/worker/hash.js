@@ -1,6 +1,6 @@
-// Chooses what takes a SHA-256. WebCrypto is the fastest, but cannot stream and
-// exists only in a secure context. The kernel streams, and needs SIMD. What
-// neither can take, the core hashes with Go's own code.
+// Chooses how to compute each SHA-256. WebCrypto is the fastest, but cannot stream and
+// exists only in a secure context. The kernel (kernel.js) streams, and needs SIMD. Where
+// neither can be used, the core hashes the file with Go's own code.
 
 /** @import { Sha256 } from "./kernel.js" */
 /** @import { Lanes } from "./lanes.js" */
@@ -11,11 +11,11 @@ import { eachPiece } from "./stream.js";
 /** The core asks for several files at once, and each is held whole. */
 const FITS_IN_MEMORY = 16 * MiB;
 
-/** Below this, the kernel is done before WebCrypto has heard of the bytes. */
-const WORTH_A_CALL = 32 << 10;
+/** Below this size, the overhead of a call to WebCrypto is more than the kernel's whole time. */
+const LEAST_FOR_WEBCRYPTO = 32 << 10;
 
-/** Below this, waiting for a lane takes longer than it saves. */
-const WORTH_A_LANE = 2 << 10;
+/** Below this size, waiting for a lane takes longer than it saves. */
+const LEAST_FOR_A_LANE = 2 << 10;
 
 export class Hashes {
   #lanes;
@@ -30,7 +30,7 @@ export class Hashes {
   }
 
   /** @param {File} file */
-  takes(file) {
+  canHash(file) {
     return this.newHash !== undefined || suitsWebCrypto(file.size);
   }
 
@@ -39,16 +39,16 @@ export class Hashes {
    * @returns {Promise<Uint8Array | undefined>}
    */
   async ofBytes(bytes) {
-    if (suitsWebCrypto(bytes.length) && (bytes.length >= WORTH_A_CALL || !this.newHash))
+    if (suitsWebCrypto(bytes.length) && (bytes.length >= LEAST_FOR_WEBCRYPTO || !this.newHash))
       return new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
-    if (this.#lanes && bytes.length >= WORTH_A_LANE) return this.#lanes.digest((update) => update(bytes));
+    if (this.#lanes && bytes.length >= LEAST_FOR_A_LANE) return this.#lanes.digest((update) => update(bytes));
     const hash = this.newHash?.();
     hash?.update(bytes);
     return hash?.digest();
   }
 
   /**
-   * @param {File} file one that it takes
+   * @param {File} file one for which canHash is true
    * @param {(bytes: number) => void} onHashed
    */
   async ofFile(file, onHashed) {

@@ -6,20 +6,20 @@ import { loadLanes } from "./lanes.js";
 import { MiB } from "./read.js";
 import { eachPiece } from "./stream.js";
 
-const TELL_EVERY = 16 * MiB;
+const REPORT_EVERY = 16 * MiB;
 
 const loading = loadKernel().then((newHash) => newHash && loadLanes(newHash));
 
 addEventListener("message", async (/** @type {MessageEvent<HasherRequest>} */ { data: { id, file } }) => {
-  let untold = 0;
+  let unreported = 0;
   try {
     const digest = await (await loading)?.digest((update) =>
       eachPiece(file, async (piece) => {
         await update(piece);
-        untold += piece.length;
-        if (untold < TELL_EVERY) return;
-        reply({ id, hashed: untold });
-        untold = 0;
+        unreported += piece.length;
+        if (unreported < REPORT_EVERY) return;
+        reply({ id, hashed: unreported });
+        unreported = 0;
       }),
     );
     reply({ id, digest });

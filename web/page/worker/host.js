@@ -1,4 +1,4 @@
-// What the core asks of the browser while it verifies.
+// Implements Host (core.d.ts): the core calls these functions to read and hash files while it verifies.
 
 /** @import { Progress } from "../protocol.js" */
 /** @import { Host } from "./core.js" */
@@ -23,11 +23,11 @@ export function hostFor(files, hashes, onProgress) {
   // The core counts a file that the pool hashes only once it has the digest.
   let onPool = 0;
   let counted = { done: 0, total: files.reduce((sum, { size }) => sum + size, 0) };
-  let lastTold = 0;
-  const tell = () => {
+  let lastReported = 0;
+  const reportProgress = () => {
     const done = Math.min(counted.done + onPool, counted.total);
-    if (done < counted.total && performance.now() - lastTold < PROGRESS_EVERY_MS) return;
-    lastTold = performance.now();
+    if (done < counted.total && performance.now() - lastReported < PROGRESS_EVERY_MS) return;
+    lastReported = performance.now();
     onProgress({ done, total: counted.total });
   };
   const hashFile = async (/** @type {number} */ index) => {
@@ -35,7 +35,7 @@ export function hostFor(files, hashes, onProgress) {
     const digest = await hashes.ofFile(file(index), (bytes) => {
       hashed += bytes;
       onPool += bytes;
-      tell();
+      reportProgress();
     });
     onPool -= hashed;
     return digest;
@@ -49,7 +49,7 @@ export function hostFor(files, hashes, onProgress) {
     detached: askDetached,
     progress(done, total) {
       counted = { done, total };
-      tell();
+      reportProgress();
     },
   };
 }

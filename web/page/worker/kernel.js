@@ -1,7 +1,7 @@
 // Streaming SHA-256 on the SIMD kernel that web/internal/kernel generates.
 
 export const BLOCK = 64;
-const PATIENCE_MS = 30_000;
+const TIMEOUT_MS = 30_000;
 export const PAGE = 1 << 16;
 const INITIAL_STATE = [
   0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a, 0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19,
@@ -35,7 +35,7 @@ export async function loadKernel() {
 export async function instantiate(name, lanes) {
   try {
     const response = await fetch(new URL(name, import.meta.url), {
-      signal: AbortSignal.timeout(PATIENCE_MS),
+      signal: AbortSignal.timeout(TIMEOUT_MS),
     });
     const { exports } = (await WebAssembly.instantiate(await response.arrayBuffer())).instance;
     const { buffer } = /** @type {WebAssembly.Memory} */ (exports.memory);
@@ -113,10 +113,10 @@ export class Sha256 {
   }
 
   /**
-   * Compresses delegated blocks after all.
+   * Compresses the blocks that delegate returned, for a caller that cannot.
    * @param {Uint8Array} blocks
    */
-  takeBack(blocks) {
+  compressDelegated(blocks) {
     const { state, input, compress } = this.#kernel;
     state.set(this.#state);
     for (let at = 0; at < blocks.length; at += PAGE) {
@@ -140,7 +140,7 @@ export class Sha256 {
     return new Uint8Array(digest.buffer);
   }
 
-  /** Puts this hash into the kernel, and tells how much of the input that fills. */
+  /** Loads this hash's state into the kernel, and returns how many buffered bytes are in the kernel's input. */
   #resume() {
     this.#kernel.state.set(this.#state);
     this.#kernel.input.set(this.#rest);

@@ -6,7 +6,7 @@ import { BLOCK, hex, instantiate, PAGE } from "./kernel.js";
 const LANES = 4;
 
 /** With fewer lanes in use, the kernel for one stream is as fast. */
-const WORTH_LANES = 3;
+const FEWEST_LANES = 3;
 
 /** @typedef {{ hash: Sha256, state: Uint32Array, blocks: Uint8Array, done(): void }} Piece */
 
@@ -86,11 +86,11 @@ export class Lanes {
     });
   }
 
-  /** Stops where a lane would be empty that an input which is still being read can fill. */
+  /** Hashes the pieces that are ready. It waits rather than leave a lane empty while another input is being read. */
   #run() {
-    if (!this.#kernel || this.#open < WORTH_LANES) {
+    if (!this.#kernel || this.#open < FEWEST_LANES) {
       for (const { hash, blocks, done } of this.#ready.splice(0)) {
-        hash.takeBack(blocks);
+        hash.compressDelegated(blocks);
         done();
       }
       return;

@@ -16,34 +16,3 @@ export async function readAll(blob) {
   }
   return new Uint8Array(buffer);
 }
-
-/**
- * Work that was started ahead of need. Its outcome can be had without waiting
- * once it is there, and its failure troubles only those who ask.
- * @template T
- */
-export class Ahead {
-  /** @type {T | undefined} */
-  #value;
-  #promise;
-
-  /** @param {Promise<T>} promise */
-  constructor(promise) {
-    this.#promise = promise;
-    promise.then(
-      (value) => {
-        this.#value = value;
-      },
-      () => {},
-    );
-  }
-
-  /**
-   * @template U
-   * @param {(value: T) => U | Promise<U>} pick
-   * @returns {U | Promise<U>}
-   */
-  use(pick) {
-    return this.#value === undefined ? this.#promise.then(pick) : pick(this.#value);
-  }
-}

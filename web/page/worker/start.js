@@ -81,6 +81,6 @@ async function unpacked(body) {
   const [start, whole] = body.tee();
   const reader = start.getReader();
   const { value } = await reader.read();
-  reader.cancel().catch(() => {}); // the other branch tells of a failure
+  reader.cancel().catch(() => {}); // a failure shows in the other branch of the stream
   return value?.[0] === GZIP_FIRST_BYTE ? whole.pipeThrough(new DecompressionStream("gzip")) : whole;
 }

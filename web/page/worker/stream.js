@@ -19,14 +19,14 @@ const reachable = new Set();
  * @param {(piece: Uint8Array) => void | Promise<void>} use must not keep the piece once it is done
  */
 export async function eachPiece(file, use) {
-  // Slices take over wherever the stream ends early, and fail in words for the user if they must.
+  // If the stream ends early, the rest is read in slices, whose errors have a message for the user.
   const streamed = await streamInto(file, use);
   if (streamed > file.size) throw new Error("it has grown since you chose it. Choose it again.");
   for (let at = streamed; at < file.size; at += PIECE) await use(await readAll(file.slice(at, at + PIECE)));
 }
 
 /**
- * The fast way, with two reused buffers. It tells how far it came.
+ * Streams a file through two reused buffers, which is the fastest way. It returns the number of bytes read.
  * @param {Blob} file
  * @param {(piece: Uint8Array) => void | Promise<void>} use
  */

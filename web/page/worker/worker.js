@@ -11,7 +11,7 @@ const loading = loadKernel().then(
   async (newHash) => new Hashes(newHash, newHash && (await loadLanes(newHash))),
 );
 const starting = startCore();
-// A failure to start is told in answer to the first request.
+// A failure to start is reported in the reply to the first request.
 starting.catch(() => {});
 
 /** @type {Entry[]} */
@@ -35,7 +35,7 @@ function reply(message) {
 }
 
 /** @param {Progress} progress */
-function tell(progress) {
+function reportProgress(progress) {
   reply({ type: "progress", progress });
 }
 
@@ -46,13 +46,17 @@ async function answer(question) {
   const core = await starting;
   const hashes = await loading;
   if (question.type === "sha256") {
-    const digest = hashes.takes(question.file) ? await hashes.ofFile(question.file, () => {}) : undefined;
+    const digest = hashes.canHash(question.file) ? await hashes.ofFile(question.file, () => {}) : undefined;
     return digest && hex(digest);
   }
   const files = entries.map(({ file }) => file);
   const value = await core(
     isJob
-      ? { type: question.type, job: jobFor(entries, hashes, question), host: hostFor(files, hashes, tell) }
+      ? {
+          type: question.type,
+          job: jobFor(entries, hashes, question),
+          host: hostFor(files, hashes, reportProgress),
+        }
       : question,
   );
   if (typeof value === "string") return JSON.parse(value);
@@ -69,7 +73,7 @@ function jobFor(entries, hashes, settings) {
     path,
     added,
     size: file.size,
-    hashed: hashes.takes(file),
+    hashed: hashes.canHash(file),
   }));
   return JSON.stringify({ ...settings, files });
 }

@@ -1,7 +1,7 @@
 // The panel beside a write-up, which shows the data behind the chosen figure.
 
 import { button, el } from "../dom.js";
-import { linesList, scrollToSought, whyNoLines } from "../lines.js";
+import { linesList, scrollToHighlight, whyNoLines } from "../lines.js";
 /** @import { Place } from "../../protocol.js" */
 /** @import { Result } from "../../verifier.js" */
 /** @import { Open } from "../source.js" */
@@ -39,7 +39,7 @@ export class DataPanel {
    */
   async show({ status, sentence, data }, meaning) {
     this.clear();
-    const turn = this.#latest;
+    const request = this.#latest;
     this.element.dataset.figure = status;
     this.#says.append(el("p", { class: "label" }, meaning), el("p", {}, sentence));
     if (!data) return;
@@ -49,9 +49,9 @@ export class DataPanel {
     const parts = await this.#linesAround(data).catch((/** @type {Error} */ { message }) => [
       el("p", { class: "quiet", role: "alert" }, message),
     ]);
-    if (turn !== this.#latest) return;
+    if (request !== this.#latest) return;
     this.#file.append(...parts);
-    scrollToSought(parts.at(-1) ?? this.#file);
+    scrollToHighlight(parts.at(-1) ?? this.#file);
   }
 
   /** @param {Place} place */

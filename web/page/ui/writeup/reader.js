@@ -8,7 +8,7 @@
 import { button, el, section } from "../dom.js";
 import { count, number } from "../format.js";
 import { DataPanel } from "./data.js";
-import { drawn } from "./text.js";
+import { drawWriteUp } from "./text.js";
 
 /** @type {Record<string, 1 | -1>} */
 const DIFFERENCE_KEYS = { n: 1, p: -1 };
@@ -151,7 +151,7 @@ export class WriteUpReader {
     });
   }
 
-  /** @param {number} index of the write-up to show, at the figure that matters most */
+  /** @param {number} index of the write-up to show. Its first difference is chosen, or else its first figure with data. */
   async #start(index) {
     await this.#load(index);
     this.#choose(this.#figures.find(differs) ?? this.#figures.find(({ data }) => data) ?? this.#figures[0]);
@@ -160,7 +160,7 @@ export class WriteUpReader {
   /** @param {number} index */
   async #load(index) {
     const { path = "", legend = [] } = this.#writeUps[index] ?? {};
-    const { text, figures } = drawn((await this.#ask("mark", { path })).blocks);
+    const { text, figures } = drawWriteUp((await this.#ask("mark", { path })).blocks);
     [this.#shown, this.#figures, this.#chosen] = [index, figures, undefined];
     this.#chooser.selectedIndex = index;
     this.#legend.replaceChildren(...legend.map(legendEntry));
@@ -178,7 +178,7 @@ export class WriteUpReader {
       by > 0 ? figures.find(differs) : figures.findLast(differs);
     const next = nearest(this.#figures.filter((_, i) => (i - at) * by > 0));
     if (next) return this.#choose(next);
-    // The write-ups with differences stand first.
+    // The core sorts the write-ups with differences first.
     const differing = this.#writeUps.filter(({ differs }) => differs > 0).length;
     const from = this.#shown < differing ? this.#shown : by > 0 ? -1 : 0;
     const index = (from + by + differing) % differing;

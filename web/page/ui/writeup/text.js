@@ -2,7 +2,7 @@
 
 /** @import { Block, Mark, Span } from "./marked.js" */
 import { el } from "../dom.js";
-import { spaced } from "../lines.js";
+import { expandTabs } from "../lines.js";
 
 /** @typedef {Mark & { element: HTMLElement }} Figure a mark, and the button that shows it */
 
@@ -14,7 +14,7 @@ const DEEPEST_ITEM = 6;
  * @param {Block[]} blocks
  * @returns {{ text: HTMLElement, figures: Figure[] }} the figures are in the order of reading
  */
-export function drawn(blocks) {
+export function drawWriteUp(blocks) {
   /** @type {Figure[]} */
   const figures = [];
   /** @type {(element: HTMLElement, spans?: Span[]) => HTMLElement} */
@@ -74,7 +74,7 @@ function tableView({ text, rows = [], headerRows = 0 }, fill) {
  * @param {string} text
  */
 function wordsView(text) {
-  const lines = spaced(text).split(/\r?\n/);
+  const lines = expandTabs(text).split(/\r?\n/);
   return el("span", {}, ...lines.flatMap((line, i) => [i > 0 && new Text("\n"), line]));
 }
 

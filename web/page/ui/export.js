@@ -1,19 +1,14 @@
 /** @import { Form } from "../protocol.js" */
 /** @import { Result } from "../verifier.js" */
 import { button, el } from "./dom.js";
-
-/** Long enough for the browser to start the download. */
-const URL_LIFE_MS = 60_000;
-
-/** File systems allow 255 bytes, and a letter may take four. */
-const LONGEST_STEM = 50;
+import { namedAfter, saveAs } from "./download.js";
 
 /**
- * The core writes each form only when it is asked for, as the command would.
- * @param {string} name that of the evidence
+ * The buttons that copy and save the report. The core writes each format on demand, exactly as the command does.
+ * @param {string} name the name of the evidence
  * @param {Result} result
  */
-export function takeawayView(name, { ask }) {
+export function exportView(name, { ask }) {
   const status = el("p", { class: "quiet", role: "status" });
   /** @param {Form} form @param {string} file */
   const save = async (form, file) => {
@@ -60,25 +55,4 @@ async function copyText(text) {
   return navigator.clipboard.write([
     new ClipboardItem({ [type]: text.then((blob) => new Blob([blob], { type })) }),
   ]);
-}
-
-/**
- * Names a file to save after the evidence, in characters that every system allows.
- * @param {string} evidence
- * @param {string} ending
- */
-export function namedAfter(evidence, ending) {
-  const words = evidence.match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}._]*/gu) ?? [];
-  const stem = [...words.join("-")].slice(0, LONGEST_STEM).join("");
-  return [stem, "assay", ending].filter(Boolean).join("-");
-}
-
-/**
- * @param {string} name
- * @param {Blob} content
- */
-export function saveAs(name, content) {
-  const href = URL.createObjectURL(content);
-  el("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), URL_LIFE_MS);
 }

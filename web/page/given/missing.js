@@ -1,23 +1,24 @@
-// Finds the place at which the report misses a file or a folder that arrives.
+// Decides whether a new file or folder is one that the report lists as missing, and at which path.
 
-/** @import { Item, Position, Seen } from "./item.js" */
-import { hostsIn, pathOf, rootOf } from "./list.js";
+/** @import { Item, Position, LastCheck } from "./item.js" */
+import { pathOf, possibleParents, rootOf } from "./list.js";
 
 /**
  * @param {Item} item
  * @param {Item[]} items
- * @param {Seen} seen
- * @param {Item[]} together all that came with it
+ * @param {LastCheck} lastCheck
+ * @param {Item[]} together the items that were given in the same drop
  * @returns {Position | undefined}
  */
-export function missedPlace(item, items, { missing, isArchive, paths }, together) {
-  const guests = items.filter(({ wasMissed, role }) => wasMissed && role !== "unused");
-  const taken = new Set(guests.map((guest) => pathOf(guest, items)));
+export function positionIfMissing(item, items, { missing, isArchive, paths }, together) {
+  const supplied = items.filter(({ wasMissing, role }) => wasMissing && role !== "unused");
+  const taken = new Set(supplied.map((other) => pathOf(other, items)));
   const free = Object.keys(missing).filter((path) => !taken.has(path));
   const named = item.isFolder ? foldersFor(item, free) : filesFor(item, free);
   const fits = (/** @type {string} */ path) => item.sha256 !== undefined && missing[path] === item.sha256;
-  const earlier = guests.filter(
-    ({ name, id }) => firstName(name) === firstName(item.name) && !together.some((other) => other.id === id),
+  const earlier = supplied.filter(
+    ({ name, id }) =>
+      withoutCopyNumber(name) === withoutCopyNumber(item.name) && !together.some((other) => other.id === id),
   );
   // A second copy takes the place of the first, so that giving a file twice changes nothing.
   const copy = earlier.find(({ sha256 }) => sha256 !== undefined && sha256 === item.sha256);
@@ -34,7 +35,7 @@ export function missedPlace(item, items, { missing, isArchive, paths }, together
   return (
     replaced && {
       role: replaced.role,
-      host: replaced.host,
+      parent: replaced.parent,
       place: replaced.place,
       skipped: replaced.skipped,
       reason: "This replaces the copy that you added earlier.",
@@ -46,7 +47,7 @@ export function missedPlace(item, items, { missing, isArchive, paths }, together
  * Browsers save a second download as "name (1).ext".
  * @param {string} name
  */
-export function firstName(name) {
+export function withoutCopyNumber(name) {
   return name.replace(/ ?\(\d+\)(?=\.|$)/, "");
 }
 
@@ -56,14 +57,14 @@ export function firstName(name) {
  */
 function filesFor({ name }, missing) {
   const exact = missing.filter((path) => endsIn(path, name));
-  return exact.length > 0 ? exact : missing.filter((path) => endsIn(path, firstName(name)));
+  return exact.length > 0 ? exact : missing.filter((path) => endsIn(path, withoutCopyNumber(name)));
 }
 
 /**
- * A folder may bring more than was missed, and nothing that is added ever stands in for a file of the evidence.
+ * Returns the files of an added folder whose paths are taken. An addition must never replace a file of the evidence.
  * @param {Item} folder
  * @param {string} place
- * @param {Seen["paths"]} paths
+ * @param {LastCheck["paths"]} paths
  */
 function alreadyThere({ entries }, place, paths) {
   const present = new Set(paths.split("\0"));
@@ -71,7 +72,7 @@ function alreadyThere({ entries }, place, paths) {
 }
 
 /**
- * Gives the paths at which a folder would bring a missing file.
+ * Returns each path at which the folder would supply a missing file.
  * @param {Item} folder
  * @param {string[]} missing
  */
@@ -102,17 +103,17 @@ function endsIn(path, name) {
 }
 
 /**
- * Translates a path of the report. One that lies in no folder or archive stands at the top.
+ * Turns a path of the report into a position. A path outside every folder and archive becomes evidence of its own.
  * @param {string} path
  * @param {Item[]} items
  * @param {boolean} isArchive
  * @returns {Position}
  */
 function positionOf(path, items, isArchive) {
-  for (const host of hostsIn(items)) {
-    const root = host.isFolder ? rootOf(host, items) : "";
-    if ((host.isFolder || isArchive) && (root === "" || path.startsWith(`${root}/`)))
-      return { role: "addition", host: host.id, place: root === "" ? path : path.slice(root.length + 1) };
+  for (const parent of possibleParents(items)) {
+    const root = parent.isFolder ? rootOf(parent, items) : "";
+    if ((parent.isFolder || isArchive) && (root === "" || path.startsWith(`${root}/`)))
+      return { role: "addition", parent: parent.id, place: root === "" ? path : path.slice(root.length + 1) };
   }
   return { role: "evidence", place: path };
 }
