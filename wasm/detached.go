@@ -12,7 +12,7 @@ import (
 	"github.com/assay-verify/assay/wasm/internal/bridge"
 )
 
-// askDetached puts a question to the module that the host loads for it. That module asks for the content a block at a time.
+// askDetached checks a signature in the separate module wasm/detached, which reads the content a block at a time.
 func askDetached(host js.Value, question detached.Question, content io.Reader) (answers []detached.Answer, err error) {
 	var block []byte
 	next := js.FuncOf(func(js.Value, []js.Value) any {

@@ -6,17 +6,16 @@ import (
 	"io"
 	"syscall/js"
 
-	"github.com/assay-verify/assay/wasm/internal/bridge"
-
 	"github.com/assay-verify/assay/core"
+	"github.com/assay-verify/assay/wasm/internal/bridge"
 )
 
-// offer is one file of a request. The host knows it by its place in the list.
+// offer is one file of a request. JavaScript identifies it by its index in the list.
 type offer struct {
 	Path  string `json:"path"`
 	Size  int64  `json:"size"`
 	Added bool   `json:"added"`
-	// Hashed says that the host gives the digest. The core streams the others.
+	// Hashed says that JavaScript computes the file's SHA-256. The core reads and hashes the other files itself.
 	Hashed bool `json:"hashed"`
 }
 
@@ -45,7 +44,7 @@ type hostFile struct {
 }
 
 func (f hostFile) open() (core.Content, error) {
-	// A browser gives the size 0 for a file that it cannot find. Only a read tells that from an empty one.
+	// A browser gives the size 0 for a file that it cannot find. Only a read tells such a file from an empty one.
 	if f.size == 0 {
 		if _, err := bridge.Await(f.host.Call("read", f.index, 0)); err != nil {
 			return nil, err

@@ -9,11 +9,12 @@ import (
 	"github.com/assay-verify/assay/wasm/internal/bridge"
 )
 
-// kernelHash is SHA-256 by the host's kernel, for bytes that the core reads itself, such as an archive's members.
+// kernelHash computes SHA-256 with the worker's SIMD kernel, which is faster than Go's code in WebAssembly.
+// It is for bytes that the core reads itself, such as an archive's members.
 type kernelHash struct {
 	stream js.Value
-	// passage carries bytes to the kernel.
-	passage js.Value
+	// buffer is the Uint8Array through which bytes are copied to JavaScript.
+	buffer js.Value
 }
 
 func newKernelHash(host js.Value) kernelHash {
@@ -22,8 +23,8 @@ func newKernelHash(host js.Value) kernelHash {
 
 func (h kernelHash) Write(p []byte) (int, error) {
 	for rest := p; len(rest) > 0; {
-		n := js.CopyBytesToJS(h.passage, rest)
-		h.stream.Call("update", h.passage, n)
+		n := js.CopyBytesToJS(h.buffer, rest)
+		h.stream.Call("update", h.buffer, n)
 		rest = rest[n:]
 	}
 	return len(p), nil

@@ -6,6 +6,9 @@
 // the reply. A request's type picks its handler. A request that cannot be
 // answered rejects the promise with an Error whose message is for the user.
 // web/page/worker/core.d.ts has the shapes of requests and replies.
+//
+// In this package, the host is the JavaScript object in a request whose methods
+// read and hash the user's files. web/page/worker/host.js implements it.
 package main
 
 import (
@@ -22,8 +25,8 @@ var handlers = map[string]func(request js.Value) (reply any, err error){
 	"write":   write,
 	"view":    view,
 	"mark":    markWriteUp,
-	"open":    open,
-	"glue":    glue,
+	"open":    openReport,
+	"glue":    tarHeaders,
 
 	"contrast": contrastWithRecord,
 	"receipt":  checkReceipt,
@@ -44,7 +47,7 @@ func handle(request js.Value) (any, error) {
 	kind := request.Get("type").String()
 	handler, ok := handlers[kind]
 	if !ok {
-		return nil, fmt.Errorf("the core knows no request %q; reload the page", kind)
+		return nil, fmt.Errorf("the page sent the unknown request %q; reload the page", kind)
 	}
 	reply, err := handler(request)
 	if err != nil {

@@ -12,7 +12,7 @@ import (
 	"github.com/assay-verify/assay/core/policy"
 )
 
-// recognise tells which part of a policy a file or, where it has no name, a pasted text can be.
+// recognise tells whether a text is a checksum, a policy, a trusted root or a key. A text without a name was pasted.
 func recognise(request js.Value) (any, error) {
 	name, text := request.Get("name").String(), request.Get("text").String()
 	reply := struct {
@@ -23,7 +23,7 @@ func recognise(request js.Value) (any, error) {
 	withKey, keyErr := core.Policy{}.WithSigner(text)
 	switch {
 	case name == "" && policy.IsChecksum(text):
-		expecting, _ := core.Policy{Expect: []string{text}}.Canonical() // verifying tells what is wrong with it
+		expecting, _ := core.Policy{Expect: []string{text}}.Canonical() // any error is reported when the files are verified
 		reply.Suits, reply.Checksums = "digest", expecting.Expect
 	case isPolicy(text):
 		reply.Suits = "policy"
@@ -32,7 +32,7 @@ func recognise(request js.Value) (any, error) {
 	case keyErr == nil && !onlyQuotesKey(name, text):
 		reply.Suits, reply.Fingerprints = "key", append(reply.Fingerprints, withKey.Fingerprints()...)
 	case name == "" && startsAsKey(text):
-		reply.Suits = "key" // it gets the core's message, and a private key does not become evidence
+		reply.Suits = "key" // so that the user sees why it is no usable key, and a private key does not become evidence
 	}
 	return asJSON(reply)
 }

@@ -4,19 +4,17 @@ package main
 
 import (
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 	"syscall/js"
 
-	"github.com/assay-verify/assay/wasm/internal/bridge"
-
 	"github.com/assay-verify/assay/core"
+	"github.com/assay-verify/assay/wasm/internal/bridge"
 )
 
-// open takes a stored report for the latest one.
-func open(request js.Value) (any, error) {
+// openReport makes a stored report the latest one.
+func openReport(request js.Value) (any, error) {
 	report, err := core.ParseReport([]byte(request.Get("report").String()))
 	if err != nil {
 		return nil, err
@@ -25,8 +23,8 @@ func open(request js.Value) (any, error) {
 	return asJSON(answerOf(latest))
 }
 
-// glue gives the pieces that make a tar of some files.
-func glue(request js.Value) (any, error) {
+// tarHeaders returns the bytes that go before, between and after some files to make a tar of them.
+func tarHeaders(request js.Value) (any, error) {
 	var files []offer
 	if err := decodeField(request, "files", &files); err != nil {
 		return nil, err
@@ -49,15 +47,11 @@ func checkReceipt(request js.Value) (any, error) {
 	case receipt.ID != request.Get("result").String():
 		return nil, fmt.Errorf("the receipt is for another result, %s", receipt.ID)
 	case receipt.ReportDigest != fmt.Sprintf("%x", sha256.Sum256(stored)):
-		return nil, errors.New("the receipt is for another report than the one that the service gave")
+		return nil, errors.New("the receipt is for another report, not the one that the service returned")
 	}
 	trusting, err := core.Policy{}.WithSigner(key)
 	if err != nil {
 		return nil, err
 	}
 	return asJSON(map[string]any{"signer": strings.Join(trusting.Fingerprints(), ", "), "verdict": receipt.Verdict, "time": receipt.Time})
-}
-
-func decodeField(request js.Value, name string, value any) error {
-	return json.Unmarshal([]byte(js.Global().Get("JSON").Call("stringify", request.Get(name)).String()), value)
 }

@@ -8,27 +8,25 @@ import (
 	"strings"
 	"syscall/js"
 
-	"github.com/assay-verify/assay/wasm/internal/bridge"
-
 	"github.com/assay-verify/assay/core"
-	"github.com/assay-verify/assay/core/sigstore"
+	"github.com/assay-verify/assay/wasm/internal/bridge"
 )
 
-// trust is what the user gave beside the files, as the command's flags.
+// trust holds the user's settings. Each field corresponds to a flag of the command.
 type trust struct {
-	Policy *given   `json:"policy"`
-	Root   *given   `json:"root"`
-	Keys   []given  `json:"keys"`
-	Expect []string `json:"expect"`
-	Allow  []string `json:"allow"`
+	Policy *namedText  `json:"policy"`
+	Root   *namedText  `json:"root"`
+	Keys   []namedText `json:"keys"`
+	Expect []string    `json:"expect"`
+	Allow  []string    `json:"allow"`
 	// Identities have the identity as their name, and the issuer as their text.
 	Identities []struct {
-		given
+		namedText
 		Repository string `json:"repository"`
 	} `json:"identities"`
 }
 
-type given struct {
+type namedText struct {
 	Name string `json:"name"`
 	Text string `json:"text"`
 }
@@ -66,15 +64,15 @@ func tryAllowance(request js.Value) (any, error) {
 		return nil, fmt.Errorf("%q is not a pattern of paths, such as *.md or logs/", glob)
 	}
 	if latest == nil || !core.MatchesSomething(allowance, latest.Report) {
-		return nil, fmt.Errorf("%q matches no file that is here or is missed", glob)
+		return nil, fmt.Errorf("%q matches no file, neither one that is here nor one that is missing", glob)
 	}
 	return asJSON(true)
 }
 
-// writePolicy gives what the user trusts and allows as a policy's file.
+// writePolicy returns the user's settings as the content of a policy file.
 func writePolicy(request js.Value) (any, error) {
 	var t trust
-	if err := json.Unmarshal([]byte(js.Global().Get("JSON").Call("stringify", request.Get("trust")).String()), &t); err != nil {
+	if err := decodeField(request, "trust", &t); err != nil {
 		return nil, err
 	}
 	policy, err := t.policy()
@@ -83,14 +81,4 @@ func writePolicy(request js.Value) (any, error) {
 	}
 	encoded, _ := json.MarshalIndent(policy, "", "  ") // a canonical policy always encodes
 	return bridge.Bytes(append(encoded, '\n')), err
-}
-
-// askSigstore puts a question to the module that the host loads for it.
-func askSigstore(host js.Value, question sigstore.Question) (answer sigstore.Answer, err error) {
-	encoded, _ := json.Marshal(question) // strings always encode
-	reply, err := bridge.Await(host.Call("sigstore", string(encoded)))
-	if err == nil {
-		err = json.Unmarshal([]byte(reply.String()), &answer)
-	}
-	return answer, err
 }

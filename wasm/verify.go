@@ -13,14 +13,11 @@ import (
 	"github.com/assay-verify/assay/core"
 	"github.com/assay-verify/assay/core/detached"
 	"github.com/assay-verify/assay/core/sigstore"
-	"github.com/assay-verify/assay/wasm/internal/wording"
 )
 
-// workers share one thread. They let the host read and hash several files at once: enough for four lanes on two cores.
+// workers is the number of the core's goroutines. They share one thread, but let the browser read and hash
+// several files at once. Eight files fill the four SIMD lanes of two processor cores.
 const workers = 8
-
-// latest is the result that later requests are about.
-var latest *core.Result
 
 // job is the part of a request that comes as JSON, which crosses into Go far
 // faster than one value for each file.
@@ -62,14 +59,4 @@ func verify(request js.Value) (any, error) {
 		return nil, err
 	}
 	return asJSON(answerOf(latest))
-}
-
-// asJSON encodes a reply in the page's words.
-func asJSON(reply any) (any, error) { return pageWording().JSON(reply) }
-
-func pageWording() wording.Page {
-	if latest == nil {
-		return wording.For(nil)
-	}
-	return wording.For(latest.Report)
 }

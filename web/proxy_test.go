@@ -40,7 +40,7 @@ type proxy struct {
 	mu       sync.Mutex
 	requests []string
 	route    string
-	stand    http.HandlerFunc
+	override http.HandlerFunc
 }
 
 // servicePage is the page, hosted beside a service.
@@ -72,8 +72,8 @@ func (p *proxy) handlerFor(request string) http.Handler {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.requests = append(p.requests, request)
-	if p.stand != nil && strings.Contains(request, p.route) {
-		return p.stand
+	if p.override != nil && strings.Contains(request, p.route) {
+		return p.override
 	}
 	return p.service
 }
@@ -82,7 +82,7 @@ func (p *proxy) handlerFor(request string) http.Handler {
 func (p *proxy) intercept(route string, handler http.HandlerFunc) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.route, p.stand = route, handler
+	p.route, p.override = route, handler
 }
 
 func (p *proxy) calls(route string) (n int) {
@@ -107,7 +107,7 @@ func (p *servicePage) anew(t *testing.T) *servicePage {
 	page.eval("(clock.pauses = [], clock.said = [])")
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.requests, p.stand = nil, nil
+	p.requests, p.override = nil, nil
 	return page
 }
 

@@ -3,6 +3,7 @@ package web
 import (
 	"os"
 	"strconv"
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -111,4 +112,17 @@ func TestATreeOf100000FilesMakesOnlyTheRowsInView(t *testing.T) {
 	}
 	page.eval(`(search.value = "12345", search.dispatchEvent(new Event("input")))`)
 	page.wantText(".files", "11 of 100,000 files", "112345")
+}
+
+func TestAChartShowsBothReadingsOfOneLabel(t *testing.T) {
+	twice := func(name, old, now string) *fstest.MapFile {
+		return &fstest.MapFile{Data: []byte(strings.Replace(string(measured[name].Data), old, now, 1))}
+	}
+	page := usePage(t)
+	page.drop(asFolder(t, fstest.MapFS{
+		"sampling.json": twice("sampling.json", `"role": "b"`, `"role": "a"`),
+		"results.json":  twice("results.json", `"results": [`, `"results": [{"context_tokens": 16384, "concurrency": 8, "aggregate_tps": 311.5},`),
+	}))
+	page.wantText(".bars", "1,500, 500 short", "3,000, enough", "a (2)")
+	page.wantText(".matrix", "1,250.7", "311.5", "earlier run")
 }

@@ -304,11 +304,3 @@ func reportRedirected(t *testing.T, page *servicePage) {
 	page.eval(fmt.Sprintf("location.hash = %q", link))
 	page.waitForStatus("to an address that this page cannot reach")
 }
-
-func TestCloudFrontSendsThePagesHeaders(t *testing.T) {
-	template, err := os.ReadFile("../template.yaml")
-	check(t, err)
-	if !strings.Contains(string(template), `"`+securityHeaders["Content-Security-Policy"]+`"`) {
-		t.Error("template.yaml has another Content-Security-Policy than assay serve")
-	}
-}

@@ -20,7 +20,7 @@ import (
 //go:embed all:dist
 var embedded embed.FS
 
-// pagePolicy also stands in index.html, for hosts that set no headers.
+// pagePolicy is repeated in index.html, for servers that set no headers.
 const pagePolicy = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; " +
 	"img-src 'self'; connect-src 'self'; worker-src 'self'; base-uri 'none'; form-action 'none'"
 
@@ -78,7 +78,7 @@ func siteHandler(site fs.FS) (http.Handler, error) {
 			http.NotFound(w, r)
 			return
 		}
-		// Asking every time keeps the scripts and the core of one release together.
+		// Revalidating every file keeps a browser from mixing the scripts and the core of different releases.
 		w.Header().Set("Cache-Control", "no-cache")
 		w.Header().Set("ETag", tags[name])
 		w.Header().Set("Content-Type", mediaTypes[path.Ext(name)])

@@ -94,3 +94,11 @@ func TestThePageCarriesThePolicyToOtherHosts(t *testing.T) {
 		t.Errorf("index.html lacks the policy %q", pagePolicy)
 	}
 }
+
+func TestCloudFrontSendsThePagesHeaders(t *testing.T) {
+	template, err := os.ReadFile("../template.yaml")
+	check(t, err)
+	if !strings.Contains(string(template), `"`+securityHeaders["Content-Security-Policy"]+`"`) {
+		t.Error("template.yaml has another Content-Security-Policy than assay serve")
+	}
+}

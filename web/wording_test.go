@@ -49,16 +49,3 @@ func TestThePageNamesItsControlsAndTheSavedReportTheFlags(t *testing.T) {
 		t.Error("the saved report lacks the command's words")
 	}
 }
-
-func TestAChartShowsBothReadingsOfOneLabel(t *testing.T) {
-	twice := func(name, old, now string) *fstest.MapFile {
-		return &fstest.MapFile{Data: []byte(strings.Replace(string(measured[name].Data), old, now, 1))}
-	}
-	page := usePage(t)
-	page.drop(asFolder(t, fstest.MapFS{
-		"sampling.json": twice("sampling.json", `"role": "b"`, `"role": "a"`),
-		"results.json":  twice("results.json", `"results": [`, `"results": [{"context_tokens": 16384, "concurrency": 8, "aggregate_tps": 311.5},`),
-	}))
-	page.wantText(".bars", "1,500, 500 short", "3,000, enough", "a (2)")
-	page.wantText(".matrix", "1,250.7", "311.5", "earlier run")
-}

@@ -1,5 +1,5 @@
-// Package wording puts the core's messages in the page's terms: its controls for the command's
-// flags, and plain words for those that only the manual explains. Saved reports do not pass through it.
+// Package wording adapts the core's messages to the page. Where a message names a flag of the
+// command, the page names the button or the policy field instead. Saved reports are not reworded.
 package wording
 
 import (
@@ -16,7 +16,7 @@ var plain = strings.NewReplacer(phrases...)
 // Page rewords what is said about one report.
 type Page struct{ replacer *strings.Replacer }
 
-// For leaves the names in a report as they are, even those that read like a message. The report may be nil.
+// For returns the Page for a report, which may be nil. It never rewords a file name, even one that contains a phrase.
 func For(r *core.Report) Page {
 	if r == nil {
 		return Page{plain}

@@ -3,16 +3,12 @@
 package main
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"log"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/assay-verify/assay/internal/pack"
@@ -20,9 +16,6 @@ import (
 )
 
 const sigstoreModule, detachedModule = "worker/sigstore.wasm.gz", "worker/detached.wasm.gz"
-
-// rare lists what is loaded only when it is needed, and so is not kept for offline use before that.
-var rare = []string{sigstoreModule, detachedModule}
 
 func main() {
 	log.SetFlags(0)
@@ -78,35 +71,17 @@ func writeKernels(site string) error {
 		write(filepath.Join(site, "worker/sha256x4.wasm"), kernel.LanesModule()))
 }
 
-// listFiles tells the service worker what to keep for offline use.
-func listFiles(site string) error {
-	const list = "offline-files.js"
-	var files []string
-	version := sha256.New()
-	err := fs.WalkDir(os.DirFS(site), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || strings.HasPrefix(name, ".") || name == list {
-			return err
-		}
-		data, err := os.ReadFile(filepath.Join(site, name))
-		if !slices.Contains(rare, name) {
-			files = append(files, name)
-		}
-		version.Write(data)
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	encoded, err := json.Marshal(map[string]any{"version": hex.EncodeToString(version.Sum(nil)), "files": files, "rare": rare})
-	if err != nil {
-		return err
-	}
-	return write(filepath.Join(site, list), fmt.Appendf(nil, "self.assaySite = %s;\n", encoded))
-}
-
 func write(name string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
 		return err
 	}
 	return os.WriteFile(name, data, 0o644)
+}
+
+func copyFile(from, to string) error {
+	data, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	return write(to, data)
 }

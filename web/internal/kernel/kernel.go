@@ -86,7 +86,7 @@ func schedule(group int) code {
 		w0.set(addLanes(w0.get(), pickLanes(zeroLanes, sigma1, 0, 2, 4, 6))))
 }
 
-// round moves no variable down a place: the names move instead.
+// round emits one round. The standard shifts the eight variables after each; here their roles rotate instead.
 func round(t int) code {
 	variable := func(i int) local { return firstWorking + local((i-t)&7) }
 	a, b, d, e, f, g, h := variable(0), variable(1), variable(3), variable(4), variable(5), variable(6), variable(7)

@@ -12,13 +12,13 @@ const (
 )
 
 const (
-	// roundAt is the place of a turn's first round in the constants and in the schedule.
+	// roundAt is the offset, in the constants and in the schedule, of the first round of the loop's current turn.
 	roundAt      = to + 1
 	firstVector  = roundAt + 1 // and seven more: a to h
 	firstLaneXor = firstVector + 8
 	firstSpare   = firstLaneXor + 2
 	laneSpares   = 2 * lanes
-	// After eight rounds every variable has its name back. A loop of that length stays in the processor's cache of decoded instructions.
+	// After eight rounds every variable is back in its first role. A loop of that length stays in the processor's cache of decoded instructions.
 	roundsPerTurn = 8
 )
 

@@ -32,7 +32,7 @@ func (r *reader) byte() byte {
 
 func (r *reader) sized() []byte { return r.next(r.unsigned()) }
 
-// since gives what has been read since the rest was start.
+// since returns the bytes that have been read since start was the unread rest.
 func (r *reader) since(start []byte) []byte { return start[:len(start)-len(r.rest)] }
 
 func (r *reader) unsigned() int64 {

@@ -18,8 +18,8 @@ import (
 //	end
 //	i32.const 1
 //
-// Depths and return addresses then differ at every call and jump, which gzip pays for dearly.
-// The rules here say the same with operands that repeat.
+// Depths and return addresses then differ at every call and jump, which compresses badly.
+// The rules here replace such code with equivalent code whose operands repeat.
 const (
 	partLocal = 0
 	spLocal   = 1

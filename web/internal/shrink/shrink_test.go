@@ -30,7 +30,7 @@ func gzipped(module []byte) int {
 	return out.Len()
 }
 
-// The size also fails with a release of Go that has not been studied.
+// The check of the size also fails if Go's release is not studiedRelease.
 func TestAShrunkProgramIsSmallerAndDoesTheSame(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "program.wasm")
 	output(t, "go", "build", "-ldflags=-s -w", "-o", path, "./testdata/program")

@@ -84,7 +84,7 @@ func dropSymbols(module sections) error {
 	return err
 }
 
-// isNeeded tells the names by which the runtime knows its own goroutines and the stubs of package reflect.
+// isNeeded reports whether a name is one by which the runtime knows its own goroutines and the stubs of package reflect.
 func isNeeded(name []byte) bool {
 	return bytes.HasPrefix(name, []byte("runtime.")) || bytes.HasPrefix(name, []byte("reflect.m"))
 }
