@@ -23,17 +23,18 @@ func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: go run ./web/internal/buildsite FOLDER")
 	}
-	for _, step := range []func(site string) error{copyPage, packSamples, copyGoRuntime, compileCore, compileSigstore, compileDetached, writeKernels, listFiles} {
+	for _, step := range []func(site string) error{copyPage, joinStyles, packSamples, copyGoRuntime, compileCore, compileSigstore, compileDetached, writeKernels, listFiles} {
 		if err := step(os.Args[1]); err != nil {
 			log.Fatal(err)
 		}
 	}
 }
 
+// copyPage copies the page's source, without the type declarations and the style sheets.
 func copyPage(site string) error {
 	page := os.DirFS("web/page")
 	return fs.WalkDir(page, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || strings.HasSuffix(name, ".d.ts") {
+		if err != nil || entry.IsDir() || strings.HasSuffix(name, ".d.ts") || strings.HasSuffix(name, ".css") {
 			return err
 		}
 		data, err := fs.ReadFile(page, name)
