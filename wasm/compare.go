@@ -33,7 +33,7 @@ func compare(request js.Value) (any, error) {
 	sections, page := difference.Sections(mostListed), pageWording()
 	for i, section := range sections {
 		if section.Title == "Claims" {
-			sections[i].Title = "Stated digests"
+			sections[i].Title = "Checksums"
 		}
 		for j, line := range section.Lines {
 			section.Lines[j] = page.Text(line)

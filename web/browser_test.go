@@ -67,7 +67,7 @@ func (p *tab) click(selector string) {
 	check(p.tb, chromedp.Do(p.ctx, chromedp.Click(chromedp.CSS(selector))))
 }
 
-// answerTo waits for a verdict or an error other than the one that is on show.
+// answerTo waits for a verdict or an error other than the one that the page already shows.
 func (p *tab) answerTo(act func()) {
 	p.tb.Helper()
 	p.eval(`document.querySelector("#verdict, #error")?.classList.add("seen")`)

@@ -59,7 +59,7 @@ func TestOneListGivesOneReportHoweverItCameAbout(t *testing.T) {
 	})
 }
 
-// settle does something, and waits until the page has put another view on its stage.
+// settle does something, and waits until #stage shows a new view.
 func (p *tab) settle(act func()) {
 	p.tb.Helper()
 	p.eval(`stage.firstChild?.classList.add("before")`)
@@ -78,7 +78,7 @@ func (p *tab) give(path string) {
 	p.waitFor(fmt.Sprintf(`given.innerHTML !== %q && !stage.querySelector("#working")`, count))
 }
 
-// arrange uses the list's own controls until it is the wanted one. The evidence comes first in that.
+// arrange uses the list's controls to turn it into the wanted list, which must start with the evidence.
 func (p *tab) arrange(list []wanted) {
 	p.tb.Helper()
 	control := func(name, label string) string {

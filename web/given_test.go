@@ -268,6 +268,7 @@ func TestAcceptingGivesAPolicyAndACommandThatAgreeWithThePage(t *testing.T) {
 	page.eval(`Object.assign(document.querySelector(".decide input"), {value: "*.md"}).dispatchEvent(new Event("input"))`)
 	accept(".decide form button")
 	page.wantText("#attention", "1 file is not covered")
+	page.wantText("#given [data-role=allowance]", "has a checksum but is missing” (absent)")
 	accept("[data-group=uncovered] [data-accept=all]")
 	page.wantVerdict("pass")
 

@@ -46,7 +46,7 @@ func TestTheLanesAgreeWithGo(t *testing.T) {
 	encoded, err := json.Marshal(map[string]any{"data": data, "mixes": mixes})
 	check(t, err)
 
-	// Some pieces come late, and beside each mix runs an input whose read fails midway.
+	// Some pieces come late, and each mix runs together with an input whose read fails midway.
 	got := strings.Split(usePage(t).eval(`await (async ({ data, mixes }) => {
 		const lanes = `+loadLanes+`, bytes = Uint8Array.from(atob(data), (c) => c.charCodeAt(0)), digests = [];
 		if (!lanes.isVectorised) throw new Error("the lanes failed their trial");

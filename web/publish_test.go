@@ -58,6 +58,9 @@ func resultsListed(t *testing.T, page *servicePage) {
 	if rows := page.text("#result-rows"); strings.Index(rows, "second.txt") > strings.Index(rows, "<b>first.txt") || !strings.Contains(rows, "sent with the token named “serve”") {
 		t.Errorf("the list is:\n%s", rows)
 	}
+	if page.eval(`document.querySelector("#filter-mine").offsetWidth > 24`) != "false" {
+		t.Error("the checkbox is stretched like a text field")
+	}
 	filter := func(id, property, value, event, count string) {
 		page.eval(`Object.assign(document.getElementById("` + id + `"), {` + property + `: ` + value + `}).dispatchEvent(new Event("` + event + `"))`)
 		page.waitFor(`document.querySelector("#result-count").innerText === "` + count + `"`)

@@ -34,7 +34,7 @@ func TestTheSearchFindsANameHoweverItIsWritten(t *testing.T) {
 		page.wantText(".files", want, "1 of 5 files")
 	}
 	page.searchFor("./weights/gone")
-	page.wantText(".files", "weights/gone.bin is listed but missing", "0 of 5 files")
+	page.wantText(".files", "weights/gone.bin has a checksum but is missing", "0 of 5 files")
 
 	page.searchFor("run.log:30")
 	page.openFound()

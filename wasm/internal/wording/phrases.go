@@ -7,10 +7,12 @@ const (
 	trustOne   = "“Trust this signer”"
 	useARoot   = "“Use a trusted root”"
 	useAPolicy = "“Use a policy”"
+
+	opaque = "not matched to a file here (opaque)"
 )
 
-// phrases pairs the core's words with the page's. A flag never stands alone here, since a user's text may hold one.
-// Where two begin alike, the longer comes first.
+// phrases pairs each phrase of the core with its replacement. A flag is always matched with the words around it,
+// since a message may quote a user's text that contains the flag. If two phrases begin alike, the longer comes first.
 var phrases = []string{
 	"give it with --key", "choose it with " + trustAKey,
 	"give the bare key with --key", "choose the bare key with " + trustAKey,
@@ -21,7 +23,7 @@ var phrases = []string{
 	"and assay fetch-root gets the public one", "and Sigstore publishes the public one as trusted_root.json",
 	"accept that with --allow absent", "choose “Accept for all files”",
 
-	// What has no control is a field of a policy.
+	// The page has no control for these flags, so it names the field of a policy file.
 	"say so with --ssh-namespace", "set ssh_namespace in a policy, and choose that with " + useAPolicy,
 	"or give --open-archives", "or set open_archives in a policy and choose that with " + useAPolicy,
 	"Raise --max-document-bytes", "Raise limits.document_bytes in a policy (" + useAPolicy + ")",
@@ -36,27 +38,16 @@ var phrases = []string{
 	" listed only with --all.", " not listed here.",
 	"; assay checks lists them", "; the manual lists them",
 
-	// The report's own terms.
-	"file is claimed but not here", "file is listed but not here",
-	"files are claimed but not here", "files are listed but not here",
-	"Paths that are claimed with", "Paths that are listed with",
-	"so its claims were not looked for", "so it was not searched for digests",
-	"so claims past this line", "so digests past this line",
-	"so claims may have been missed", "so digests may have been missed",
-	"only searched for claims", "only searched for digests",
-	"serves to resolve claims", "serves to find the files that digests are of",
-	" more claim does the same", " more stated digest does the same",
-	" more claims do the same", " more stated digests do the same",
-	" opaque (about no file here)", " about no file here",
-	": opaque → ", ": about no file here → ",
-	" → opaque", " → about no file here",
-	": the reservations are ", ": what can be accepted is ",
+	// Terms of the report that the page does not explain.
+	"so its claims were not looked for", "so it was not searched for checksums",
+	" more claim does the same", " more checksum does the same",
+	" more claims do the same", " more checksums do the same",
+	": opaque → ", ": " + opaque + " → ",
+	" → opaque", " → " + opaque,
+	": the reservations are ", ": the problems that can be accepted are ",
 }
 
 // shellWord matches a word as the core quotes it for a shell.
 const shellWord = `('[^']*'(?:\\''[^']*')*|[\w@%+=:,./-]*[\w/])`
 
-var (
-	signerFlags = regexp.MustCompile(`say so with --identity ` + shellWord + ` --issuer ` + shellWord + `(?: --repository ` + shellWord + `)?`)
-	claimCount  = regexp.MustCompile(`^([\d,]+) claim(s?): `)
-)
+var signerFlags = regexp.MustCompile(`say so with --identity ` + shellWord + ` --issuer ` + shellWord + `(?: --repository ` + shellWord + `)?`)

@@ -58,7 +58,7 @@ func unquoted(word string) string {
 }
 
 // prose names the fields of a reply that hold the core's sentences. The others hold paths, files' text and IDs.
-var prose = []string{"headline", "meaning", "message", "notes", "remedy", "standing", "tally", "title", "limits"}
+var prose = []string{"headline", "meaning", "message", "notes", "remedy", "standing", "title", "limits"}
 
 // JSON encodes a reply with its prose reworded. It works on a copy, since a reply shares memory with the report.
 func (p Page) JSON(reply any) (string, error) {
@@ -85,9 +85,6 @@ func (p Page) reworded(field string, value any) any {
 			v[i] = p.reworded(field, inner)
 		}
 	case string:
-		if field == "tally" {
-			v = claimCount.ReplaceAllString(v, "$1 stated digest$2: ")
-		}
 		if slices.Contains(prose, field) {
 			return p.Text(v)
 		}

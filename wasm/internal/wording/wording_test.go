@@ -20,7 +20,7 @@ import (
 func coreStrings(t *testing.T) map[string]string {
 	t.Helper()
 	found, files := map[string]string{}, token.NewFileSet()
-	forTerminal := []string{"render/text.go", "render/figures_text.go", "render/summary.go", "diff/sections.go"}
+	forTerminal := []string{"render/text.go", "render/figures_text.go", "render/summary.go", "report/difference.go"}
 	err := filepath.WalkDir("../../../core", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || filepath.Ext(path) != ".go" || strings.HasSuffix(path, "_test.go") ||
 			slices.Contains(forTerminal, filepath.Base(filepath.Dir(path))+"/"+entry.Name()) {
@@ -87,10 +87,8 @@ func TestOnlyTheCoresOwnWordsChange(t *testing.T) {
 	got, err := For(&core.Report{Files: []report.File{{Path: "a/" + name}, {Path: "--key"}}}).JSON(map[string]any{
 		"lines": []string{"give it with --key"},
 		"notes": []string{name + " and --key are signed; give it with --key"},
-		"tally": "1,200 claims: 1,199 match, 1 opaque (about no file here).",
 	})
-	want := `{"lines":["give it with --key"],"notes":["` + name + ` and --key are signed; choose it with “Trust a public key”"],` +
-		`"tally":"1,200 stated digests: 1,199 match, 1 about no file here."}`
+	want := `{"lines":["give it with --key"],"notes":["` + name + ` and --key are signed; choose it with “Trust a public key”"]}`
 	if err != nil || got != want {
 		t.Errorf("got  %s, %v\nwant %s", got, err, want)
 	}

@@ -54,7 +54,7 @@ export function filesView({ files, missing = {}, review: { coverage } }, open) {
     );
     const opens = line > 0 && found.length > 0 ? `, to open at line ${number(line)}` : "";
     const missed = query === "" ? [] : findAbsent(query).indexes.map((i) => absent[i] ?? "");
-    const besides = missed.length > 0 ? `, and ${number(missed.length)} listed but missing` : "";
+    const besides = missed.length > 0 ? `, and ${number(missed.length)} missing` : "";
     tally.textContent = isFiltered
       ? `${number(found.length)} of ${count(paths.length, "file")}${opens}${besides}`
       : "";
@@ -110,6 +110,6 @@ function absentView(path) {
     {},
     mark("absent"),
     el("code", {}, ...breakable(path)),
-    el("span", { class: "quiet" }, " is listed but missing"),
+    el("span", { class: "quiet" }, " has a checksum but is missing"),
   );
 }
