@@ -32,8 +32,11 @@ func compare(request js.Value) (any, error) {
 	}
 	sections, page := difference.Sections(mostListed), pageWording()
 	for i, section := range sections {
-		if section.Title == "Claims" {
+		switch section.Title {
+		case "Claims":
 			sections[i].Title = "Checksums"
+		case "Figures":
+			sections[i].Title = "Numbers"
 		}
 		for j, line := range section.Lines {
 			section.Lines[j] = page.Text(line)

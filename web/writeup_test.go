@@ -21,7 +21,7 @@ func TestAFigureOpensItsDataBesideTheWriteUp(t *testing.T) {
 	page.trySample("write-up")
 	wantCommandsReport(t, page, "samples/write-up")
 	page.waitForValue("79.64")
-	page.wantText("#verdict + #write-up", "3 ≠ the data has a different value (differs)", "13 it agrees with the data (traced)", "1 it could not be compared (untraced)", "Difference 1 of 3")
+	page.wantText("#verdict + #write-up", "3 ≠: the data has a different value (differs)", "13: it agrees with the data (traced)", "1: it could not be compared (untraced)", "Difference 1 of 3")
 	page.wantText("#figure-data", "says 97.6", "but", "results/int8.json:6")
 
 	page.click("#next-difference")

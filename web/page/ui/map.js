@@ -8,7 +8,7 @@ import { longList } from "./list.js";
 import { fileLink } from "./source.js";
 
 /** @type {Record<string, string>} */
-const KIND_LABELS = { digest: "checksum", manifest: "checksum list", receipt: "redaction record" };
+const KIND_LABELS = { digest: "checksum", manifest: "lists checksums", receipt: "redaction record" };
 
 /**
  * @param {Voucher[]} trees

@@ -104,13 +104,13 @@ export class WriteUpReader {
 
   #hint() {
     const key = (/** @type {string} */ name) => el("kbd", {}, name);
-    const steps = [" ", key("N"), " and ", key("P"), " go to the next and the previous difference."];
+    const steps = [" ", key("N"), " and ", key("P"), " go to the next or previous difference."];
     const keys = [
       " ",
       key("←"),
       " and ",
       key("→"),
-      " go from number to number.",
+      " move between numbers.",
       ...(this.#differences > 0 ? steps : []),
     ];
     return el(
@@ -229,7 +229,7 @@ function legendEntry({ status, meaning, figures }) {
     number(figures),
     status === "differs" && el("b", {}, " ≠"),
   );
-  return el("li", {}, sample, ` ${meaning} (${status})`);
+  return el("li", {}, sample, `: ${meaning} (${status})`);
 }
 
 /** @param {KeyboardEvent} event */
