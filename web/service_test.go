@@ -266,7 +266,7 @@ func receiptChecked(t *testing.T, page *servicePage) {
 	page.openLink()
 	otherKey, err := filepath.Abs("samples/signed.pub")
 	check(t, err)
-	page.wantReceipt("", "true", "not who made it")
+	page.wantReceipt("", "true", "not who made them")
 	page.wantReceipt(page.savedBy("#download-receipt-key"), "true", "your key assay-receipt-key.pem")
 	page.wantReceipt(otherKey, "false", "did not sign it")
 	page.wantReceipt(asFile(t, "no.pem", []byte("no key")), "false", "your key no.pem")
