@@ -40,7 +40,7 @@ func (e *examiner) plan(ctx context.Context, head input.Head) input.Examination 
 	if head.Size > e.limits.DocumentBytes {
 		if bearsClaims() {
 			e.documents.keepUnsearched(head.Content, &evidence.Document{TooLarge: &evidence.TooLarge{NamesFiles: find.NamesFiles(start()),
-				Message: "it is larger than " + phrase.Size(e.limits.DocumentBytes) + " (--max-document-bytes), so its claims were not looked for"}})
+				Message: "it is larger than " + phrase.Size(e.limits.DocumentBytes) + " (--max-document-bytes), so it was not searched for checksums"}})
 		}
 		return input.Examination{}
 	}

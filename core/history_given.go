@@ -43,7 +43,7 @@ func (r *Result) ExplainBy(ctx context.Context, earlier *Result) ([]string, erro
 	var aboutClaims, aboutFigures []string
 	for _, c := range claims {
 		if c.Earlier != nil {
-			aboutClaims = append(aboutClaims, phrase.Place(c.Source, c.Line)+" states the digest of "+earlierInWords(c.Earlier.Path, c.Earlier.Changes))
+			aboutClaims = append(aboutClaims, phrase.Place(c.Source, c.Line)+" states the checksum of "+earlierInWords(c.Earlier.Path, c.Earlier.Changes))
 		}
 	}
 	for _, f := range traced.Report.Figures {
@@ -51,7 +51,7 @@ func (r *Result) ExplainBy(ctx context.Context, earlier *Result) ([]string, erro
 			aboutFigures = append(aboutFigures, phrase.Place(f.Source, f.Line)+" says "+f.Text+", which agrees with "+earlierInWords(f.Earlier.Path, f.Earlier.Changes))
 		}
 	}
-	return append(firstSentences(aboutClaims, "claim does", "claims do"), firstSentences(aboutFigures, "figure does", "figures do")...), nil
+	return append(firstSentences(aboutClaims, "checksum does", "checksums do"), firstSentences(aboutFigures, "number does", "numbers do")...), nil
 }
 
 func earlierInWords(path string, changes []string) string {

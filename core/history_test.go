@@ -82,7 +82,7 @@ func TestAnEarlierBundleExplainsClaimsAndFigures(t *testing.T) {
 	}
 	got, err := verified(`{"a": 51002.13, "b": 3.5}`).ExplainBy(t.Context(), verified(then))
 	wanted := []string{
-		"SHA256SUMS:1 states the digest of the earlier version of run.json (a: 48213.77 → 51002.13).",
+		"SHA256SUMS:1 states the checksum of the earlier version of run.json (a: 48213.77 → 51002.13).",
 		"README.md:1 says 48213.77, which agrees with the earlier version of run.json (a: 48213.77 → 51002.13).",
 	}
 	if err != nil || !slices.Equal(got, wanted) {

@@ -75,7 +75,7 @@ func TestAnEarlierVersionExplainsWhatNoLongerHolds(t *testing.T) {
 	page := usePage(t)
 	page.trySample("altered")
 	page.compareWith("#earlier-folder", asFolder(t, os.DirFS("samples/honest")))
-	page.wantText("#comparison", "states the digest of the earlier version of results/c32.json (")
+	page.wantText("#comparison", "states the checksum of the earlier version of results/c32.json (")
 
 	figures := func(rate string) fstest.MapFS {
 		return fstest.MapFS{

@@ -38,18 +38,18 @@ func count(counts *report.FigureCounts, f report.Figure) {
 func Headline(c report.FigureCounts) string {
 	switch {
 	case c.Stated == 0:
-		return "No write-up here states a figure, so none was compared with the data."
+		return "No write-up here reports a number, so none was compared with the data."
 	case c.Exempt == c.Stated:
-		return phrase.Count(c.Stated, "figure is", "figures are") + " stated and exempted, so none was compared with the data."
+		return phrase.Count(c.Stated, "reported number is", "reported numbers are") + " exempted, so none was compared with the data."
 	case c.Traced+c.Consistent+c.Differs == 0:
-		return phrase.Count(c.Stated, "figure is", "figures are") + " stated, and none could be compared with the data."
+		return phrase.Count(c.Stated, "number is", "numbers are") + " reported, and none could be compared with the data."
 	}
 	parts := []string{phrase.Count(c.Traced, "is", "are") + " traced to the data", phrase.Count(c.Differs, "differs", "differ")}
 	for _, more := range []struct {
 		count     int
 		one, many string
 	}{
-		{c.Consistent, "only agrees with other figures", "only agree with other figures"},
+		{c.Consistent, "agrees only with other numbers", "agree only with other numbers"},
 		{c.Untraced, "could not be compared", "could not be compared"},
 		{c.Exempt, "is exempted", "are exempted"},
 	} {
@@ -57,5 +57,5 @@ func Headline(c report.FigureCounts) string {
 			parts = append(parts, phrase.Count(more.count, more.one, more.many))
 		}
 	}
-	return "Of " + phrase.Count(c.Stated, "stated figure", "stated figures") + ", " + phrase.List(parts, len(parts)) + "."
+	return "Of " + phrase.Count(c.Stated, "reported number", "reported numbers") + ", " + phrase.List(parts, len(parts)) + "."
 }

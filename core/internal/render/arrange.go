@@ -78,6 +78,9 @@ func groupOf(problems []verdict.Problem, claims []*report.Claim, checks []check.
 		c := checkOf(g.ID, checks)
 		g.Title, g.Remedy = c.Title+" ("+phrase.Number(len(problems))+")", c.Remedy
 	}
+	if g.Level == verdict.LevelAllowed {
+		g.Remedy = "You have accepted this, so it does not affect the verdict."
+	}
 	return g
 }
 
@@ -111,7 +114,9 @@ func notes(r *report.Report) []string {
 		}
 	}
 	for _, a := range r.Archives {
-		if a.Headline != "" && a.Verdict != report.Fail {
+		if a.Verdict == report.Unproven {
+			notes = append(notes, "The files inside "+a.Path+" have no checksums of their own that hold.")
+		} else if a.Headline != "" && a.Verdict != report.Fail {
 			notes = append(notes, "The content of "+a.Path+", verified by itself, gets the verdict "+string(a.Verdict)+": "+a.Headline)
 		}
 	}

@@ -23,9 +23,9 @@ type Share struct {
 // shares stand in the order of a coverage bar. Each file is in exactly one.
 var shares = []Share{
 	{Status: report.FileCovered, Covered: true, Label: "unchanged", Meaning: "A checksum or a signature shows that this file is unchanged."},
-	{Status: report.FileExplained, Covered: true, Label: "match one checksum, but converted since another",
+	{Status: report.FileExplained, Covered: true, Label: "matching one checksum, but converted since another",
 		Meaning: "This file matches one checksum. Another was computed before the file was converted."},
-	{Status: report.FileRedacted, Covered: true, Label: "unchanged since they were redacted",
+	{Status: report.FileRedacted, Covered: true, Label: "unchanged since redaction",
 		Meaning: "This file matches a checksum. The publisher says that it is a sanitized copy of a private file."},
 	{Status: report.FileRoot, Label: "vouching for others", Meaning: "This file vouches for others, but no checksum or signature covers the file itself."},
 	{Status: report.FileExplained, Label: "converted", Meaning: "This is not exactly the file that was hashed, and assay found out why."},

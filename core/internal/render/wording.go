@@ -3,6 +3,7 @@ package render
 import (
 	"slices"
 
+	"github.com/assay-verify/assay/core/internal/phrase"
 	"github.com/assay-verify/assay/core/internal/verdict"
 	"github.com/assay-verify/assay/core/policy"
 	"github.com/assay-verify/assay/core/report"
@@ -15,7 +16,11 @@ var meanings = map[report.Verdict]string{
 	report.Fail:      "The evidence failed verification",
 }
 
+// meaningOf explains the verdict. Beside numbers that differ, a pass would mislead without a word on what it is about.
 func meaningOf(r *report.Report) string {
+	if r.Verdict == report.Pass && r.Figures != nil && r.Figures.Differs > 0 {
+		return "The verdict is only about the files: " + phrase.Count(r.Figures.Differs, "reported number differs", "reported numbers differ") + " from the data"
+	}
 	switch {
 	case r.Verdict != report.Pass:
 	case r.Bundle.Covered == 0 || slices.ContainsFunc(r.Reservations, func(each report.Reservation) bool { return each.Allowed > 0 }):

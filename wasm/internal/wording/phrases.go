@@ -39,9 +39,6 @@ var phrases = []string{
 	"; assay checks lists them", "; the manual lists them",
 
 	// Terms of the report that the page does not explain.
-	"so its claims were not looked for", "so it was not searched for checksums",
-	" more claim does the same", " more checksum does the same",
-	" more claims do the same", " more checksums do the same",
 	": opaque → ", ": " + opaque + " → ",
 	" → opaque", " → " + opaque,
 	": the reservations are ", ": the problems that can be accepted are ",
