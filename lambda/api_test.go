@@ -19,8 +19,8 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"github.com/assay-verify/assay/core"
 	"github.com/assay-verify/assay/lambda"
+	"github.com/assay-verify/assay/lambda/client"
 	"github.com/assay-verify/assay/lambda/internal/api"
 	"github.com/assay-verify/assay/lambda/internal/job"
 	"github.com/assay-verify/assay/lambda/internal/result"
@@ -43,7 +43,7 @@ func must(t testing.TB, err error) {
 
 func start(t *testing.T) *service {
 	s := &service{T: t, folder: t.TempDir(), contract: jsonschema.NewCompiler(), answered: map[string]bool{}}
-	local, err := lambda.OpenLocal(s.folder, core.Policy{}, "secret", slog.New(slog.DiscardHandler))
+	local, err := lambda.Open(s.folder, lambda.Settings{Token: "secret", Log: slog.New(slog.DiscardHandler)})
 	must(t, err)
 	server := httptest.NewServer(lambda.Guard(local))
 	t.Cleanup(func() { server.Close(); local.Close() })
@@ -107,7 +107,7 @@ func TestEveryRouteAnswersAsTheContractSays(t *testing.T) {
 	s.call("POST /v1/uploads/"+upload.ID+"/complete", "", 409, "not all 4 bytes")
 	s.call("PUT "+strings.TrimPrefix(upload.Parts[0].URL, s.url), "text", 200, "")
 	s.call("POST /v1/uploads/"+upload.ID+"/complete", "", 202, `"running"`)
-	_, _, err := lambda.Client{URL: s.url, Token: "secret"}.Report(t.Context(), upload.ID)
+	_, _, err := client.Client{URL: s.url, Token: "secret"}.Report(t.Context(), upload.ID)
 	must(t, err)
 	s.call("POST /v1/uploads/"+upload.ID+"/complete", "", 202, `"done"`)
 	s.call("GET /v1/results/"+upload.ID, "", 200, `"agrees":true`)

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"log/slog"
 	"net/http/httptest"
 	"path/filepath"
@@ -15,6 +14,7 @@ import (
 	"time"
 
 	"github.com/assay-verify/assay/lambda"
+	"github.com/assay-verify/assay/lambda/client"
 	"github.com/assay-verify/assay/lambda/internal/api"
 	"github.com/assay-verify/assay/lambda/internal/local"
 	"github.com/assay-verify/assay/lambda/internal/result"
@@ -37,7 +37,7 @@ func TestABackupTakenDuringUploadsRestoresWhole(t *testing.T) {
 		senders.Go(func() {
 			for i := 0; i < 300 && !isOver.Load(); i++ {
 				content := strings.NewReader(fmt.Sprint(sender, i))
-				r, err := lambda.Client{URL: s.url, Token: token}.Upload(t.Context(), "a.txt", io.NewSectionReader(content, 0, content.Size()), "", func(_, _ int64) {})
+				r, err := client.Client{URL: s.url, Token: token}.Upload(t.Context(), client.Upload{Name: "a.txt", Content: content, Size: content.Size()})
 				if acknowledged <- r.ID; err != nil {
 					t.Error(err)
 				}
@@ -71,7 +71,7 @@ func TestABackupTakenDuringUploadsRestoresWhole(t *testing.T) {
 		}
 	}
 	for _, id := range ids {
-		_, _, err := lambda.Client{URL: s.url, Token: token}.Report(t.Context(), id)
+		_, _, err := client.Client{URL: s.url, Token: token}.Report(t.Context(), id)
 		must(t, err)
 		s.call("GET /v1/results/"+id+"/receipt", "", 200, "signatures")
 	}
@@ -97,7 +97,7 @@ func TestAJobOfAnOldBackupIsNotTakenForLost(t *testing.T) {
 	must(t, err)
 	server := httptest.NewServer(service)
 	defer func() { server.Close(); service.Close() }()
-	_, _, err = lambda.Client{URL: server.URL, Token: service.Token}.Report(t.Context(), old.ID)
+	_, _, err = client.Client{URL: server.URL, Token: service.Token}.Report(t.Context(), old.ID)
 	must(t, err)
 }
 

@@ -50,11 +50,6 @@ type Settings struct {
 	JobMemory int64
 }
 
-// OpenLocal is [Open] with the default of every other setting.
-func OpenLocal(folder string, policy core.Policy, token string, log *slog.Logger) (*Local, error) {
-	return Open(folder, Settings{Policy: policy, Token: token, Log: log})
-}
-
 // Open starts the service, and takes up any job that was left.
 func Open(folder string, s Settings) (*Local, error) {
 	log := cmp.Or(s.Log, slog.Default())

@@ -11,35 +11,38 @@ import (
 
 	"github.com/assay-verify/assay/cmd/assay/internal/terminal"
 	"github.com/assay-verify/assay/core"
-	"github.com/assay-verify/assay/lambda"
+	"github.com/assay-verify/assay/lambda/client"
 )
 
 func publishCommand() *cobra.Command {
-	var client lambda.Client
+	var service client.Client
 	var isConfirmed, withdraws bool
 	cmd := &cobra.Command{
 		Use:   "publish RESULT --api URL",
 		Short: "Give a recorded result a public address and a badge, or withdraw them",
-		Long: `Publish the result with the ID that assay submit printed, and print its address and a badge
-for a README. Without --yes it only says what would become visible. The token is read from ASSAY_TOKEN.`,
-		Args: cobra.ExactArgs(1),
+		Long: `Publish a result, so that anyone who has its address can read it without a token. RESULT is the
+ID that assay submit printed. The command prints the address, and a badge for a README.
+
+Without --yes it publishes nothing, and only says what would become visible.
+The token is read from ASSAY_TOKEN.`,
+		Args: takes(1, "which result to publish, by the ID that assay submit printed"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := completeClient(&client); err != nil {
+			if err := completeClient(&service); err != nil {
 				return err
 			}
 			ctx, cancel := context.WithTimeout(cmd.Context(), time.Minute)
 			defer cancel()
 			if withdraws {
-				err := client.Withdraw(ctx, args[0])
+				err := service.Withdraw(ctx, args[0])
 				if err == nil {
-					terminal.Say(os.Stderr, "the result has no public address now; publishing it again gives it another")
+					terminal.Say(os.Stderr, "the result is not public any more; if you publish it again, it gets a different address")
 				}
 				return err
 			}
-			if terminal.Say(os.Stderr, lambda.VisibleWhenPublished); !isConfirmed {
+			if terminal.Say(os.Stderr, client.VisibleWhenPublished); !isConfirmed {
 				return errors.New("nothing was published; add --yes to publish it")
 			}
-			p, err := client.Publish(ctx, args[0])
+			p, err := service.Publish(ctx, args[0])
 			if err != nil {
 				return err
 			}
@@ -47,9 +50,9 @@ for a README. Without --yes it only says what would become visible. The token is
 			return err
 		},
 	}
-	cmd.Flags().StringVar(&client.URL, "api", "", "the service's `URL`")
-	cmd.Flags().BoolVar(&isConfirmed, "yes", false, "publish it")
-	cmd.Flags().BoolVar(&withdraws, "withdraw", false, "close its public address for good")
+	cmd.Flags().StringVar(&service.URL, "api", "", "the `URL` of the service")
+	cmd.Flags().BoolVar(&isConfirmed, "yes", false, "confirm that the result may be published")
+	cmd.Flags().BoolVar(&withdraws, "withdraw", false, "close the result's public address permanently")
 	cmd.MarkFlagsMutuallyExclusive("yes", "withdraw")
 	return cmd
 }

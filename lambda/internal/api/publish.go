@@ -8,15 +8,11 @@ import (
 	"path"
 	"strings"
 
+	"github.com/assay-verify/assay/lambda/client"
 	"github.com/assay-verify/assay/lambda/internal/access"
 	"github.com/assay-verify/assay/lambda/internal/job"
 	"github.com/assay-verify/assay/lambda/internal/result"
 )
-
-// Visible says what publishing a result shows, and to whom.
-const Visible = "Anyone who has the address can read the verdict, its date, the bundle's name, the receipt and the whole report. " +
-	"The report has every file's name, size and digest and the names of signers, and it quotes lines and numbers from the files. " +
-	"The files themselves stay private. Withdrawing closes the address, but cannot take back what a reader has saved."
 
 // Publication is a result's public address, and the ways to use it.
 type Publication struct {
@@ -70,7 +66,7 @@ func (s *Service) withdraw(r *request) (any, error) {
 func (s *Service) describe(r *request, p access.Publication, record result.Result) Publication {
 	origin := cmp.Or(strings.TrimSuffix(s.PageURL, "/"), r.origin())
 	page, badge := origin+"/#published="+p.Address, origin+"/v1/published/"+p.Address+"/badge.svg"
-	return Publication{p, page, badge, fmt.Sprintf("[![%s](%s)](%s)", badgeOf(record).words(), badge, page), Visible}
+	return Publication{p, page, badge, fmt.Sprintf("[![%s](%s)](%s)", badgeOf(record).words(), badge, page), client.VisibleWhenPublished}
 }
 
 // findPublished gives one answer for an address that was withdrawn and for one that never was.

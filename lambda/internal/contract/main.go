@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"log"
+	"maps"
 	"net/http"
 	"os"
 	"reflect"
@@ -19,6 +20,8 @@ import (
 	"github.com/assay-verify/assay/lambda/internal/api"
 	"github.com/assay-verify/assay/schemas"
 )
+
+const lambdaPackage = "github.com/assay-verify/assay/lambda"
 
 type object = map[string]any
 
@@ -39,9 +42,15 @@ type builder struct {
 
 func generate() ([]byte, error) {
 	b := builder{jsonschema.Reflector{Anonymous: true, DoNotReference: true, AllowAdditionalProperties: true}, object{}}
-	for _, folder := range []string{"../access", "../api", "../job", "../result"} {
-		if err := b.reflector.AddGoComments("github.com/assay-verify/assay/lambda/internal/api", folder, jsonschema.WithFullComment()); err != nil {
+	for _, folder := range []string{"../access", "../api", "../job", "../../client"} {
+		if err := b.reflector.AddGoComments(lambdaPackage+"/internal/api", folder, jsonschema.WithFullComment()); err != nil {
 			return nil, err
+		}
+	}
+	// The routes return a result.Result, whose fields are declared and documented in client.Result.
+	for name, comment := range maps.Clone(b.reflector.CommentMap) {
+		if field, ok := strings.CutPrefix(name, lambdaPackage+"/client.Result"); ok {
+			b.reflector.CommentMap[lambdaPackage+"/internal/result.Result"+field] = strings.ReplaceAll(comment, "\n", " ")
 		}
 	}
 	paths := map[string]object{}
@@ -98,10 +107,10 @@ func (b builder) content(body any) object {
 	case object:
 		return object{"application/json": object{"schema": object{"type": "object"}}}
 	case string:
-		// Its references start at its own root, which is now inside this document.
+		// The body names a published schema. Its references must point to the place that it has in this document.
 		published, _ := schemas.Get(body)
 		var schema object
-		_ = json.Unmarshal(bytes.ReplaceAll(published, []byte(`"#/`), []byte(`"#/components/schemas/`+body+`/`)), &schema) // it was generated
+		_ = json.Unmarshal(bytes.ReplaceAll(published, []byte(`"#/`), []byte(`"#/components/schemas/`+body+`/`)), &schema) // a generated schema is valid JSON
 		delete(schema, "$id")
 		name, b.components[body] = body, schema
 	default:

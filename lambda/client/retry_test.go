@@ -1,8 +1,7 @@
-package lambda
+package client
 
 import (
 	"errors"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -28,28 +27,26 @@ func (g *gateway) RoundTrip(r *http.Request) (*http.Response, error) {
 }
 
 func TestTheClientWaitsForABusyGateway(t *testing.T) {
-	defer func() { httpClient.Transport = nil }()
 	for _, c := range []struct {
 		status     int
 		retryAfter string
 		requests   int
 		firstPause time.Duration
 	}{
-		{429, "", attemptsWhileBusy, firstPause},
+		{429, "", attemptsWhileBusy, firstRetryPause},
 		{503, "20", attemptsWhileBusy, 20 * time.Second},
 		{503, "Sat, 01 Jan 2000 00:01:00 GMT", attemptsWhileBusy, time.Minute}, // the fake clock starts at that midnight
 		{429, "86400", 1, 0},
-		{502, "", attempts, firstPause},
+		{502, "", attempts, firstRetryPause},
 		{403, "1", 1, 0},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			g := &gateway{status: c.status, retryAfter: c.retryAfter, keys: map[string]bool{}}
-			httpClient.Transport = g
-			_, err := Client{URL: "http://127.0.0.1"}.Upload(t.Context(), "a", io.NewSectionReader(strings.NewReader("a"), 0, 1), "", nil)
+			_, err := Client{URL: "http://127.0.0.1", Transport: g}.Upload(t.Context(), Upload{Name: "a", Content: strings.NewReader("a"), Size: 1})
 			if errors.Is(err, ErrLater) != (c.status != 403) || len(g.times) != c.requests || len(g.keys) != 1 || g.keys[""] {
 				t.Fatalf("%+v: %d requests with the keys %v gave %v", c, len(g.times), g.keys, err)
 			}
-			if pause := g.times[min(1, c.requests-1)].Sub(g.times[0]); pause < c.firstPause || pause > c.firstPause+firstPause {
+			if pause := g.times[min(1, c.requests-1)].Sub(g.times[0]); pause < c.firstPause || pause > c.firstPause+firstRetryPause {
 				t.Errorf("%+v: the first pause was %v", c, pause)
 			}
 		})
