@@ -51,7 +51,7 @@ type servicePage struct {
 
 func hostService(t *testing.T) *servicePage {
 	t.Helper()
-	service, err := lambda.OpenLocal(t.TempDir(), core.Policy{Allow: []string{servicesAllowance}}, "", slog.New(slog.DiscardHandler))
+	service, err := lambda.Open(t.TempDir(), lambda.Settings{Policy: core.Policy{Allow: []string{servicesAllowance}}, Log: slog.New(slog.DiscardHandler)})
 	check(t, err)
 	t.Cleanup(func() { check(t, service.Close()) })
 	site, err := siteHandler(os.DirFS(builtSite(t)))

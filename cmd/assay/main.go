@@ -12,6 +12,7 @@ import (
 
 	"github.com/assay-verify/assay/cmd/assay/internal/terminal"
 	"github.com/assay-verify/assay/lambda"
+	"github.com/assay-verify/assay/lambda/client"
 )
 
 // The exit codes are part of the contract.
@@ -42,7 +43,7 @@ func run() int {
 	}
 	if err != nil {
 		terminal.Say(os.Stderr, err.Error())
-		if errors.Is(err, lambda.ErrLater) {
+		if errors.Is(err, client.ErrLater) {
 			return exitLater
 		}
 		return exitNoVerdict

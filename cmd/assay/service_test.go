@@ -16,7 +16,8 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/assay-verify/assay/lambda"
+	"github.com/assay-verify/assay/core"
+	"github.com/assay-verify/assay/lambda/client"
 )
 
 const honest = "../../web/samples/honest"
@@ -77,7 +78,7 @@ func TestKillingTheServerLosesNoAcknowledgedResult(t *testing.T) {
 	for range 4 {
 		address, kill := startServer(t, data)
 		for range 3 {
-			started, err := lambda.Client{URL: address, Token: "secret"}.Upload(t.Context(), "run.log", io.NewSectionReader(content, 0, content.Size()), "", func(_, _ int64) {})
+			started, err := client.Client{URL: address, Token: "secret"}.Upload(t.Context(), client.Upload{Name: "run.log", Content: content, Size: content.Size()})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -87,7 +88,7 @@ func TestKillingTheServerLosesNoAcknowledgedResult(t *testing.T) {
 	}
 	address, _ := startServer(t, data)
 	for _, id := range acknowledged {
-		if _, report, err := (lambda.Client{URL: address, Token: "secret"}).Report(t.Context(), id); err != nil || report.Bundle.Bytes != content.Size() {
+		if _, report, err := (client.Client{URL: address, Token: "secret"}).Report(t.Context(), id); err != nil || must(core.ParseReport(report)).Bundle.Bytes != content.Size() {
 			t.Errorf("%s: %v", id, err)
 		}
 	}
@@ -96,12 +97,12 @@ func TestKillingTheServerLosesNoAcknowledgedResult(t *testing.T) {
 func TestAJobPastItsMemoryEndsAndTheServerGoesOn(t *testing.T) {
 	address, _ := startServer(t, t.TempDir(), "--job-memory", "64MiB")
 	table := "request,prompt_sha256\n" + strings.Repeat("r,"+strings.Repeat("0123456789abcdef", 4)+"\n", 200_000)
-	client := lambda.Client{URL: address, Token: "secret"}
-	started, err := client.Upload(t.Context(), "data.csv", io.NewSectionReader(strings.NewReader(table), 0, int64(len(table))), "", func(_, _ int64) {})
+	service := client.Client{URL: address, Token: "secret"}
+	started, err := service.Upload(t.Context(), client.Upload{Name: "data.csv", Content: strings.NewReader(table), Size: int64(len(table))})
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, _, err := client.Report(t.Context(), started.ID); err == nil || !strings.Contains(err.Error(), "64 MiB") || !strings.Contains(err.Error(), "--job-memory") {
+	if _, _, err := service.Report(t.Context(), started.ID); err == nil || !strings.Contains(err.Error(), "64 MiB") || !strings.Contains(err.Error(), "--job-memory") {
 		t.Errorf("got %v, want the budget and its flag", err)
 	}
 	want, _ := assay("", "verify", "--format", "json", honest)
@@ -127,7 +128,7 @@ func TestADataFolderOfVersion1OpensWhole(t *testing.T) {
 		defer response.Body.Close()
 		return string(must(io.ReadAll(response.Body)))
 	}
-	var stored, served lambda.Result
+	var stored, served client.Result
 	if err := json.Unmarshal(must(os.ReadFile(old+"result.json")), &stored); err != nil {
 		t.Fatal(err)
 	}
