@@ -13,6 +13,7 @@ WASM := GOOS=js GOARCH=wasm
 
 include .ci/tools.mk
 include .ci/aws/tools.mk
+include .ci/api.mk
 
 run: build
 	bin/assay serve --addr $(ADDR)
@@ -66,7 +67,7 @@ fuzz:
 		done; \
 	done
 
-lint: lint-go lint-web
+lint: lint-go lint-web api
 
 lint-go: golangci-lint
 	go vet ./...
