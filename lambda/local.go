@@ -1,6 +1,3 @@
-// Package lambda is the service that verifies uploaded bundles and records the
-// results. On AWS it runs as the program in bootstrap; this package runs it on
-// one machine, manages its tokens, and is its client.
 package lambda
 
 import (
@@ -21,36 +18,42 @@ import (
 	"github.com/assay-verify/assay/lambda/internal/result"
 )
 
-// ErrInUse says that another process serves from the same folder.
+// ErrInUse is the error, wrapped, that [Open] and [Repair] return if a service is already running on the folder.
 var ErrInUse = local.ErrInUse
 
-// ownToken is the name of the token that is good for one run.
+// ownToken is the name under which results and the log record the use of [Local.Token].
 const ownToken = "serve"
 
-// Local is the service on a folder. It answers under /v1/ and /uploads/.
+// Local is a running service that keeps its data in a folder. Send it the requests for /v1/ and /uploads/.
+// GET /v1/openapi.json describes its routes.
 type Local struct {
 	http.Handler
-	// Token is good for as long as it runs, beside those that are stored.
+	// Token is accepted until the service is closed, in addition to the tokens in [LocalTokens]. It is not stored.
 	Token string
 	close func() error
 }
 
-// Settings says how the service on a folder runs. Each zero value is a working default.
+// Settings configures [Open]. The zero value of each field is a working default.
 type Settings struct {
+	// Policy says whom the service trusts, and what it allows or requires. It applies to every bundle.
 	Policy core.Policy
-	// Token is good for this run. An empty one has one made.
+	// Token becomes [Local.Token]. If it is empty, Open makes a random one.
 	Token string
-	Log   *slog.Logger
-	// PublicURL is where readers reach the service, if that is through a proxy. Links to published results start with it.
+	// Log receives a line for each request and each result. If it is nil, [slog.Default] does.
+	Log *slog.Logger
+	// PublicURL is the address of a reverse proxy in front of the service, if there is one. Links to published results start with it.
 	PublicURL string
-	// KeepUploads is how long an upload's bytes are kept after its result is final. 0 keeps them for ever.
+	// KeepUploads is how long an uploaded file is kept after its result is final. If it is 0, uploads are never deleted.
 	KeepUploads time.Duration
-	// JobMemory is how many bytes one verification may use. If it is set, bundles are verified in
-	// processes of this executable, which must call [RunIfWorker]. Otherwise they are verified in this process.
+	// JobMemory is how many bytes one verification may use. If it is set, the service starts
+	// your executable again to verify bundles in child processes, so main must call [RunIfWorker] first.
+	// If it is 0, bundles are verified in this process, with no limit.
 	JobMemory int64
 }
 
-// Open starts the service, and takes up any job that was left.
+// Open starts a service that keeps its uploads, results, tokens and signing key in a folder, which it
+// creates if necessary. It resumes any verification that was unfinished when the service last stopped.
+// It does not listen on any address: pass the result to an HTTP server.
 func Open(folder string, s Settings) (*Local, error) {
 	log := cmp.Or(s.Log, slog.Default())
 	policy, err := s.Policy.Canonical()
@@ -67,7 +70,7 @@ func Open(folder string, s Settings) (*Local, error) {
 		Bucket: bucket, Records: records, Log: log, Workers: s.workers(),
 		Policy:   func(context.Context) (core.Policy, error) { return policy, nil },
 		Key:      func(context.Context) (crypto.Signer, error) { return key, nil },
-		Announce: func(context.Context, result.Result) error { return nil }, // there is no bus, and the log tells of each result
+		Announce: func(context.Context, result.Result) error { return nil }, // Only AWS has an event bus. Here each result is just logged.
 	}
 	worker, err := local.StartWorker(jobs, local.Attempts(filepath.Join(folder, "attempts")))
 	l := &Local{Token: cmp.Or(s.Token, access.NewToken(ownToken)), close: func() error {
@@ -92,5 +95,5 @@ func Open(folder string, s Settings) (*Local, error) {
 	return l, nil
 }
 
-// Close stops the jobs, and releases the folder.
+// Close stops the verifications that are running, and unlocks the folder.
 func (l *Local) Close() error { return l.close() }

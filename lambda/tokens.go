@@ -12,30 +12,33 @@ import (
 	"github.com/assay-verify/assay/lambda/internal/local"
 )
 
-// Tokens are those of one deployment. A change holds from the next request on.
+// Tokens manages the named tokens that one service accepts. The service may be running: a change
+// applies from its next request on. Get a value from [LocalTokens] or [AWSTokens].
 type Tokens struct{ grants access.Grants }
 
-// Token is what can be known of a token after it was made.
+// Token describes a stored token. The secret itself is not stored.
 type Token struct {
 	Name    string
 	Created time.Time
 }
 
-// LocalTokens are those of the service on a folder.
+// LocalTokens returns the tokens of the service that keeps its data in a folder.
 func LocalTokens(folder string) Tokens { return Tokens{local.Grants(filepath.Join(folder, "tokens"))} }
 
-// AWSTokens are those in a DynamoDB table, reached with the user's own AWS credentials.
+// AWSTokens returns the tokens of a deployment on AWS, given the name of its DynamoDB table.
+// It finds credentials as the AWS SDK does by default.
 func AWSTokens(ctx context.Context, table string) (Tokens, error) {
 	cfg, err := config.LoadDefaultConfig(ctx)
 	return Tokens{dynamo.NewTable(cfg, table)}, err
 }
 
-// Add makes a token. Only its hash is stored.
+// Add makes a token and returns it. Only its hash is stored, so it cannot be shown again.
+// The name must be unused, and have at most 64 lower-case letters, digits, hyphens and underscores.
 func (t Tokens) Add(ctx context.Context, name string) (string, error) {
 	return access.Issue(ctx, t.grants, name)
 }
 
-// Revoke ends a token.
+// Revoke deletes the token with the given name.
 func (t Tokens) Revoke(ctx context.Context, name string) error {
 	if err := access.CheckName(name); err != nil {
 		return err
@@ -43,7 +46,7 @@ func (t Tokens) Revoke(ctx context.Context, name string) error {
 	return t.grants.Remove(ctx, name)
 }
 
-// List gives the tokens, by name.
+// List returns the tokens, sorted by name.
 func (t Tokens) List(ctx context.Context) ([]Token, error) {
 	grants, err := t.grants.All(ctx)
 	tokens := make([]Token, len(grants))

@@ -5,14 +5,14 @@ import (
 	"github.com/assay-verify/assay/lambda/internal/local"
 )
 
-// workerProcesses has one more than there are jobs at once, so that POST /v1/verify never waits for a long job.
+// There is one more process than there can be queued jobs running, so that POST /v1/verify never waits for a long job.
 const workerProcesses = local.JobsAtOnce + 1
 
-// RunIfWorker never returns in a process that the service started to verify bundles.
-// A program that sets [Settings.JobMemory] must call it first in main.
+// RunIfWorker must be the first call in main if the program sets [Settings.JobMemory]. In a child process
+// that the service started, it verifies bundles and never returns. In any other process it does nothing.
 func RunIfWorker() { isolate.RunIfWorker() }
 
-// DefaultJobMemory gives a value for [Settings.JobMemory] that fits this machine and the limits of this process.
+// DefaultJobMemory returns a value for [Settings.JobMemory] that fits this machine and the limits of this process.
 func DefaultJobMemory() int64 { return isolate.DefaultBudget(workerProcesses) }
 
 func (s Settings) workers() *isolate.Pool {

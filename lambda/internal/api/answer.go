@@ -7,7 +7,7 @@ import (
 	"net/http"
 )
 
-// Problem is an error that the client is told, as an RFC 9457 document.
+// Problem is an error that is sent to the client, as an RFC 9457 document.
 type Problem struct {
 	// Always about:blank: the status says what kind of problem it is.
 	Type string `json:"type"`
@@ -32,7 +32,7 @@ func WriteProblem(w http.ResponseWriter, status int, detail string) {
 	_ = json.NewEncoder(w).Encode(problemf(status, "%s", detail)) // It fails only if the client has gone.
 }
 
-func write(w http.ResponseWriter, status int, answer any) (sent int, _ error) {
+func writeAnswer(w http.ResponseWriter, status int, answer any) (sent int, _ error) {
 	var body []byte
 	mediaType := "application/json"
 	switch answer := answer.(type) {
@@ -46,13 +46,13 @@ func write(w http.ResponseWriter, status int, answer any) (sent int, _ error) {
 		return status, nil
 	case SVG:
 		body, mediaType = answer, "image/svg+xml"
-		w.Header().Set("Cross-Origin-Resource-Policy", "cross-origin") // it is there to be shown on other sites
+		w.Header().Set("Cross-Origin-Resource-Policy", "cross-origin") // A badge is meant to be shown on other sites.
 	case Bytes:
 		body = answer
 	default:
 		var encoded bytes.Buffer
 		encoder := json.NewEncoder(&encoded)
-		encoder.SetEscapeHTML(false) // so that an address can be copied from the answer as it stands
+		encoder.SetEscapeHTML(false) // so that a URL with an & can be copied from the response as it is
 		if err := encoder.Encode(answer); err != nil {
 			return 0, fmt.Errorf("encode the answer: %w", err)
 		}

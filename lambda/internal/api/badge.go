@@ -9,7 +9,8 @@ import (
 	"github.com/assay-verify/assay/lambda/internal/result"
 )
 
-// A badge says when and of what the verdict was, since the README around it can change. It holds no text of a user's.
+// A badge shows the date and the bundle's digest beside the verdict, because the README around it can change.
+// It holds no text that a user supplied.
 type badge struct {
 	verdict      core.Verdict
 	date, digest string
@@ -24,13 +25,13 @@ func badgeOf(r result.Result) badge {
 	return b
 }
 
-func (b badge) words() string {
+func (b badge) altText() string {
 	return fmt.Sprintf("assay: %s on %s for the bundle %s", b.verdict, b.date, b.digest)
 }
 
 var verdictColours = map[core.Verdict]string{core.Pass: "#22694a", core.Qualified: "#96590a", core.Unproven: "#556274", core.Fail: "#ae2f26"}
 
-// svg stretches each text to its field, since the reader's fonts are not known.
+// svg draws the badge. It stretches each text to the width of its field, because the reader's fonts are not known.
 func (b badge) svg() SVG {
 	const letter, padding = 7, 6
 	fields := [][2]string{{"assay", "#211f1a"}, {string(b.verdict), verdictColours[b.verdict]}, {b.date + " · " + b.digest, "#4d493f"}}
@@ -43,5 +44,5 @@ func (b badge) svg() SVG {
 	}
 	return fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" width="%[1]d" height="20" role="img" aria-label="%[2]s"><title>%[2]s</title>`+
 		`<clipPath id="c"><rect width="%[1]d" height="20" rx="3"/></clipPath>`+
-		`<g clip-path="url(#c)" fill="#fff" font-family="ui-monospace,Menlo,Consolas,monospace" font-size="11.5">%[3]s</g></svg>`, x, html.EscapeString(b.words()), body)
+		`<g clip-path="url(#c)" fill="#fff" font-family="ui-monospace,Menlo,Consolas,monospace" font-size="11.5">%[3]s</g></svg>`, x, html.EscapeString(b.altText()), body)
 }

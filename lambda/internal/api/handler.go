@@ -11,15 +11,15 @@ import (
 	"github.com/assay-verify/assay/lambda/internal/access"
 )
 
-// A request is one call of a route, with what the log says of it.
+// A request is one call of a route, with the details that are logged about it.
 type request struct {
 	*http.Request
 	query url.Values
-	// by names its token, and resultID the result that it is about. Either may be empty.
+	// by is the name of the request's token, and resultID is the result that it is about. Either may be empty.
 	by, resultID string
 }
 
-// origin is the address at which the request arrived.
+// origin returns the address at which the request arrived.
 func (r *request) origin() string {
 	return cmp.Or(r.Header.Get("X-Forwarded-Proto"), "http") + "://" + r.Host
 }
@@ -28,24 +28,25 @@ func (r *request) origin() string {
 func (s *Service) Handler() http.Handler {
 	mux, methods := http.NewServeMux(), map[string][]string{}
 	for _, route := range Routes {
-		mux.Handle(route.Method+" "+route.Path, s.serve(func(w http.ResponseWriter, r *request) (int, error) { return s.try(route, w, r) }))
+		mux.Handle(route.Method+" "+route.Path, s.logged(func(w http.ResponseWriter, r *request) (int, error) { return s.handle(route, w, r) }))
 		methods[route.Path] = append(methods[route.Path], route.Method)
 	}
 	for path, allowed := range methods {
-		mux.Handle(path, s.serve(func(w http.ResponseWriter, r *request) (int, error) {
+		mux.Handle(path, s.logged(func(w http.ResponseWriter, r *request) (int, error) {
 			w.Header().Set("Allow", strings.Join(allowed, ", "))
 			return 0, problemf(http.StatusMethodNotAllowed, "%s takes %s, not %s", path, strings.Join(allowed, " or "), r.Method)
 		}))
 	}
-	mux.Handle("/", s.serve(func(http.ResponseWriter, *request) (int, error) {
-		return 0, problemf(http.StatusNotFound, "there is no route of that path; /v1/openapi.json lists them")
+	mux.Handle("/", s.logged(func(http.ResponseWriter, *request) (int, error) {
+		return 0, problemf(http.StatusNotFound, "there is no route with that path; /v1/openapi.json lists the routes")
 	}))
 	return mux
 }
 
-// serve logs each request by its route and never by its path, which may hold a public address.
-// An error that is no problem may name the service's resources, so it goes to the log alone.
-func (s *Service) serve(answer func(http.ResponseWriter, *request) (status int, err error)) http.HandlerFunc {
+// logged makes a handler that logs each request and turns an error into a problem document. It logs the route and never
+// the path, which may hold the secret address of a published result. An error other than a [Problem] may name
+// the service's resources, so it is logged but not sent.
+func (s *Service) logged(answer func(http.ResponseWriter, *request) (status int, err error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, plain *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
@@ -62,7 +63,7 @@ func (s *Service) serve(answer func(http.ResponseWriter, *request) (status int, 
 			status, level, event, cause = cmp.Or(status, http.StatusInternalServerError), slog.LevelError, "request failed", slog.Any("error", err)
 			WriteProblem(w, status, "the service failed, and its log has the cause; try again later")
 		} else if r.URL.Path == healthPath {
-			return // it is asked every few seconds
+			return // Health checks come every few seconds, and would fill the log.
 		}
 		s.Jobs.Log.LogAttrs(r.Context(), level, event, slog.String("route", r.Pattern), slog.Int("status", status),
 			optional("token", r.by), optional("id", r.resultID), optional("from", r.RemoteAddr), cause)
@@ -76,8 +77,8 @@ func optional(key, value string) slog.Attr {
 	return slog.String(key, value)
 }
 
-// try answers a request, or returns an error before it has written anything.
-func (s *Service) try(route Route, w http.ResponseWriter, r *request) (status int, err error) {
+// handle answers a request, or returns an error before it has written anything.
+func (s *Service) handle(route Route, w http.ResponseWriter, r *request) (status int, err error) {
 	if !route.IsOpen {
 		if err := s.admit(w, r); err != nil {
 			return 0, err
@@ -94,7 +95,7 @@ func (s *Service) try(route Route, w http.ResponseWriter, r *request) (status in
 	} else if err != nil {
 		return 0, err
 	}
-	return write(w, cmp.Or(route.Status, http.StatusOK), answer)
+	return writeAnswer(w, cmp.Or(route.Status, http.StatusOK), answer)
 }
 
 func (s *Service) admit(w http.ResponseWriter, r *request) (err error) {
@@ -106,7 +107,7 @@ func (s *Service) admit(w http.ResponseWriter, r *request) (err error) {
 	if r.by, err = s.Admit(r.Context(), strings.TrimSpace(token)); err == nil && r.by == "" {
 		r.by = access.NameIn(strings.TrimSpace(token)) // so that the log shows who still uses a revoked one
 		w.Header().Set("WWW-Authenticate", `Bearer error="invalid_token"`)
-		return problemf(http.StatusUnauthorized, "the token is not one of this service's, or was revoked; ask whoever runs it for another")
+		return problemf(http.StatusUnauthorized, "this service does not know the token, or it was revoked; ask whoever runs the service for a new one")
 	}
 	return err
 }

@@ -12,7 +12,7 @@ const healthPath = "/v1/health"
 
 var errUnhealthy = errors.New("the service is not healthy")
 
-// Health is the answer of a service that works. One that does not answers 503.
+// Health is the response of a service that works. A service that does not work responds with status 503.
 type Health struct {
 	// Always ok.
 	Status string `json:"status"`

@@ -14,7 +14,7 @@ import (
 	"github.com/assay-verify/assay/lambda/internal/result"
 )
 
-// Publication is a result's public address, and the ways to use it.
+// Publication is a result's public address, with links to its page and its badge.
 type Publication struct {
 	access.Publication
 	// The page that shows the result, with its receipt and the service's key.
@@ -23,7 +23,7 @@ type Publication struct {
 	BadgeURL string `json:"badge_url"`
 	// The badge as a link to that page, for a README.
 	Markdown string `json:"markdown"`
-	// What the address shows to whoever has it.
+	// A description, for people, of what anyone with the address can read.
 	Visible string `json:"visible"`
 }
 
@@ -36,7 +36,7 @@ func (s *Service) publish(r *request) (any, error) {
 		return nil, problemf(http.StatusConflict, "only a result that is done can be published, and the state of %s is %s", record.ID, record.State)
 	}
 	p, err := s.Publications.Publish(r.Context(), access.NewPublication(record.ID, r.by))
-	return s.describe(r, p, record), err
+	return s.withLinks(r, p, record), err
 }
 
 func (s *Service) getPublication(r *request) (any, error) {
@@ -48,10 +48,10 @@ func (s *Service) getPublication(r *request) (any, error) {
 	if errors.Is(err, access.ErrNotPublished) {
 		return nil, problemf(http.StatusNotFound, "result %s is not published", record.ID)
 	}
-	return s.describe(r, p, record), err
+	return s.withLinks(r, p, record), err
 }
 
-// withdraw can be repeated.
+// withdraw succeeds for a result that is not published, so that a client can safely repeat the request.
 func (s *Service) withdraw(r *request) (any, error) {
 	record, err := s.findResult(r)
 	if err == nil {
@@ -63,13 +63,13 @@ func (s *Service) withdraw(r *request) (any, error) {
 	return nil, err
 }
 
-func (s *Service) describe(r *request, p access.Publication, record result.Result) Publication {
+func (s *Service) withLinks(r *request, p access.Publication, record result.Result) Publication {
 	origin := cmp.Or(strings.TrimSuffix(s.PageURL, "/"), r.origin())
 	page, badge := origin+"/#published="+p.Address, origin+"/v1/published/"+p.Address+"/badge.svg"
-	return Publication{p, page, badge, fmt.Sprintf("[![%s](%s)](%s)", badgeOf(record).words(), badge, page), client.VisibleWhenPublished}
+	return Publication{p, page, badge, fmt.Sprintf("[![%s](%s)](%s)", badgeOf(record).altText(), badge, page), client.VisibleWhenPublished}
 }
 
-// findPublished gives one answer for an address that was withdrawn and for one that never was.
+// findPublished gives the same error for an address that was withdrawn as for one that never existed.
 func (s *Service) findPublished(r *request, address string) (_ result.Result, err error) {
 	r.resultID, err = access.ResultAt(r.Context(), s.Publications, address)
 	if errors.Is(err, access.ErrNotPublished) {
@@ -80,7 +80,7 @@ func (s *Service) findPublished(r *request, address string) (_ result.Result, er
 	return s.Jobs.Records.Get(r.Context(), r.resultID)
 }
 
-// getPublished names each field that it gives away, so that one which is added to results stays private.
+// getPublished lists the fields that are public, so that a new field of a result is private by default.
 func (s *Service) getPublished(r *request) (any, error) {
 	record, err := s.findResult(r)
 	return result.Result{

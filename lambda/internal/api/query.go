@@ -13,7 +13,7 @@ import (
 // maxParameter is the length of the longest S3 key.
 const maxParameter = 1024
 
-// parseQuery refuses a parameter that is not known: ignoring one would answer another question than was asked.
+// parseQuery refuses an unknown parameter, because ignoring a misspelt filter would return the wrong results.
 func parseQuery(r *http.Request, parameters [][2]string) (url.Values, error) {
 	var known []string
 	for _, parameter := range parameters {
@@ -36,7 +36,7 @@ func parseQuery(r *http.Request, parameters [][2]string) (url.Values, error) {
 	return query, nil
 }
 
-// parseDigest admits a SHA-256, or none.
+// parseDigest returns a SHA-256 in lower case and without a prefix. It accepts an empty string too.
 func parseDigest(name, given string) (string, error) {
 	digest := strings.TrimPrefix(strings.ToLower(given), "sha256:")
 	if given != "" && (len(digest) != 64 || strings.Trim(digest, "0123456789abcdef") != "") {
@@ -45,7 +45,7 @@ func parseDigest(name, given string) (string, error) {
 	return digest, nil
 }
 
-// checkName admits no folders, so that a posted file's result cannot pose as that of a key in the bucket.
+// checkName refuses a name with folders. Otherwise the result of a posted file could pass for that of an object in the bucket.
 func checkName(name string) error {
 	const longest = 255
 	if name == "" {

@@ -17,11 +17,11 @@ import (
 
 const pageSize = 100
 
-// Page is some results, newest first.
+// Page is one page of a list of results, newest first.
 type Page struct {
-	// Up to 100.
+	// Up to 100 results.
 	Results []result.Result `json:"results"`
-	// What asks for the next page; empty on the last.
+	// Pass this as the parameter cursor to get the next page. It is empty on the last page.
 	Cursor string `json:"cursor"`
 }
 
@@ -31,12 +31,12 @@ type Envelope struct {
 	PayloadType string `json:"payloadType"`
 	// An in-toto statement whose predicate has the schema receipt.v1.
 	Payload []byte `json:"payload"`
-	// One, whose sig is ECDSA P-256 with SHA-256, in DER.
+	// One signature, whose sig is ECDSA P-256 with SHA-256, in DER.
 	Signatures []map[string]string `json:"signatures"`
 }
 
 func (s *Service) listResults(r *request) (any, error) {
-	// One result more than a page tells whether another page follows.
+	// Asking for one result more than a page holds shows whether another page follows.
 	q := result.Query{Source: r.query.Get("source"), Verdict: core.Verdict(r.query.Get("verdict")), State: result.State(r.query.Get("state")),
 		By: r.query.Get("by"), Before: r.query.Get("cursor"), Limit: pageSize + 1}
 	var err error
@@ -72,10 +72,10 @@ func (s *Service) getReport(r *request) (any, error) {
 		if link, err := s.Jobs.Bucket.Link(r.Context(), key); err != nil {
 			return nil, err
 		} else if link != "" {
-			return r.reachable(key, link)
+			return r.redirectTo(key, link)
 		}
 	}
-	return s.document(r.Context(), record, "report", record.ReportDigest, job.ReportKey)
+	return s.storedDocument(r.Context(), record, "report", record.ReportDigest, job.ReportKey)
 }
 
 func (s *Service) getReceipt(r *request) (any, error) {
@@ -83,25 +83,26 @@ func (s *Service) getReceipt(r *request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.document(r.Context(), record, "receipt", record.ReceiptDigest, job.ReceiptKey)
+	return s.storedDocument(r.Context(), record, "receipt", record.ReceiptDigest, job.ReceiptKey)
 }
 
-func (s *Service) document(ctx context.Context, record result.Result, kind, digest string, keyOf func(string) string) (Bytes, error) {
+// storedDocument returns the report or the receipt of a result.
+func (s *Service) storedDocument(ctx context.Context, record result.Result, kind, digest string, keyOf func(string) string) (Bytes, error) {
 	switch {
 	case !record.Final():
 		return nil, problemf(http.StatusConflict, "result %s is still %s; ask again when it is done", record.ID, record.State)
 	case digest == "":
-		return nil, problemf(http.StatusNotFound, "result %s has no %s, as its state is %s: %s", record.ID, kind, record.State, record.Reason)
+		return nil, problemf(http.StatusNotFound, "result %s has no %s, because its state is %s: %s", record.ID, kind, record.State, record.Reason)
 	}
 	data, err := s.Jobs.Bucket.Get(ctx, keyOf(digest))
-	// Documents share a bucket with the uploads, to which more people may write than to the records.
+	// The digest is checked because documents share a bucket with the uploads. More people may write there than to the records.
 	if err == nil && job.Digest(data) != digest {
 		err = fmt.Errorf("the stored %s of result %s does not have its digest", kind, record.ID)
 	}
 	return data, err
 }
 
-// findResult gives the result that a route's path names: by its ID, or by its public address.
+// findResult returns the result that a route's path names: by its ID, or by its public address.
 func (s *Service) findResult(r *request) (result.Result, error) {
 	if address := r.PathValue("address"); address != "" {
 		return s.findPublished(r, address)
@@ -113,7 +114,7 @@ func (s *Service) findResult(r *request) (result.Result, error) {
 	r.resultID = id.String()
 	record, err := s.Jobs.Records.Get(r.Context(), r.resultID)
 	if errors.Is(err, result.ErrNotFound) {
-		return record, problemf(http.StatusNotFound, "there is no result %s; find an upload's with /v1/results?source=KEY", id)
+		return record, problemf(http.StatusNotFound, "there is no result %s; to find the result of an object in the bucket, use /v1/results?source=KEY", id)
 	}
 	return record, err
 }

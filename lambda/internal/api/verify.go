@@ -44,22 +44,22 @@ func (s *Service) verify(r *request) (any, error) {
 	return record, err
 }
 
-// UploadRequest announces one file.
+// UploadRequest describes the file that a client is about to upload.
 type UploadRequest struct {
 	// The file's name, without folders.
 	Name string `json:"name"`
-	// Its exact size.
+	// The file's exact size in bytes.
 	Bytes int64 `json:"bytes" jsonschema:"minimum=1"`
 	// The SHA-256 of the client's own report, to be compared with the service's.
 	ReportDigest string `json:"report_digest,omitempty"`
 }
 
-// Upload is a result that waits, and where to send its file.
+// Upload is a result that is waiting for its file, with the URLs to send the file to.
 type Upload struct {
 	result.Result
-	// One part up to 5 GB, and several beyond. PUT each, in any order, and then complete the upload.
+	// A file of up to 5 GB has one part, and a larger file has several. PUT each part, in any order, and then complete the upload.
 	Parts []job.Part `json:"parts"`
-	// When the addresses stop working.
+	// When the URLs of the parts stop working.
 	Expires time.Time `json:"expires"`
 }
 
@@ -86,7 +86,7 @@ func (s *Service) startUpload(r *request) (any, error) {
 	}
 	r.resultID = record.ID
 	for i, part := range parts {
-		if strings.HasPrefix(part.URL, "/") { // the service takes the bytes itself
+		if strings.HasPrefix(part.URL, "/") { // Without S3, the service receives the bytes itself.
 			parts[i].URL = r.origin() + part.URL
 		}
 	}
@@ -99,7 +99,7 @@ func (s *Service) completeUpload(r *request) (any, error) {
 		return nil, err
 	}
 	if record.Bytes == 0 {
-		return nil, problemf(http.StatusNotFound, "result %s is of no upload through /v1/uploads", record.ID)
+		return nil, problemf(http.StatusNotFound, "result %s was not started with POST /v1/uploads, so it has no upload to complete", record.ID)
 	}
 	if record, err = s.Jobs.CompleteUpload(r.Context(), record); errors.Is(err, job.ErrIncomplete) {
 		return nil, problemf(http.StatusConflict, "not all %d bytes have arrived; PUT each part to its address, and complete the upload again", record.Bytes)
