@@ -1,5 +1,12 @@
-// Package schemas holds the JSON Schemas of assay's formats. They are generated
-// from the Go structs and their comments: run go generate after changing one.
+// Package schemas provides the JSON Schemas (draft 2020-12) of the documents that
+// assay writes and reads. Use them to validate a document, or to generate types for
+// it in another language.
+//
+// A schema's name is that of its format and version: "report.v1" describes the
+// output of "assay verify --format json", and "policy.v1" a policy file. [Names]
+// lists them all. They include the formats of evidence for which assay has checks.
+//
+// The schemas are embedded, and the package imports only the standard library.
 package schemas
 
 import (
@@ -8,6 +15,7 @@ import (
 	"strings"
 )
 
+// The schemas are generated from the Go structs and their comments. Run go generate after you change either.
 //go:generate go run ./internal/generate
 
 const suffix = ".schema.json"
@@ -15,7 +23,7 @@ const suffix = ".schema.json"
 //go:embed *.schema.json
 var files embed.FS
 
-// Names lists the schemas, such as "report.v1".
+// Names returns the names of all schemas, such as "report.v1".
 func Names() []string {
 	names, _ := fs.Glob(files, "*"+suffix) // the pattern is valid
 	for i, name := range names {
@@ -24,7 +32,7 @@ func Names() []string {
 	return names
 }
 
-// Get gives a schema by its name, and reports whether there is one.
+// Get returns the JSON of the schema with the given name, and reports whether there is one.
 func Get(name string) ([]byte, bool) {
 	data, err := files.ReadFile(name + suffix)
 	return data, err == nil
