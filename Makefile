@@ -27,7 +27,7 @@ site:
 	rm -rf web/dist/*
 	go run ./web/internal/buildsite web/dist
 
-# The archives of a release. KEY=FILE signs their seal.
+# The archives of a release, with a checksum list. KEY=FILE signs the list.
 dist: site
 	rm -rf dist
 	go run ./internal/release -key "$(KEY)" dist

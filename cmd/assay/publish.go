@@ -25,7 +25,7 @@ ID that assay submit printed. The command prints the address, and a badge for a 
 
 Without --yes it publishes nothing, and only says what would become visible.
 The token is read from ASSAY_TOKEN.`,
-		Args: takes(1, "which result to publish, by the ID that assay submit printed"),
+		Args: takes(1, "the result to publish, by the ID that assay submit printed"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := completeClient(&service); err != nil {
 				return err

@@ -1,5 +1,5 @@
-// Release writes the archives of a release into a new folder, and has assay seal them.
-// It runs in the repository's root, after the page is built. The same source and Go give the same bytes.
+// Release writes the archives of a release into a new folder, and runs assay seal on the folder to add their checksums.
+// Run it in the repository's root, after the page is built. The same source and Go version always give the same bytes.
 package main
 
 import (
@@ -7,6 +7,7 @@ import (
 	"flag"
 	"fmt"
 	"log"
+	"maps"
 	"os"
 	"os/exec"
 	"path"
@@ -21,8 +22,8 @@ import (
 const everyTarget = "linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 lambda"
 
 func main() {
-	targets := flag.String("targets", everyTarget, "what to build, beside the site")
-	key := flag.String("key", "", "sign the seal with the private key in this `file`")
+	targets := flag.String("targets", everyTarget, "the programs to build; the static site is always included")
+	key := flag.String("key", "", "sign the checksum list with the private key in this `file`")
 	flag.Parse()
 	log.SetFlags(0)
 	if flag.NArg() != 1 {
@@ -47,17 +48,17 @@ func release(folder string, targets []string, key string) error {
 	if err != nil {
 		return err
 	}
-	companions, err := companionsOf(assay)
+	extras, err := extraFiles(assay)
 	if err = errors.Join(err, os.Mkdir(folder, 0o755)); err != nil {
 		return err
 	}
 	for _, target := range targets {
-		if err := b.packProgram(target, companions); err != nil {
+		if err := b.packProgram(target, extras); err != nil {
 			return err
 		}
 	}
-	site, err := pack.Read("web/dist", nameOf("site")+"/")
-	if err = errors.Join(err, b.write(nameOf("site")+".tar.gz", site.TarGz)); err != nil {
+	site, err := pack.Read("web/dist", archiveName("site")+"/")
+	if err = errors.Join(err, b.write(archiveName("site")+".tar.gz", site.TarGz)); err != nil {
 		return err
 	}
 	seal := exec.Command(assay, "seal", folder, "--key="+key)
@@ -65,14 +66,14 @@ func release(folder string, targets []string, key string) error {
 	return seal.Run()
 }
 
-func nameOf(target string) string {
+func archiveName(target string) string {
 	return "assay-" + core.Version + "-" + strings.ReplaceAll(target, "/", "-")
 }
 
 func (b builder) compile(target, pkg string) (program string, err error) {
 	system, architecture, _ := strings.Cut(target, "/")
 	program = filepath.Join(b.scratch, system+architecture+path.Base(pkg)+".exe")
-	if _, err := os.Stat(program); err == nil { // the command for this machine is built first, and is a target too
+	if _, err := os.Stat(program); err == nil { // The command for this machine was built first, to write the completions.
 		return program, nil
 	}
 	build := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-tags=lambda.norpc,grpcnotrace", "-ldflags=-s -w -buildid=", "-o", program, pkg)
@@ -83,9 +84,14 @@ func (b builder) compile(target, pkg string) (program string, err error) {
 	return program, nil
 }
 
-// companionsOf gives what stands beside the command in each archive.
-func companionsOf(assay string) (pack.Files, error) {
-	files, err := pack.Read("docs", "docs/")
+// extraFiles returns what each archive holds besides the command: the manual, the samples that it uses, the licence and shell completions.
+func extraFiles(assay string) (pack.Files, error) {
+	files, docsErr := pack.Read("docs", "docs/")
+	samples, err := pack.Read("web/samples", "web/samples/")
+	if err = errors.Join(docsErr, err); err != nil {
+		return nil, err
+	}
+	maps.Copy(files, samples)
 	for _, name := range []string{"README.md", "LICENSE"} {
 		content, readErr := os.ReadFile(name)
 		files[name], err = content, errors.Join(err, readErr)
@@ -97,10 +103,10 @@ func companionsOf(assay string) (pack.Files, error) {
 	return files, err
 }
 
-func (b builder) packProgram(target string, companions pack.Files) error {
-	platform, pkg, name, files := target, "./cmd/assay", nameOf(target)+"/assay", pack.Files{}
+func (b builder) packProgram(target string, extras pack.Files) error {
+	platform, pkg, name, files := target, "./cmd/assay", archiveName(target)+"/assay", pack.Files{}
 	if target == "lambda" {
-		platform, pkg, name, companions = "linux/arm64", "./lambda/bootstrap", "bootstrap", nil
+		platform, pkg, name, extras = "linux/arm64", "./lambda/bootstrap", "bootstrap", nil
 	} else if strings.HasPrefix(target, "windows/") {
 		name += ".exe"
 	}
@@ -111,13 +117,13 @@ func (b builder) packProgram(target string, companions pack.Files) error {
 	if err != nil {
 		return err
 	}
-	for companion, content := range companions {
-		files[nameOf(target)+"/"+companion] = content
+	for extra, content := range extras {
+		files[archiveName(target)+"/"+extra] = content
 	}
 	if target == "lambda" || strings.HasPrefix(target, "windows/") {
-		return b.write(nameOf(target)+".zip", files.Zip)
+		return b.write(archiveName(target)+".zip", files.Zip)
 	}
-	return b.write(nameOf(target)+".tar.gz", files.TarGz)
+	return b.write(archiveName(target)+".tar.gz", files.TarGz)
 }
 
 func (b builder) write(name string, archive func() ([]byte, error)) error {

@@ -6,14 +6,16 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"github.com/assay-verify/assay/core"
 )
 
-// shell runs a script in a folder outside the checkout, which it finds in $CHECKOUT.
+// shell runs a script in a folder outside the checkout. $CHECKOUT is the checkout, and $NAME the name of this machine's archive.
 func shell(t *testing.T, folder, script string) string {
 	t.Helper()
 	checkout, _ := os.Getwd()
 	cmd := exec.Command("sh", "-ec", script)
-	cmd.Dir, cmd.Env = folder, append(os.Environ(), "CHECKOUT="+checkout, "NAME="+nameOf(runtime.GOOS+"/"+runtime.GOARCH))
+	cmd.Dir, cmd.Env = folder, append(os.Environ(), "CHECKOUT="+checkout, "NAME="+archiveName(runtime.GOOS+"/"+runtime.GOARCH))
 	printed, err := cmd.CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v\n%s", err, printed)
@@ -34,15 +36,20 @@ func TestAReleaseIsReproducibleSealedAndWorks(t *testing.T) {
 		grep -q __start_assay $NAME/completions/assay.bash
 		$NAME/assay __complete verify --allow "" | grep -q line-endings
 		$NAME/assay verify first
-		$NAME/assay verify "$CHECKOUT/web/samples/honest"`)
+		$NAME/assay verify $NAME/web/samples/honest`)
+}
+
+func skipOutsideGit(t *testing.T) {
+	t.Helper()
+	if exec.Command("git", "rev-parse").Run() != nil && os.Getenv("CI") != "true" {
+		t.Skip("this is not a git checkout, or git is missing")
+	}
 }
 
 func TestGoInstallFromAGitURL(t *testing.T) {
 	t.Chdir("../..")
-	if exec.Command("git", "rev-parse").Run() != nil && os.Getenv("CI") != "true" {
-		t.Skip("this is no git checkout, or git is missing")
-	}
-	// The modules come from this machine's cache into one of the test's own, which the made-up version must not outlive.
+	skipOutsideGit(t)
+	// The test has a module cache of its own, so that its made-up version never gets into this machine's. Dependencies are copied from that one.
 	printed := shell(t, t.TempDir(), `export GIT_CONFIG_GLOBAL=$PWD/gitconfig
 		git config --global url."file://$PWD/source".insteadOf https://github.com/assay-verify/assay
 		git config --global safe.directory '*'
@@ -53,8 +60,12 @@ func TestGoInstallFromAGitURL(t *testing.T) {
 		export GOPROXY=file://$(go env GOMODCACHE)/cache/download,$(go env GOPROXY) GONOPROXY=github.com/assay-verify GOSUMDB=off
 		GOMODCACHE=$PWD/modules GOBIN=$PWD CGO_ENABLED=0 go install -modcacherw -trimpath github.com/assay-verify/assay/cmd/assay@v0.0.1
 		./assay verify "$CHECKOUT/web/samples/honest"
-		./assay serve --addr none --data data || true`)
-	if !strings.Contains(printed, "built without its page") {
-		t.Errorf("it does not say that it has no page:\n%s", printed)
+		./assay version
+		./assay serve --addr 127.0.0.1:no-such-port --data data || true`)
+	// The page is not in the repository, so serve must say how to get it. The bad port then ends the command.
+	for _, want := range []string{"assay " + core.Version, "make build"} {
+		if !strings.Contains(printed, want) {
+			t.Errorf("the installed command does not print %q:\n%s", want, printed)
+		}
 	}
 }

@@ -1,4 +1,4 @@
-// Package repository_test holds the repository to its own rules.
+// Package repository_test checks the rules that apply to the repository as a whole, such as which folder may import which.
 package repository_test
 
 import (
@@ -29,7 +29,7 @@ var mayImport = map[string][]string{
 // onlyIn gives the one top folder that may import a package.
 var onlyIn = map[string]string{"syscall/js": "wasm", "github.com/aws/": "lambda", "github.com/spf13/": "cmd", "github.com/sigstore/sigstore-go/pkg/verify": "core"}
 
-// notInCore is what would give the core a network, a clock, an environment or a file system.
+// notInCore matches the imports and functions that would give the core a network, a clock, an environment or a file system.
 var notInCore = regexp.MustCompile(`^(os|os/.*|net|net/http.*|syscall|log|log/slog|path/filepath|math/rand.*|time\.(Now|Since|Until|Local))$`)
 
 func TestImportsPointTowardsTheCore(t *testing.T) {
@@ -44,10 +44,10 @@ func TestImportsPointTowardsTheCore(t *testing.T) {
 			own, isOwn := strings.CutPrefix(used, module)
 			other, _, _ := strings.Cut(own, "/")
 			isAllowed := (!isOwn || other == top || slices.Contains(mayImport[top], other)) && (top != "core" || !notInCore.MatchString(used))
-			// The Sigstore for tests ships in no program, and prints a verification as gh does.
-			isStandIn := strings.HasPrefix(name, "internal/testkit/sigstoretest/") && strings.HasPrefix(used, "github.com/sigstore/")
+			// The fake Sigstore is only for tests. It needs the real verifier to produce the output that gh would print.
+			isFakeSigstore := strings.HasPrefix(name, "internal/testkit/sigstoretest/") && strings.HasPrefix(used, "github.com/sigstore/")
 			for prefix, folder := range onlyIn {
-				isAllowed = isAllowed && (top == folder || isStandIn || !strings.HasPrefix(used, prefix))
+				isAllowed = isAllowed && (top == folder || isFakeSigstore || !strings.HasPrefix(used, prefix))
 			}
 			if !isAllowed || mayImport[top] == nil {
 				t.Errorf("%s must not use %s", name, used)
@@ -60,7 +60,7 @@ func TestImportsPointTowardsTheCore(t *testing.T) {
 	}
 }
 
-// usedBy gives a file's imports, and what it takes from package time.
+// usedBy returns a file's imports, and the names that it uses from package time, such as "time.Now".
 func usedBy(t *testing.T, name string) (used []string) {
 	file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.SkipObjectResolution)
 	if err != nil {

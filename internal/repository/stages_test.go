@@ -11,12 +11,12 @@ import (
 // stages are the folders of core/internal. Each may import those before it.
 var stages = []string{"phrase", "syntax", "input", "evidence", "claims", "trust", "figures", "checks", "verdict", "history", "render"}
 
-// vocabulary is the packages that belong to one stage, import no other, and name things for all.
-var vocabulary = []string{"input/digest", "claims/claim"}
+// sharedTypes lists the packages that every stage may import. They define common types, and import no other stage.
+var sharedTypes = []string{"input/digest", "claims/claim"}
 
-// apart gives the stages that one must not import, though they come before it.
-var apart = map[string][]string{
-	"trust":  {"claims"}, // it never guesses
+// mustNotImport lists, for a stage, the earlier stages that it must not import all the same.
+var mustNotImport = map[string][]string{
+	"trust":  {"claims"}, // Trust follows exact names only, and the claims stage guesses.
 	"render": {"input", "evidence", "claims", "trust", "figures", "checks", "history"},
 }
 
@@ -38,7 +38,7 @@ func TestTheCoreIsLaidOutByStage(t *testing.T) {
 		for _, used := range usedBy(t, root+"/"+name) {
 			inner, isInner := strings.CutPrefix(used, module+"core/internal/")
 			other, _, _ := strings.Cut(inner, "/")
-			if isInner && !slices.Contains(vocabulary, inner) && (slices.Index(stages, other) > slices.Index(stages, stage) || slices.Contains(apart[stage], other)) {
+			if isInner && !slices.Contains(sharedTypes, inner) && (slices.Index(stages, other) > slices.Index(stages, stage) || slices.Contains(mustNotImport[stage], other)) {
 				t.Errorf("%s must not use %s", name, inner)
 			}
 		}
