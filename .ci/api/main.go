@@ -63,8 +63,8 @@ func check(folder, file string) error {
 		return err
 	}
 	if len(breaks) > 0 {
-		return fmt.Errorf("These changes would break programs that use the released API (Core_Verify stands for core.Verify):\n\t%s\n"+
-			"Keep each name as %s declares it, and mark it as deprecated if it has a replacement", strings.Join(breaks, "\n\t"), file)
+		return fmt.Errorf("these changes would break programs that use the released API (Core_Verify stands for core.Verify):\n\t%s\n"+
+			"keep each name as %s declares it, and mark it as deprecated if it has a replacement", strings.Join(breaks, "\n\t"), file)
 	}
 	fmt.Printf("All %d released names are compatible.\n", compared)
 	return nil
