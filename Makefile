@@ -5,7 +5,7 @@ TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/assay
 ADDR ?= 127.0.0.1:8080
 BENCH ?= .
 FUZZTIME ?= 3m
-QUICK ?= ./cmd/... ./core/... ./lambda $(addprefix ./lambda/internal/,job local storetest) ./internal/repository
+QUICK ?= ./cmd/... ./core/... ./lambda ./lambda/client $(addprefix ./lambda/internal/,job local storetest) ./internal/repository
 WASM := GOOS=js GOARCH=wasm
 
 .DEFAULT_GOAL := build
