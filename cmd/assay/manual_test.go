@@ -38,15 +38,15 @@ func TestTheManualsExamples(t *testing.T) {
 	}
 	for _, name := range pages {
 		page := string(must(os.ReadFile("../../" + name)))
-		commands, err := transcript.Parse(page)
-		if err != nil {
+		switch commands, err := transcript.Parse(page); {
+		case err != nil:
 			t.Errorf("%s: %v", name, err)
-		} else if len(commands) > 0 {
+		case len(commands) > 0:
 			t.Run(name, func(t *testing.T) {
 				t.Parallel()
 				checkExamples(t, name, page, commands)
 			})
-		} else if name == "README.md" || strings.HasPrefix(name, "docs/guides/") {
+		case name == "README.md" || strings.HasPrefix(name, "docs/guides/"):
 			t.Errorf("%s has no example", name)
 		}
 	}

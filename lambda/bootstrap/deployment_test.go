@@ -57,7 +57,7 @@ func must(t testing.TB, err error) {
 func build(t testing.TB, pkg string) string {
 	t.Helper()
 	program := filepath.Join(t.TempDir(), "program")
-	if output, err := exec.Command("go", "build", "-tags", "lambda.norpc", "-o", program, pkg).CombinedOutput(); err != nil {
+	if output, err := exec.Command("go", "build", "-tags", "lambda.norpc", "-ldflags=-s -w", "-o", program, pkg).CombinedOutput(); err != nil {
 		t.Fatalf("build %s: %v\n%s", pkg, err, output)
 	}
 	return program

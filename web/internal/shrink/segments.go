@@ -16,7 +16,8 @@ func joinSegments(module sections) error {
 
 // segmentStart reads where a segment of data or of the table is put.
 func (r *reader) segmentStart() int64 {
-	r.require(r.byte() == 0 && r.byte() == i32Const)
+	flags, opcode := r.byte(), r.byte()
+	r.require(flags == 0 && opcode == i32Const)
 	start := r.signed()
 	r.require(r.byte() == end && start >= 0 && start < 1<<31)
 	return max(0, start)

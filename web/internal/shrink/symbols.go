@@ -45,10 +45,11 @@ var little = binary.LittleEndian
 // It keeps what the collector, growing stacks and recover need, and moves no table.
 func dropSymbols(module sections) error {
 	memory := module[dataSection]
-	if bytes.Count(memory, []byte(tableMagic)) != 1 {
+	start := bytes.Index(memory, []byte(tableMagic))
+	if start < 0 || start != bytes.LastIndex(memory, []byte(tableMagic)) {
 		return errUnknownLayout
 	}
-	table := memory[bytes.Index(memory, []byte(tableMagic)):]
+	table := memory[start:]
 	field := func(offset int) uint64 { return little.Uint64(table[offset:]) }
 	names, records := table[field(headerNames):field(headerUnits)], table[field(headerRecords):]
 	values := table[field(headerValues):field(headerRecords)]
