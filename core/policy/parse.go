@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -21,6 +22,7 @@ const (
 )
 
 // Parse reads a policy from JSON. It refuses an unknown or repeated field, since that could weaken the policy unnoticed.
+// As in encoding/json, the letter case of a field's name does not matter, so "Require" repeats "require".
 func Parse(data []byte) (Policy, error) {
 	source := text.Decode(data)
 	const deepest = 32
@@ -43,7 +45,43 @@ func Parse(data []byte) (Policy, error) {
 		}
 		return Policy{}, errors.New(strings.TrimPrefix(err.Error(), "json: "))
 	}
+	if err := checkSpellings(root, reflect.TypeFor[Policy]()); err != nil {
+		return Policy{}, err
+	}
 	return p.Canonical()
+}
+
+// checkSpellings refuses two keys that encoding/json decodes into the same field of a struct, where the second would
+// overwrite the first. It folds letter case as [strings.EqualFold] does, and never in the keys of a map.
+func checkSpellings(value tree.Node, into reflect.Type) error {
+	switch into.Kind() {
+	case reflect.Pointer:
+		return checkSpellings(value, into.Elem())
+	case reflect.Slice, reflect.Map:
+		for element := range value.Children() {
+			if err := checkSpellings(element, into.Elem()); err != nil {
+				return err
+			}
+		}
+	case reflect.Struct:
+		for field := range into.Fields() {
+			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+			var first tree.Node
+			for member := range value.Children() {
+				if !strings.EqualFold(member.Key(), name) {
+					continue
+				}
+				if first.Exists() {
+					return fmt.Errorf("line %d: the field %q stands twice, also as %q on line %d; keep one of them", member.Line(), member.Key(), first.Key(), first.Line())
+				}
+				first = member
+				if err := checkSpellings(member, field.Type); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
 }
 
 // Canonical checks a policy, sorts its lists and fills in its defaults, so that policies which mean the same are equal.
