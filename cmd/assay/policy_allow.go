@@ -18,6 +18,9 @@ func (f *policyFlags) checkAllowances(listing *disk.Listing, r *core.Report) err
 				return f.Link != "" && core.Policy{Allow: []string{allowance}}.Allows(name, f.Path)
 			}
 			if hasGlob && !core.MatchesSomething(allowance, r) && !slices.ContainsFunc(listing.Input.Files, isLink) {
+				if strings.HasPrefix(glob, "!") {
+					return fmt.Errorf("cannot allow %q: a glob cannot be negated; name the files that must be accounted for with --only", allowance)
+				}
 				return fmt.Errorf("cannot allow %q: %s matches no file that is here or that has a checksum here", allowance, glob)
 			}
 		}

@@ -40,6 +40,7 @@ var allowable = []string{
 
 // Allows reports whether the policy allows a reservation about the file at a
 // path. As in .gitignore, a glob without a slash is matched against the base name.
+// Unlike there, "!" is an ordinary character, and a glob that starts with "/" matches no file of the bundle.
 func (p Policy) Allows(reservation, file string) bool {
 	return slices.ContainsFunc(p.Allow, func(allowance string) bool {
 		name, glob, hasGlob := strings.Cut(allowance, "=")
@@ -55,7 +56,8 @@ func checkAllowance(allowance string) error {
 	case hasGlob && name == Unproven:
 		return fmt.Errorf("cannot allow %q: unproven is about the whole bundle, and takes no glob", allowance)
 	case hasGlob:
-		if err := checkGlob(glob, name == string(report.Absent)); err != nil {
+		// This is laxer than checkScope, because stored policies have globs such as /a and !a. They allow less than they seem to, which is safe.
+		if err := checkGlob(glob); err != nil {
 			return fmt.Errorf("cannot allow %q: %w", allowance, err)
 		}
 	}

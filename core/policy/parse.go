@@ -96,7 +96,7 @@ func (p Policy) Canonical() (Policy, error) {
 		}
 	}
 	for _, glob := range p.Only {
-		if err := checkGlob(glob, false); err != nil {
+		if err := checkScope(glob); err != nil {
 			return Policy{}, fmt.Errorf("cannot limit the scope to %q: %w", glob, err)
 		}
 	}

@@ -35,14 +35,21 @@ func matches(glob, file string) bool {
 	return doublestar.MatchUnvalidated(strings.TrimPrefix(glob, "./"), file)
 }
 
-// checkGlob refuses what would match nothing, or not what its writer means. Only an absent file can be wanted outside the bundle.
-func checkGlob(glob string, mayLeaveBundle bool) error {
-	switch {
-	case glob == "" || !doublestar.ValidatePattern(glob):
+func checkGlob(glob string) error {
+	if glob == "" || !doublestar.ValidatePattern(glob) {
 		return fmt.Errorf("%q is not a glob", glob)
+	}
+	return nil
+}
+
+// checkScope refuses a glob that would match nothing, or not what its writer means, since that would leave files out of the scope unnoticed.
+func checkScope(glob string) error {
+	switch err := checkGlob(glob); {
+	case err != nil:
+		return err
 	case strings.HasPrefix(glob, "!") || strings.Contains(glob, "/!") || strings.Contains(glob, "{!") || strings.Contains(glob, ",!"):
 		return errors.New(`a glob cannot be negated; name the files that must be accounted for with --only, or write \! for the character`)
-	case !mayLeaveBundle && (path.IsAbs(glob) || slices.Contains(strings.Split(glob, "/"), "..")):
+	case path.IsAbs(glob) || slices.Contains(strings.Split(glob, "/"), ".."):
 		return errors.New(`a glob is matched from the bundle's root, so it cannot start with "/" or hold ".."`)
 	}
 	return nil

@@ -32,3 +32,11 @@ func TestAnEmptyScopeLeavesTheCanonicalFormAlone(t *testing.T) {
 		t.Errorf("the canonical form is %s (%v)", encoded, err)
 	}
 }
+
+func TestAScopeThatWouldMisleadIsRefused(t *testing.T) {
+	for _, glob := range []string{"", "[", "!src/**", "{a,!b}", "/results", "../results"} {
+		if _, err := (Policy{Only: []string{glob}}).Canonical(); err == nil {
+			t.Errorf("the scope %q is accepted", glob)
+		}
+	}
+}
