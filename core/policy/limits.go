@@ -1,6 +1,11 @@
 package policy
 
-import "cmp"
+import (
+	"cmp"
+	"encoding/json"
+)
+
+const defaultClaims = 2_000_000
 
 // The most that the JSON parser can be allowed.
 const (
@@ -28,10 +33,20 @@ type Limits struct {
 func (l Limits) WithDefaults() Limits {
 	return Limits{
 		Files:         cmp.Or(l.Files, 1_000_000),
-		Claims:        cmp.Or(l.Claims, 2_000_000),
+		Claims:        cmp.Or(l.Claims, defaultClaims),
 		UnpackRatio:   cmp.Or(l.UnpackRatio, 1000),
 		UnpackBytes:   cmp.Or(l.UnpackBytes, 1<<30),
 		DocumentBytes: cmp.Or(l.DocumentBytes, 256<<20),
 		Nesting:       cmp.Or(l.Nesting, 1000),
 	}
+}
+
+// MarshalJSON leaves out the limit on claims if it has its default. Version 0.1.0 refuses a policy with
+// that field, and the digest of a policy that does not use it must stay the same.
+func (l Limits) MarshalJSON() ([]byte, error) {
+	if l.Claims == defaultClaims {
+		l.Claims = 0
+	}
+	type plain Limits
+	return json.Marshal(plain(l))
 }

@@ -41,6 +41,9 @@ func (p Policy) canonicalTrust() (Policy, error) {
 		}
 		p.Receipt = &Receipt{p.Receipt.Envelope, keys.Encode(key)}
 	}
+	if p.SSHNamespace == "file" { // The default is left out, for the same reason as in Limits.MarshalJSON.
+		p.SSHNamespace = ""
+	}
 	p.Keys = sortedSet(encoded)
 	p.Identities = identities
 	return p.canonicalRoots()
