@@ -126,8 +126,14 @@ func (p Policy) Canonical() (Policy, error) {
 	return p.canonicalTrust()
 }
 
-// Digest gives the SHA-256 of a canonical policy, which a report repeats as its PolicyDigest.
+// Digest gives the SHA-256 of the policy's [Policy.Canonical] form, as [json.Marshal] writes it. An invalid policy is hashed as it is.
+//
+// A report repeats the digest as its PolicyDigest. If a signature needed the PublicRoot of core.Options, the report has
+// the digest of the policy with that TrustedRoot instead.
 func (p Policy) Digest() string {
+	if canonical, err := p.Canonical(); err == nil {
+		p = canonical
+	}
 	encoded, _ := json.Marshal(p) // strings and integers always encode
 	return digest.Sum(encoded)
 }

@@ -35,3 +35,14 @@ func TestLetterCaseTellsTheKeysOfAMapApart(t *testing.T) {
 		}
 	}
 }
+
+func TestAPolicyHasTheDigestOfItsCanonicalForm(t *testing.T) {
+	for _, p := range []Policy{{}, {Allow: []string{Unread, Uncovered, Unread}, Limits: Limits{Files: 1}}} {
+		if canonical, err := p.Canonical(); err != nil || p.Digest() != canonical.Digest() {
+			t.Errorf("%+v has the digest %s, and its canonical form %s: %v", p, p.Digest(), canonical.Digest(), err)
+		}
+	}
+	if invalid := (Policy{Require: []string{"sined"}}); invalid.Digest() == (Policy{}).Digest() {
+		t.Error("an invalid policy has the digest of the default one")
+	}
+}
