@@ -9,7 +9,10 @@
 // A verdict of "fail" is not an error: it is in [Result.Verdict]. An error means
 // that there is no verdict. The client repeats a request a few times if the
 // service is busy, fails or cannot be reached. If that does not help, the error
-// wraps [ErrLater].
+// wraps [ErrLater]. So does the error for a context whose deadline has passed.
+// A mistake in the call is never retried and does not wrap ErrLater: examples are
+// a malformed token, content that cannot be read, and the address of another kind
+// of server. Nor does the error for a cancelled context, which wraps [context.Canceled].
 //
 // The package links neither the verifier, the server nor the AWS SDK. It needs
 // only the standard library and the types in
@@ -23,6 +26,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strings"
 	"time"
 )
 
@@ -49,8 +53,18 @@ type Client struct {
 // Policy returns the policy under which the service verifies every bundle, as
 // JSON. [github.com/assay-verify/assay/core.ParsePolicy] reads it.
 func (c Client) Policy(ctx context.Context) ([]byte, error) {
-	return c.call(ctx, http.MethodGet, "/v1/policy", nil)
+	data, err := c.call(ctx, http.MethodGet, "/v1/policy", nil)
+	if _, err := decode[policyHead](data, err); err != nil {
+		return nil, err
+	}
+	return data, nil
 }
+
+type policyHead struct {
+	Schema string `json:"schema"`
+}
+
+func (p policyHead) isFromService() bool { return strings.HasPrefix(p.Schema, "assay.policy/") }
 
 // Report waits until the result with the given ID is final, or until ctx ends.
 // It returns the result, and the report as JSON that decodes into a
@@ -69,7 +83,7 @@ func (c Client) Report(ctx context.Context, id string) (Result, []byte, error) {
 	case result.State != Done:
 		return result, nil, errors.New("the service refused the bundle: " + result.Reason)
 	}
-	data, err := c.call(ctx, http.MethodGet, resultPath(id)+"/report", nil)
+	data, err := c.callResult(ctx, http.MethodGet, id, "/report")
 	if err != nil {
 		return result, nil, err
 	}
@@ -81,14 +95,20 @@ func (c Client) Report(ctx context.Context, id string) (Result, []byte, error) {
 
 func (c Client) waitUntilFinal(ctx context.Context, id string) (Result, error) {
 	for pause := firstPollPause; ; pause = min(2*pause, longestPollPause) {
-		result, err := decode[Result](c.call(ctx, http.MethodGet, resultPath(id), nil))
+		result, err := decode[Result](c.callResult(ctx, http.MethodGet, id, ""))
 		if err != nil || result.Final() {
 			return result, err
 		}
 		if err := sleep(ctx, pause); err != nil {
-			return result, fmt.Errorf("the service had not finished result %s when the wait ended (%w); %w", id, err, ErrLater)
+			return result, orCancelled(ctx, fmt.Errorf("the service had not finished result %s when the wait ended (%w); %w", id, err, ErrLater))
 		}
 	}
 }
 
-func resultPath(id string) string { return "/v1/results/" + url.PathEscape(id) }
+// callResult calls the route of a result, or one below it.
+func (c Client) callResult(ctx context.Context, method, id, below string) ([]byte, error) {
+	if id == "" {
+		return nil, errors.New("the result's ID is empty; give the one that Upload returned")
+	}
+	return c.call(ctx, method, "/v1/results/"+url.PathEscape(id)+below, nil)
+}

@@ -37,6 +37,11 @@ func (f fakeService) client() client.Client {
 	return client.Client{URL: "http://127.0.0.1", Token: "secret", Transport: f}
 }
 
+// resultWith gives the JSON of the result with the ID 1 and some further fields.
+func resultWith(fields string) string {
+	return `{"schema": "assay.result/v1", "id": "1", ` + fields + `}`
+}
+
 func textUpload(name string) client.Upload {
 	return client.Upload{Name: name, Content: strings.NewReader("text"), Size: 4}
 }
@@ -100,7 +105,7 @@ func TestEachPartIsSentWithoutTheTokenAndCounted(t *testing.T) {
 			body, _ := io.ReadAll(r.Body)
 			received = append(received, r.URL.Path+" "+string(body)+r.Header.Get("Authorization"))
 		}
-		fmt.Fprint(w, `{"id": "1", "parts": [{"url": "http://127.0.0.1/a", "bytes": 3}, {"url": "http://127.0.0.1/b", "offset": 3, "bytes": 1}]}`)
+		fmt.Fprint(w, resultWith(`"parts": [{"url": "http://127.0.0.1/a", "bytes": 3}, {"url": "http://127.0.0.1/b", "offset": 3, "bytes": 1}]`))
 	})
 	var progress atomic.Value
 	upload := textUpload("a.txt")
@@ -116,7 +121,7 @@ func TestARedirectedReportIsFetchedWithoutTheTokenAndChecked(t *testing.T) {
 		service := fakeService(func(w http.ResponseWriter, r *http.Request) {
 			switch r.URL.Path {
 			case "/v1/results/1":
-				fmt.Fprintf(w, `{"state": "done", "finished": "2000-01-01T00:00:00Z", "report_digest": "%x"}`, sha256.Sum256([]byte("report")))
+				fmt.Fprintf(w, resultWith(`"state": "done", "finished": "2000-01-01T00:00:00Z", "report_digest": "%x"`), sha256.Sum256([]byte("report")))
 			case "/v1/results/1/report":
 				http.Redirect(w, r, "/storage", http.StatusTemporaryRedirect)
 			default:
@@ -130,11 +135,11 @@ func TestARedirectedReportIsFetchedWithoutTheTokenAndChecked(t *testing.T) {
 }
 
 func TestAResultWithoutAnEndOrThatFailedCanBeTriedLater(t *testing.T) {
-	for answer, timesOut := range map[string]bool{`{"state": "running"}`: true, `{"state": "error", "finished": "2000-01-01T00:00:00Z"}`: false} {
+	for answer, timesOut := range map[string]bool{`"state": "running"`: true, `"state": "error", "finished": "2000-01-01T00:00:00Z"`: false} {
 		synctest.Test(t, func(t *testing.T) {
 			ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 			defer cancel()
-			_, _, err := fakeService(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, answer) }).client().Report(ctx, "1")
+			_, _, err := fakeService(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, resultWith(answer)) }).client().Report(ctx, "1")
 			if !errors.Is(err, client.ErrLater) || errors.Is(err, context.DeadlineExceeded) != timesOut {
 				t.Errorf("%s: got %v", answer, err)
 			}
@@ -144,7 +149,7 @@ func TestAResultWithoutAnEndOrThatFailedCanBeTriedLater(t *testing.T) {
 
 func TestAMalformedAddressIsNotRetried(t *testing.T) {
 	service := fakeService(func(http.ResponseWriter, *http.Request) { t.Error("a request was sent") }).client()
-	for _, service.URL = range []string{"", "127.0.0.1:8080", "ftp://127.0.0.1"} {
+	for _, service.URL = range []string{"", "127.0.0.1:8080", "ftp://127.0.0.1", "http://127.0.0.1:65536", "http://127.0.0.1?a", "http://127.0.0.1/#published=a"} {
 		if _, err := service.Policy(t.Context()); err == nil || errors.Is(err, client.ErrLater) {
 			t.Errorf("%q: got %v", service.URL, err)
 		}

@@ -20,16 +20,18 @@ type Publication struct {
 	Markdown string `json:"markdown"`
 }
 
+func (p Publication) isFromService() bool { return p.URL != "" && p.BadgeURL != "" }
+
 // Publish gives a public address to the result with the given ID, which must be
 // [Done]. If the result is published already, Publish returns the address that it has.
 func (c Client) Publish(ctx context.Context, id string) (Publication, error) {
-	return decode[Publication](c.call(ctx, http.MethodPut, resultPath(id)+"/publication", nil))
+	return decode[Publication](c.callResult(ctx, http.MethodPut, id, "/publication"))
 }
 
 // Withdraw permanently closes the public address of the result with the given ID.
 // Publishing the result again gives it a different address. It is not an error if
 // the result is not published.
 func (c Client) Withdraw(ctx context.Context, id string) error {
-	_, err := c.call(ctx, http.MethodDelete, resultPath(id)+"/publication", nil)
+	_, err := c.callResult(ctx, http.MethodDelete, id, "/publication")
 	return err
 }

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"strings"
 	"time"
 
 	"github.com/assay-verify/assay/core/report"
@@ -72,3 +73,7 @@ type Result struct {
 
 // Final reports whether the result will never change again.
 func (r Result) Final() bool { return r.Finished != nil }
+
+func (r Result) isFromService() bool {
+	return strings.HasPrefix(r.Schema, "assay.result/") && r.ID != ""
+}

@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"net/http"
 	"strconv"
@@ -40,13 +41,27 @@ func (c Client) sendWithRetries(ctx context.Context, newRequest func() (*http.Re
 			limit = attemptsWhileBusy
 		}
 		if !errors.Is(err, ErrLater) || attempt >= limit || busy.retryAfter > longestRetryAfter {
-			return data, err
+			return data, orCancelled(ctx, err)
 		}
 		// The random part keeps clients that were turned away together from coming back together.
-		if sleep(ctx, max(pause, busy.retryAfter)+rand.N(pause/2)) != nil {
-			return nil, err
+		if ended := sleep(ctx, max(pause, busy.retryAfter)+rand.N(pause/2)); ended != nil {
+			if !errors.Is(err, ended) {
+				err = fmt.Errorf("%w before the next attempt: %w", ended, err)
+			}
+			return nil, orCancelled(ctx, err)
 		}
 	}
+}
+
+// orCancelled replaces an [ErrLater] if the caller has cancelled the call, since they do not want it repeated.
+func orCancelled(ctx context.Context, err error) error {
+	if !errors.Is(err, ErrLater) || !errors.Is(ctx.Err(), context.Canceled) {
+		return err
+	}
+	if cause := context.Cause(ctx); !errors.Is(cause, context.Canceled) {
+		return fmt.Errorf("%w: %w", context.Canceled, cause)
+	}
+	return context.Cause(ctx)
 }
 
 // parseRetryAfter reads both forms of the header: a number of seconds, and a date.
