@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/assay-verify/assay/core/internal/checks/own"
 	"github.com/assay-verify/assay/core/internal/evidence"
 	"github.com/assay-verify/assay/core/internal/input"
 	"github.com/assay-verify/assay/core/internal/input/unpack"
@@ -12,7 +13,7 @@ import (
 )
 
 // openArchives lists the archives among a bundle's files, and verifies the content of those that are to be opened.
-func openArchives(ctx context.Context, reader *input.Reader, found *evidence.Bundle, opts Options, outer Policy) ([]evidence.Archive, error) {
+func openArchives(ctx context.Context, reader *input.Reader, found *evidence.Bundle, opts Options, outer Policy, ownChecks *own.Run) ([]evidence.Archive, error) {
 	var archives []evidence.Archive
 	for _, f := range found.Files {
 		if f.Archive != "" {
@@ -26,7 +27,9 @@ func openArchives(ctx context.Context, reader *input.Reader, found *evidence.Bun
 	// The limits are for the bundle and its archives together.
 	left := outer.Limits
 	left.Files, left.UnpackRatio, left.UnpackBytes = left.Files-len(found.Files), 1, reader.Bundle.UnpackBudget()
-	opts.Progress = nil
+	// The findings of a caller's checks go into the outer report, where a warning is seen too.
+	outer = own.WithoutSettings(outer, opts.Checks)
+	opts.Progress, opts.Checks = nil, nil
 	for i, a := range archives {
 		if a.File.Archive != "zip" && a.File.Archive != "tar" {
 			continue
@@ -37,8 +40,13 @@ func openArchives(ctx context.Context, reader *input.Reader, found *evidence.Bun
 			archives[i].Fault = "its content cannot be verified: " + refusal.Reason
 		} else if err != nil {
 			return nil, err
-		} else if archives[i].Verdict, archives[i].Headline = inner.Verdict, inner.Headline; inner.Verdict == Fail {
-			archives[i].Fault = "its content fails: " + verdict.Failures(inner, Checks())
+		} else if archives[i].Verdict, archives[i].Headline = inner.Report.Verdict, inner.Report.Headline; inner.Report.Verdict == Fail {
+			archives[i].Fault = "its content fails: " + verdict.Failures(inner.Report, Checks())
+		}
+		if inner != nil && len(ownChecks.Checks) > 0 {
+			if err := ownChecks.Examine(ctx, inner.asSubject(ctx, a.File)); err != nil {
+				return nil, err
+			}
 		}
 		archives[i].IsOpened, left.Files, left.UnpackBytes = true, left.Files-used.Files, left.UnpackBytes-used.Bytes
 	}
@@ -54,7 +62,7 @@ func onlyVouchFor(archive *evidence.File, found *evidence.Bundle) bool {
 }
 
 // verifyMember verifies an archive that is a file of another bundle, and tells how much it unpacked.
-func verifyMember(ctx context.Context, reader *input.Reader, archive *evidence.File, opts Options) (inner *Report, used unpack.Usage, err error) {
+func verifyMember(ctx context.Context, reader *input.Reader, archive *evidence.File, opts Options) (inner *Result, used unpack.Usage, err error) {
 	if left := opts.Policy.Limits; left.Files <= 0 || left.UnpackBytes <= 0 {
 		return nil, used, &Refusal{IsPastLimit: true, Reason: "the bundle and its archives together are past a limit (--max-files, --max-unpack-ratio, --max-unpack-bytes)"}
 	}
@@ -63,11 +71,8 @@ func verifyMember(ctx context.Context, reader *input.Reader, archive *evidence.F
 		return nil, used, err
 	}
 	opts.used = &used
-	result, err := Verify(ctx, Input{Files: []File{member}, Loose: true}, opts)
-	if err != nil {
-		return nil, used, err
-	}
-	return result.Report, used, nil
+	inner, err = Verify(ctx, Input{Files: []File{member}, Loose: true}, opts)
+	return inner, used, err
 }
 
 // policyInside is for an archive's content. It keeps whom the policy trusts, and nothing that it asks of the bundle.

@@ -28,20 +28,25 @@ func Checks() []check.Description {
 }
 
 // judgeWithOwnChecks shows a caller's checks the result so far, and judges the case again with their findings.
-func judgeWithOwnChecks(ctx context.Context, ownChecks []check.Check, sofar *Result, judged verdict.Case) (*Report, error) {
-	findings, outcomes, err := own.Run(ctx, ownChecks, judged.Policy, own.Subject{
-		Report: sofar.Report, Figures: sofar.traced(), Files: sofar.files,
+func judgeWithOwnChecks(ctx context.Context, ownChecks *own.Run, sofar *Result, judged verdict.Case) (*Report, error) {
+	if err := ownChecks.Examine(ctx, sofar.asSubject(ctx, nil)); err != nil {
+		return nil, err
+	}
+	findings, outcomes := ownChecks.Results()
+	judged.Findings, judged.Checks = suite.InOrder(append(slices.Clone(judged.Findings), findings...), append(slices.Clone(judged.Checks), outcomes...))
+	return verdict.Judge(ctx, judged)
+}
+
+// asSubject offers the bundle to a caller's checks. The archive is the file that holds it in an outer bundle, or nil.
+func (r *Result) asSubject(ctx context.Context, archive *evidence.File) own.Subject {
+	return own.Subject{
+		Archive: archive, Report: r.Report, Figures: r.traced(), Files: r.files,
 		Read: func(files []*evidence.File, visit func(*evidence.File, io.Reader) error) error {
-			opened, err := unpack.Reopen(sofar.input, sofar.limits)
+			opened, err := unpack.Reopen(r.input, r.limits)
 			if err != nil {
 				return err
 			}
 			return errors.Join(visitAgain(ctx, &input.Reader{Bundle: opened}, files, visit), opened.Close())
 		},
-	})
-	if err != nil {
-		return nil, err
 	}
-	judged.Findings, judged.Checks = suite.InOrder(append(slices.Clone(judged.Findings), findings...), append(slices.Clone(judged.Checks), outcomes...))
-	return verdict.Judge(ctx, judged)
 }

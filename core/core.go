@@ -49,8 +49,11 @@ const (
 // FromFS offers all files of a file system as one folder. It lists them now, and they are read when the input is used.
 //
 // A symbolic link is followed only as far as it stays inside fsys, which must then implement [fs.ReadLinkFS].
-// To verify the content of one zip or tar, offer a file system that holds nothing but the archive and set
-// the input's Loose field, or offer the archive as a [File].
+// An fs.FS cannot hold a name that is not UTF-8, so such a name is an error. With an embed.FS, write
+// "//go:embed all:FOLDER", or files whose names start with a dot or an underscore are missing.
+//
+// To verify the content of one zip or tar, make the archive the input's only [File] and set the input's Loose field.
+// Prefer that to a zip.Reader as fsys: assay then refuses an archive that other programs would unpack differently.
 func FromFS(fsys fs.FS) (Input, error) { return unpack.FromFS(fsys) }
 
 // NewFile offers a file that is in memory. The path is relative to the bundle's root, with forward slashes.

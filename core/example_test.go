@@ -50,12 +50,12 @@ func ExampleTraceFigures() {
 	fmt.Println(result.Report.Counts.Traced, "of", result.Report.Counts.Stated, "figures are traced")
 	for _, f := range result.Report.Figures {
 		if f.Status == report.Differs {
-			fmt.Printf("%s:%d says %s%s, but %s in %s is %g\n", f.Source, f.Line, f.Text, f.Unit, f.Field, f.Target, *f.Value)
+			fmt.Printf("%s:%d says %s%s, but %s in %s is %s\n", f.Source, f.Line, f.Text, f.Unit, f.Field, f.Target, f.Shown)
 		}
 	}
 	// Output:
 	// 5 of 6 figures are traced
-	// README.md:7 says 97.4%, but recall in results/hnsw.json is 0.947
+	// README.md:7 says 97.4%, but recall in results/hnsw.json is 94.7%
 }
 
 func ExampleVerify() {

@@ -29,7 +29,7 @@ type FigureOptions struct {
 type FigureResult struct {
 	// Report holds every figure, and a finding for each difference.
 	Report *report.Figures
-	// LeftOut names what was in the input but is no part of the bundle, such as .git and .DS_Store.
+	// LeftOut names what was in the input but is no part of the bundle, such as .git, a device, or a link that leads outside.
 	LeftOut []string
 	// IsArchive says that the input was one archive, whose content is the bundle.
 	IsArchive bool
@@ -43,7 +43,7 @@ type FigureResult struct {
 // It hashes nothing, and reads only the first bytes of any other file. Its errors are those of [Verify].
 func TraceFigures(ctx context.Context, in Input, opts FigureOptions) (result *FigureResult, err error) {
 	limits, workers := Limits{}.WithDefaults(), workerCount(opts.Workers)
-	opened, err := unpack.Open(input.Guard(in), limits, readerCount(opts.Workers), opts.Progress)
+	opened, err := unpack.Open(in, limits, readerCount(opts.Workers), opts.Progress)
 	if err != nil {
 		return nil, err
 	}

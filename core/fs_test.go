@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -25,7 +26,7 @@ func (f files) mapFS() fstest.MapFS {
 }
 
 // zipFS gives a file system whose files can neither seek nor be read at an offset.
-func (f files) zipFS(t *testing.T) fs.FS {
+func (f files) zipFS(t *testing.T) *zip.Reader {
 	data := f.zip("")
 	fsys, err := zip.NewReader(strings.NewReader(data), int64(len(data)))
 	if err != nil {
@@ -106,6 +107,54 @@ func TestAFileThatChangesAfterItWasListedGivesNoReport(t *testing.T) {
 	}
 }
 
+func TestAFileThatIsNotAsItsFileSystemListsItGivesNoReport(t *testing.T) {
+	f := withList(t, files{"a.log": "a\n", "empty": ""})
+	for _, name := range []string{"a.log", "empty"} {
+		longer := maps.Clone(f)
+		longer[name] += "added\n"
+		grown := f.mapFS()
+		listed := fromFS(t, grown)
+		grown[name].Data = []byte(longer[name])
+		understated := longer.zipFS(t)
+		entryOf(understated, name).UncompressedSize64 = uint64(len(f[name]))
+		for kind, in := range map[string]core.Input{"map": listed, "zip": fromFS(t, understated)} {
+			if _, err := core.Verify(t.Context(), in, core.Options{}); err == nil || !strings.Contains(err.Error(), name+" cannot be read") {
+				t.Errorf("%s in a %s: got %v", name, kind, err)
+			}
+		}
+	}
+	damaged := f.zipFS(t)
+	entryOf(damaged, "a.log").CRC32++
+	if _, err := core.Verify(t.Context(), fromFS(t, damaged), core.Options{}); !errors.Is(err, zip.ErrChecksum) {
+		t.Errorf("a wrong CRC: got %v", err)
+	}
+}
+
+func entryOf(archive *zip.Reader, name string) *zip.File {
+	return archive.File[slices.IndexFunc(archive.File, func(f *zip.File) bool { return f.Name == name })]
+}
+
+func TestAnOpenFileThatIsLongerThanItsStatedSizeGivesNoReport(t *testing.T) {
+	f := files{"a.log": "a\n", "e.tar": withList(t, files{"b.log": "b\n"}).tar("")}
+	folder := files{"a.log": f["a.log"] + "added", "e.tar": f["e.tar"] + "added"}.onDisk(t)
+	for name, content := range f {
+		file := core.File{Path: name, Size: int64(len(content)), Open: func() (core.Content, error) { return os.Open(filepath.Join(folder, name)) }}
+		in := core.Input{Files: []core.File{file}, Loose: name == "e.tar"}
+		if _, err := core.Verify(t.Context(), in, core.Options{}); err == nil || !strings.Contains(err.Error(), name+" cannot be read: its size changed") {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
+func TestAFileWithoutOpenIsNamedInTheError(t *testing.T) {
+	for _, isLoose := range []bool{false, true} {
+		in := core.Input{Files: []core.File{{Path: "a.log", Size: 1}}, Loose: isLoose}
+		if _, err := core.Verify(t.Context(), in, core.Options{}); err == nil || err.Error() != "a.log cannot be read: it has no Open function" {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
 func TestAFileSystemThatCannotBeListedNamesTheCause(t *testing.T) {
 	if _, err := core.FromFS(os.DirFS(filepath.Join(t.TempDir(), "missing"))); !errors.Is(err, fs.ErrNotExist) || !strings.HasPrefix(err.Error(), "the folder cannot be read") {
 		t.Errorf("a missing folder: got %v", err)
@@ -113,5 +162,8 @@ func TestAFileSystemThatCannotBeListedNamesTheCause(t *testing.T) {
 	withoutReadLink := struct{ fs.FS }{files{"a.log": "a\n", "latest.log": "link: a.log"}.mapFS()}
 	if _, err := core.FromFS(withoutReadLink); err == nil || !strings.Contains(err.Error(), "latest.log cannot be read: it is a symbolic link") {
 		t.Errorf("a link: got %v", err)
+	}
+	if _, err := core.FromFS(fstest.MapFS{"latest.log": {Mode: fs.ModeSymlink}}); err == nil || !strings.Contains(err.Error(), "without a target") {
+		t.Errorf("an empty link: got %v", err)
 	}
 }

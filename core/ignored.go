@@ -44,7 +44,7 @@ func Unclaimed(ctx context.Context, in Input, paths []string, opts Options) ([]s
 }
 
 func readDocuments(ctx context.Context, in Input, policy Policy, opts Options) (_ []*evidence.File, err error) {
-	opened, err := unpack.Open(input.Guard(in), policy.Limits, readerCount(opts.Workers), opts.Progress)
+	opened, err := unpack.Open(in, policy.Limits, readerCount(opts.Workers), opts.Progress)
 	if err != nil {
 		return nil, err
 	}

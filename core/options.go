@@ -13,17 +13,17 @@ import (
 )
 
 // Options say how a bundle is verified. The zero value trusts nobody, allows nothing, and runs the built-in checks.
+// The fields from Progress on change how the work is done, and never the report.
 type Options struct {
 	// Policy says whom you trust, and what you allow or require.
 	Policy Policy
-	// Checks are rules of your own. They run in this order, after the built-in ones.
+	// Checks are rules of your own. They run in this order, after the built-in ones. The report lists them,
+	// but its PolicyDigest does not depend on them.
 	Checks []check.Check
 	// Withheld says, in sentences, which files you left out of the input on purpose. The report repeats them under Narrowed.
 	Withheld []string
 	// PublicRoot is a Sigstore trusted_root.json, decoded. It becomes the policy's trusted root if that has none and a signature needs one.
 	PublicRoot map[string]any
-
-	// The fields below change how the work is done, and never the report.
 
 	// Progress is told how many of the input's bytes have been read. Calls do not overlap.
 	Progress func(done, total int64)

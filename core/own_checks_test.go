@@ -2,10 +2,14 @@ package core_test
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"io"
+	"io/fs"
 	"maps"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -109,9 +113,131 @@ func TestAnOwnCheckGivesOneReportForAFolderAndItsArchives(t *testing.T) {
 			t.Errorf("%s: got %s\nwant %s", name, got, want)
 		}
 	}
-	beside := verify(t, withList(t, files{"e.zip": f.zip("")}).input(), withOwn(noTODO))
-	if a := beside.Archives[0]; a.Verdict != core.Fail || !strings.Contains(a.Message, "it is unfinished") {
-		t.Errorf("an archive beside its checksum: got %+v", a)
+}
+
+func TestOwnFindingsInAnInnerArchiveStandInTheOuterReport(t *testing.T) {
+	inner := withList(t, files{"a.log": "done\n", "runs/b.log": "TODO\n", "runs/c.log": "TODO\n"})
+	in := withList(t, files{"e.zip": inner.zip("")}).input()
+	var archives []string
+	watch := running(func(pass *check.Pass) ([]report.Finding, error) {
+		archives = append(archives, pass.Archive)
+		return nil, nil
+	})
+	for setting, verdict := range map[policy.Setting]core.Verdict{"error": core.Fail, "warning": core.Pass} {
+		archives = nil
+		r := verify(t, in, core.Options{Policy: core.Policy{Checks: map[string]policy.Setting{noTODO.ID: setting}}, Checks: []check.Check{noTODO, watch}})
+		if r.Verdict != verdict || outcomeOf(r, noTODO.ID) != report.Found || len(r.Findings) != 2 || !slices.Equal(archives, []string{"e.zip", ""}) {
+			t.Fatalf("%s: the check saw %q, and the report is %s", setting, archives, encode(t, r))
+		}
+		if f := r.Findings[0]; f.File != "e.zip" || f.Line != 0 || f.Message != "in this archive's runs/b.log:1: it is unfinished" || f.Identity == r.Findings[1].Identity {
+			t.Errorf("%s: got %+v", setting, r.Findings)
+		}
+	}
+}
+
+func TestAnOwnChecksErrorIsNeverTakenForARefusalOfTheBundle(t *testing.T) {
+	refusal := &core.Refusal{Reason: "another bundle is damaged"}
+	failsOnContent := running(func(pass *check.Pass) ([]report.Finding, error) {
+		if _, err := pass.ReadFile("a.log"); err == nil {
+			return nil, refusal
+		}
+		return nil, nil
+	})
+	archive := withList(t, files{"a.log": "done\n"}).zip("")
+	expecting := core.Options{Policy: core.Policy{Expect: []string{fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(archive)))}}, Checks: []check.Check{failsOnContent}}
+	if _, err := core.Verify(t.Context(), alone("e.zip", archive), expecting); !errors.Is(err, refusal) {
+		t.Errorf("an archive with an expected digest: got %v", err)
+	}
+	if _, err := core.Verify(t.Context(), withList(t, files{"e.zip": archive}).input(), withOwn(failsOnContent)); !errors.Is(err, refusal) || !strings.Contains(err.Error(), "in e.zip") {
+		t.Errorf("an archive beside its checksum: got %v", err)
+	}
+}
+
+func TestWhatAnOwnCheckChangesInItsPassHasNoEffect(t *testing.T) {
+	in := withList(t, files{"a.log": "done\n", "b.log": "TODO\n", "broken.json": `{"a": 1, "a": 2}`}).input()
+	idle := running(func(*check.Pass) ([]report.Finding, error) { return nil, nil })
+	vandal := running(func(pass *check.Pass) ([]report.Finding, error) {
+		if len(pass.Report.Findings) == 0 {
+			t.Error("there is no built-in finding to erase")
+		}
+		clear(pass.Report.Findings)
+		clear(pass.Report.Checks)
+		slices.Reverse(pass.Report.Files)
+		*pass.Figures = report.Figures{}
+		return nil, pass.ReadFiles("a.log", func(path string, _ io.Reader) error {
+			if path != "a.log" {
+				t.Errorf("a.log is given as %s", path)
+			}
+			return nil
+		})
+	})
+	if got, want := encode(t, verify(t, in, withOwn(vandal, noTODO))), encode(t, verify(t, in, withOwn(idle, noTODO))); got != want {
+		t.Errorf("got %s\nwant %s", got, want)
+	}
+}
+
+func TestAScopeLeavesOutOnlyTheOwnFindingsAboutAFileOutsideIt(t *testing.T) {
+	in := withList(t, files{"runs/a.log": "done\n", "other.log": "done\n"}).input()
+	for file, want := range map[string]core.Verdict{"./runs/a.log": core.Fail, "runs": core.Fail, "LICENSE": core.Fail, "": core.Fail, "other.log": core.Pass, "./other.log": core.Pass} {
+		naming := running(func(*check.Pass) ([]report.Finding, error) {
+			return []report.Finding{{File: file, Message: "it is wrong"}}, nil
+		})
+		if r := verify(t, in, core.Options{Policy: core.Policy{Only: []string{"runs/*.log"}}, Checks: []check.Check{naming}}); r.Verdict != want {
+			t.Errorf("%q: got %s, want %s", file, r.Verdict, want)
+		}
+	}
+}
+
+func TestAnOwnCheckReadsOneFileByItsPath(t *testing.T) {
+	f := files{"a[1].log": "top\n", "runs/a[1].log": "below\n"}
+	reading := running(func(pass *check.Pass) ([]report.Finding, error) {
+		if _, err := pass.ReadFile("missing"); !errors.Is(err, fs.ErrNotExist) {
+			t.Errorf("a missing file: got %v", err)
+		}
+		return nil, pass.ReadFiles("runs", func(string, io.Reader) error {
+			data, err := pass.ReadFile("a[1].log")
+			if string(data) != "top\n" {
+				t.Errorf("got %q", data)
+			}
+			return err
+		})
+	})
+	for _, in := range []core.Input{f.input(), alone("e.tar.gz", gzipped(f.tar("")))} {
+		if r := verify(t, in, withOwn(reading)); outcomeOf(r, reading.ID) != report.Held {
+			t.Errorf("got %s", encode(t, r))
+		}
+	}
+}
+
+func TestContentCannotBeReadAfterItsVisit(t *testing.T) {
+	late := running(func(pass *check.Pass) ([]report.Finding, error) {
+		var kept io.Reader
+		_ = pass.ReadFiles("*", func(_ string, content io.Reader) error { kept = content; return nil })
+		_, err := io.ReadAll(kept)
+		return nil, err
+	})
+	if _, err := core.Verify(t.Context(), files{"a.log": "TODO\n"}.input(), withOwn(late)); err == nil || !strings.Contains(err.Error(), "can be read only until") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAVisitThatPanicsOrExitsEndsTheCallersGoroutine(t *testing.T) {
+	f := files{"a.log": "a\n", "b.log": "b\n"}
+	for want, end := range map[any]func(){"broken": func() { panic("broken") }, nil: runtime.Goexit} {
+		for _, in := range []core.Input{f.input(), alone("e.tar", f.tar(""))} {
+			ending := running(func(pass *check.Pass) ([]report.Finding, error) {
+				return nil, pass.ReadFiles("*", func(string, io.Reader) error { end(); return nil })
+			})
+			ended := make(chan any)
+			go func() {
+				defer func() { ended <- recover() }()
+				_, err := core.Verify(t.Context(), in, withOwn(ending))
+				t.Errorf("Verify returned, with the error %v", err)
+			}()
+			if got := <-ended; got != want {
+				t.Errorf("got %v, want %v", got, want)
+			}
+		}
 	}
 }
 
@@ -197,6 +323,7 @@ func TestAnOwnCheckThatCannotRunIsAnError(t *testing.T) {
 		`ID "table-figure" must have the form OWNER/NAME`: changed(func(c *check.Check) { c.ID = "table-figure" }),
 		`ID "a/b/c" must have the form`:                   changed(func(c *check.Check) { c.ID = "a/b/c" }),
 		`ID "a/B c" must have the form`:                   changed(func(c *check.Check) { c.ID = "a/B c" }),
+		`ID "../.." must have the form`:                   changed(func(c *check.Check) { c.ID = "../.." }),
 		`has the severity ""`:                             changed(func(c *check.Check) { c.Severity = "" }),
 		"has no Run function":                             changed(func(c *check.Check) { c.Run = nil }),
 		"two checks have the ID acme/no-todo":             withOwn(noTODO, noTODO),

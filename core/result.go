@@ -10,7 +10,7 @@ import (
 type Result struct {
 	// Report holds the verdict, and all that it rests on.
 	Report *Report
-	// LeftOut names what was in the input but is no part of the bundle, such as .git and .DS_Store.
+	// LeftOut names what was in the input but is no part of the bundle, such as .git, a device, or a link that leads outside.
 	LeftOut []string
 	// IsArchive says that the input was one archive, whose content is the bundle.
 	IsArchive bool

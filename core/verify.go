@@ -7,6 +7,7 @@ import (
 	sha256 "github.com/minio/sha256-simd"
 
 	"github.com/assay-verify/assay/core/internal/checks"
+	"github.com/assay-verify/assay/core/internal/checks/own"
 	"github.com/assay-verify/assay/core/internal/checks/typed"
 	"github.com/assay-verify/assay/core/internal/claims/bind"
 	"github.com/assay-verify/assay/core/internal/evidence"
@@ -24,10 +25,14 @@ import (
 //
 // Evidence that does not hold is no error: the report says so. The error is a [*Refusal] for a damaged archive or a bundle
 // past a limit. Otherwise it is about the options, or wraps the error of a file, of one of your checks or of the context.
+// Your checks run on the goroutine that calls Verify, and a panic in one is not recovered.
 //
 // If the policy expects a digest and the input is one archive that would be refused, the archive is judged as a plain file.
 func Verify(ctx context.Context, in Input, opts Options) (*Result, error) {
 	result, err := verifyBundle(ctx, in, opts)
+	if _, isOwnError := errors.AsType[*own.Failure](err); isOwnError {
+		return nil, err
+	}
 	if refusal, isRefused := errors.AsType[*Refusal](err); isRefused && len(opts.Policy.Expect) > 0 && isOneLooseFile(in) {
 		return verifyUnopened(ctx, in, opts, refusal)
 	}
@@ -35,13 +40,14 @@ func Verify(ctx context.Context, in Input, opts Options) (*Result, error) {
 }
 
 func verifyBundle(ctx context.Context, in Input, opts Options) (*Result, error) {
-	result, found, err := gather(ctx, in, opts)
+	ownChecks := &own.Run{Checks: opts.Checks, Settings: opts.Policy.Checks}
+	result, found, err := gather(ctx, in, opts, ownChecks)
 	if err != nil {
 		return nil, err
 	}
 	result.Report, err = verdict.Judge(ctx, *found)
 	if err == nil && len(opts.Checks) > 0 {
-		result.Report, err = judgeWithOwnChecks(ctx, opts.Checks, result, *found)
+		result.Report, err = judgeWithOwnChecks(ctx, ownChecks, result, *found)
 	}
 	if err != nil {
 		return nil, err
@@ -50,7 +56,7 @@ func verifyBundle(ctx context.Context, in Input, opts Options) (*Result, error) 
 }
 
 // gather runs every stage that reads the bundle, so that the memory for reading is freed before the report is made. Its result has no report yet.
-func gather(ctx context.Context, in Input, opts Options) (result *Result, judged *verdict.Case, err error) {
+func gather(ctx context.Context, in Input, opts Options, ownChecks *own.Run) (result *Result, judged *verdict.Case, err error) {
 	policy, err := opts.canonicalPolicy()
 	if err != nil {
 		return nil, nil, err
@@ -59,7 +65,7 @@ func gather(ctx context.Context, in Input, opts Options) (result *Result, judged
 	if err != nil {
 		return nil, nil, err
 	}
-	opened, err := unpack.Open(input.Guard(in), policy.Limits, readerCount(opts.Workers), opts.Progress)
+	opened, err := unpack.Open(in, policy.Limits, readerCount(opts.Workers), opts.Progress)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -103,7 +109,7 @@ func gather(ctx context.Context, in Input, opts Options) (result *Result, judged
 	if found.Claims, err = bindClaims(ctx, reader, found, policy); err != nil {
 		return nil, nil, err
 	}
-	if found.Archives, err = openArchives(ctx, reader, found, opts, policy); err != nil {
+	if found.Archives, err = openArchives(ctx, reader, found, opts, policy, ownChecks); err != nil {
 		return nil, nil, err
 	}
 	sources, err := readSources(ctx, reader, checks.All.Wants(found, policy))

@@ -20,7 +20,8 @@ type Input struct {
 type File struct {
 	// Path is relative to the bundle's root, with forward slashes.
 	Path string
-	// Size is the number of bytes.
+	// Size is the number of bytes. Content that ends before it is an error. Content that goes on is read only up to it,
+	// and is an error if it has a Stat method that shows this, as an *os.File does.
 	Size int64
 	// Added marks a file that the user brought to a bundle afterwards. It joins the
 	// files of an archive, and an expected digest of the bundle need not include it.

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/assay-verify/assay/core/internal/input/digest"
+	"github.com/assay-verify/assay/core/internal/input/unpack"
 )
 
 // askHost gets the digests that the host can supply without a read, and returns the files that must still be read. It
@@ -43,7 +44,7 @@ func (r *Reader) askHost(wanted map[*File][]digest.Algorithm) (left map[*File][]
 }
 
 func hostDigest(ask func(string) ([]byte, error), algorithm digest.Algorithm) (_ string, err error) {
-	defer recoverHost(&err)
+	defer unpack.RecoverHost(&err)
 	sum, err := ask(string(algorithm))
 	if err == nil && 2*len(sum) != algorithm.HexLength() {
 		err = fmt.Errorf("the host gave %d bytes as its %s", len(sum), algorithm.Title())

@@ -110,7 +110,12 @@ func (j *judge) narrowFindings() {
 		return
 	}
 	j.Findings = slices.DeleteFunc(slices.Clone(j.Findings), func(f report.Finding) bool {
-		return f.File != "" && !j.Policy.InScope(f.File) && (IsFigureCheck(f.Check) || !j.scope.isRelevant(j.At(f.File)))
+		file := j.At(f.File)
+		// A caller's check, whose ID has a slash, may name a folder or a missing file that bears on those in scope.
+		if f.File == "" || file == nil && strings.Contains(f.Check, "/") {
+			return false
+		}
+		return !j.Policy.InScope(f.File) && (IsFigureCheck(f.Check) || !j.scope.isRelevant(file))
 	})
 	found := map[string]bool{}
 	for _, f := range j.Findings {

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"errors"
+	"fmt"
 	"io"
+	"io/fs"
 	"slices"
 	"sync"
 
@@ -12,29 +14,7 @@ import (
 	"github.com/assay-verify/assay/core/internal/input"
 	"github.com/assay-verify/assay/core/internal/input/digest"
 	"github.com/assay-verify/assay/core/policy"
-	"github.com/assay-verify/assay/core/report"
 )
-
-// Subject is the bundle that the checks examine.
-type Subject struct {
-	Report  *report.Report
-	Figures *report.Figures
-	// Files are the report's files, in its order.
-	Files []*evidence.File
-	// Read reads some of them again, one at a time.
-	Read func([]*evidence.File, func(*evidence.File, io.Reader) error) error
-}
-
-// pathInBundle gives the real path of a file of the report. The report's own differs where it holds a secret or is not UTF-8.
-func (s Subject) pathInBundle(reported string) string {
-	if reported == "" || evidence.FileAt(s.Files, reported) != nil {
-		return reported
-	}
-	if i := slices.IndexFunc(s.Report.Files, func(f report.File) bool { return f.Path == reported }); i >= 0 {
-		return s.Files[i].Path
-	}
-	return reported
-}
 
 // A fileReader reads files for one check. It remembers a failure that is not the check's own, since the check may drop it.
 type fileReader struct {
@@ -43,31 +23,56 @@ type fileReader struct {
 	failure error
 }
 
-func (r *fileReader) read(glob string, visit func(string, io.Reader) error) error {
-	var visitErr error
-	scope, err := policy.Policy{Only: []string{glob}}.Canonical()
-	if err == nil {
-		matching := slices.DeleteFunc(slices.Clone(r.Files), func(f *evidence.File) bool { return !scope.InScope(f.Path) })
-		err = r.Read(matching, func(f *evidence.File, content io.Reader) error {
-			hash := sha256.New()
-			visitErr = visit(r.Report.Files[f.Index()].Path, io.TeeReader(content, hash))
-			if _, err := input.Copy(hash, content); err != nil {
-				return err
-			} else if digest.Hex(hash) != f.SHA256 {
-				return errors.New(f.Path + " changed while it was read")
-			} else if visitErr != nil {
-				return errStopped
-			}
-			return nil
-		})
+func (r *fileReader) readFile(path string) (data []byte, err error) {
+	file := r.fileNamed(path)
+	if file == nil {
+		return nil, &fs.PathError{Op: "read", Path: path, Err: fs.ErrNotExist}
 	}
+	err = r.read([]*evidence.File{file}, func(_ string, content io.Reader) (err error) {
+		data, err = io.ReadAll(content)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return data, nil
+}
+
+func (r *fileReader) readFiles(glob string, visit func(string, io.Reader) error) error {
+	scope, err := policy.Policy{Only: []string{glob}}.Canonical()
+	if err != nil {
+		return r.remember(fmt.Errorf(`%q is not a glob that ReadFiles takes; write one such as "*.json" or "runs/**/*.log", from the bundle's root`, glob))
+	}
+	return r.read(slices.DeleteFunc(slices.Clone(r.Files), func(f *evidence.File) bool { return !scope.InScope(f.Path) }), visit)
+}
+
+// read hashes each file again, so that a check never judges other bytes than the report describes.
+func (r *fileReader) read(files []*evidence.File, visit func(string, io.Reader) error) error {
+	var visitErr error
+	err := readOnThisGoroutine(r.Read, files, func(f *evidence.File, content io.Reader) error {
+		if visitErr != nil {
+			return errStopped
+		}
+		hash := sha256.New()
+		visitErr = lend(io.TeeReader(content, hash), func(lent io.Reader) error { return visit(r.Report.Files[f.Index()].Path, lent) })
+		if _, err := input.Copy(hash, content); err != nil {
+			return err
+		} else if digest.Hex(hash) != f.SHA256 {
+			return errors.New(f.Path + " changed while it was read")
+		} else if visitErr != nil {
+			return errStopped
+		}
+		return nil
+	})
 	if errors.Is(err, errStopped) {
 		return visitErr
 	}
+	return r.remember(err)
+}
+
+func (r *fileReader) remember(err error) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.failure = cmp.Or(r.failure, err)
 	return err
 }
-
-var errStopped = errors.New("the check stopped reading")

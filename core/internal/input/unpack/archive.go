@@ -14,7 +14,7 @@ import (
 // An archive is the one file that holds a bundle.
 type archive struct {
 	file     bundle.File
-	content  bundle.Content
+	content  hostFile
 	limits   policy.Limits
 	progress *progress
 	// fault is the first error of the host's storage. It is kept here because decoders do not always pass errors on.
@@ -23,7 +23,7 @@ type archive struct {
 
 // openArchive opens a file as an archive. The container is nil if the file is not one.
 func openArchive(file bundle.File, limits policy.Limits, counter *progress) (*archive, container, error) {
-	content, err := file.Open()
+	content, err := openHost(&file)
 	if err != nil {
 		return nil, nil, unreadable(file.Path, err)
 	}

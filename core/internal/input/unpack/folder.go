@@ -2,13 +2,10 @@ package unpack
 
 import (
 	"errors"
-	"fmt"
 	"io"
 
 	"github.com/assay-verify/assay/core/bundle"
 )
-
-var errChanged = errors.New("its size changed while it was read; verify again once nothing writes to it")
 
 type folder struct {
 	files    []bundle.File
@@ -35,7 +32,7 @@ func (f folder) member(index int) Member {
 	file, progress := &f.files[index], f.progress
 	m := memberOf(*file, index)
 	m.Open = func() (io.ReadCloser, error) {
-		content, err := file.Open()
+		content, err := openHost(file)
 		if err != nil {
 			return nil, unreadable(file.Path, err)
 		}
@@ -78,7 +75,7 @@ func (j joined) list(want func(Member) bool, yield func(Member) error) error {
 // A fileReader reads a host's file from front to back, and fails if it is shorter than its stated size.
 type fileReader struct {
 	file     *bundle.File
-	content  bundle.Content
+	content  hostFile
 	offset   int64
 	progress *progress
 }
@@ -93,7 +90,7 @@ func (r *fileReader) Read(p []byte) (int, error) {
 	r.offset += int64(n)
 	r.progress.add(int64(n))
 	switch {
-	case n == len(p):
+	case n == len(p) && (err == nil || errors.Is(err, io.EOF)):
 		return n, nil
 	case err == nil || errors.Is(err, io.EOF):
 		err = errChanged
@@ -104,20 +101,4 @@ func (r *fileReader) Read(p []byte) (int, error) {
 func (r *fileReader) Close() error {
 	r.progress.add(r.file.Size - r.offset)
 	return unreadable(r.file.Path, r.content.Close())
-}
-
-// A hostError is a failure of the host's storage. It says nothing about the bundle, so it is not a refusal.
-type hostError struct {
-	path string
-	err  error
-}
-
-func (e *hostError) Error() string { return fmt.Sprintf("%s cannot be read: %v", e.path, e.err) }
-func (e *hostError) Unwrap() error { return e.err }
-
-func unreadable(path string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return &hostError{path, err}
 }

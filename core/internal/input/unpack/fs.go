@@ -5,6 +5,8 @@ import (
 	"io"
 	"io/fs"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/assay-verify/assay/core/bundle"
 )
@@ -52,6 +54,9 @@ func fileIn(fsys fs.FS, name string, entry fs.DirEntry) (bundle.File, error) {
 			return bundle.File{}, errors.New("it is a symbolic link, and the file system does not implement fs.ReadLinkFS")
 		}
 		target, err := fs.ReadLink(fsys, name)
+		if err == nil && target == "" {
+			err = errors.New("it is a symbolic link without a target")
+		}
 		return bundle.File{Path: name, Link: target}, err
 	case !entry.Type().IsRegular():
 		return bundle.File{Path: name, Special: true}, nil
@@ -60,12 +65,14 @@ func fileIn(fsys fs.FS, name string, entry fs.DirEntry) (bundle.File, error) {
 	if err != nil {
 		return bundle.File{}, err
 	}
-	return bundle.File{Path: name, Size: listed.Size(), Open: func() (bundle.Content, error) {
+	// Some file systems, such as fstest.MapFS, give an fs.FileInfo that follows later changes.
+	size, modified := listed.Size(), listed.ModTime()
+	return bundle.File{Path: name, Size: size, Open: func() (bundle.Content, error) {
 		file, err := fsys.Open(name)
 		if err != nil {
 			return nil, err
 		}
-		return &fsFile{fsys: fsys, name: name, listed: listed, file: file}, nil
+		return &fsFile{fsys: fsys, name: name, size: size, modified: modified, file: file}, nil
 	}}, nil
 }
 
@@ -88,9 +95,12 @@ func giveLinksContent(files []bundle.File, folders []string) {
 
 // An fsFile is an open file of a file system, and knows how it looked when it was listed.
 type fsFile struct {
-	fsys   fs.FS
-	name   string
-	listed fs.FileInfo
+	fsys     fs.FS
+	name     string
+	size     int64
+	modified time.Time
+	// reachedEnd says that the last of the listed bytes has been read.
+	reachedEnd atomic.Bool
 
 	// mu guards the file and its offset where it can only be read from front to back.
 	mu     sync.Mutex
@@ -99,6 +109,9 @@ type fsFile struct {
 }
 
 func (f *fsFile) ReadAt(p []byte, offset int64) (int, error) {
+	if offset+int64(len(p)) >= f.size {
+		f.reachedEnd.Store(true)
+	}
 	f.mu.Lock()
 	if random, ok := f.file.(io.ReaderAt); ok {
 		f.mu.Unlock()
@@ -108,11 +121,16 @@ func (f *fsFile) ReadAt(p []byte, offset int64) (int, error) {
 	if err := f.moveTo(offset); err != nil {
 		return 0, err
 	}
-	n, err := io.ReadFull(f.file, p)
-	if f.offset += int64(n); errors.Is(err, io.ErrUnexpectedEOF) {
-		err = io.EOF
+	// io.ReadFull would drop an error that comes with the last bytes, such as a zip's for a wrong CRC.
+	var filled int
+	for filled < len(p) {
+		n, err := f.file.Read(p[filled:])
+		filled, f.offset = filled+n, f.offset+int64(n)
+		if err != nil {
+			return filled, err
+		}
 	}
-	return n, err
+	return filled, nil
 }
 
 // moveTo opens the file anew where it has to go back and cannot seek.
@@ -136,8 +154,22 @@ func (f *fsFile) moveTo(offset int64) (err error) {
 
 func (f *fsFile) Close() error {
 	now, err := f.file.Stat()
-	if err == nil && (now.Size() != f.listed.Size() || !now.ModTime().Equal(f.listed.ModTime())) {
+	if err == nil && (now.Size() != f.size || !now.ModTime().Equal(f.modified)) {
 		err = errors.New("it changed while it was read; verify again once nothing writes to it")
 	}
+	if err == nil && (f.reachedEnd.Load() || f.size == 0) {
+		err = f.checkEnd()
+	}
 	return errors.Join(err, f.file.Close())
+}
+
+// checkEnd makes sure that no byte follows those that were listed. A file system may state a wrong size, as a zip's header can.
+func (f *fsFile) checkEnd() error {
+	n, err := f.ReadAt(make([]byte, 1), f.size)
+	if n > 0 {
+		return errors.New("it is longer than the file system lists it")
+	} else if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
 }
