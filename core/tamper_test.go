@@ -1,7 +1,6 @@
 package core_test
 
 import (
-	"flag"
 	"fmt"
 	"maps"
 	"path"
@@ -14,6 +13,7 @@ import (
 	"github.com/assay-verify/assay/core"
 	"github.com/assay-verify/assay/core/internal/input/digest"
 	"github.com/assay-verify/assay/core/report"
+	"github.com/assay-verify/assay/internal/testkit/tools"
 )
 
 // A shape writes a document that names files, an entry for each: the name and the digest.
@@ -86,25 +86,12 @@ func hasNamesakeTwin(bundle files, victim string) bool {
 	})
 }
 
-// seeded makes a property test repeatable, unless its flags are given.
-func seeded(t *testing.T, checks string) {
-	given := map[string]bool{}
-	flag.Visit(func(f *flag.Flag) { given[f.Name] = true })
-	for name, value := range map[string]string{"rapid.seed": "20260101", "rapid.checks": checks, "rapid.nofailfile": "true"} {
-		if !given[name] {
-			if err := flag.Lookup(name).Value.Set(value); err != nil {
-				t.Fatal(err)
-			}
-		}
-	}
-}
-
 func TestTamperingNeverLeavesAPass(t *testing.T) {
 	cases := "5000"
 	if testing.Short() {
 		cases = "500"
 	}
-	seeded(t, cases)
+	tools.Seeded(t, cases)
 	rapid.Check(t, func(r *rapid.T) {
 		bundle, named := passingBundle(r)
 		before := verify(t, bundle.input(), core.Options{})

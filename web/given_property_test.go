@@ -1,7 +1,6 @@
 package web
 
 import (
-	"flag"
 	"fmt"
 	"maps"
 	"os"
@@ -24,9 +23,7 @@ func (w wanted) name() string { return filepath.Base(w.path) }
 func (w wanted) String() string { return strings.TrimSpace(w.name() + " " + w.role + " " + w.place) }
 
 func TestOneListGivesOneReportHoweverItCameAbout(t *testing.T) {
-	if f := flag.Lookup("rapid.checks"); f.Value.String() == f.DefValue {
-		check(t, f.Value.Set(tools.Effort("3", "30")))
-	}
+	tools.Seeded(t, tools.Effort("3", "30"))
 	rest, taken := lacking(t, listed(map[string]int{"a.bin": 5, "sub/b.bin": 6, "c.bin": 7}), "sub/b.bin", "c.bin")
 	key, _ := filepath.Abs("samples/signed.pub")
 	folder, archive := asFolder(t, rest), asZip(t, os.DirFS("samples/redacted"))

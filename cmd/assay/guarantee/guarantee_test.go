@@ -9,7 +9,6 @@
 package guarantee_test
 
 import (
-	"flag"
 	"fmt"
 	"maps"
 	"slices"
@@ -28,7 +27,7 @@ func TestAPassMeansThatNothingWasAltered(t *testing.T) {
 	if testing.Short() {
 		cases = "150"
 	}
-	seeded(t, cases)
+	tools.Seeded(t, cases)
 	o, counts := newOracle(t), tallies{}
 	rapid.Check(t, func(r *rapid.T) {
 		w := o.workspace(r)
@@ -90,19 +89,6 @@ func (c tallies) check(t *testing.T) {
 			t.Errorf("%s: too few honest bundles pass", group)
 		case n[alteredPassed] < n[honestPassed]/50 && group != archiveDigest:
 			t.Errorf("%s: too few harmless alterations pass", group)
-		}
-	}
-}
-
-// seeded makes a property test repeatable, unless its flags are given.
-func seeded(t *testing.T, checks string) {
-	given := map[string]bool{}
-	flag.Visit(func(f *flag.Flag) { given[f.Name] = true })
-	for name, value := range map[string]string{"rapid.seed": "20260101", "rapid.checks": checks, "rapid.nofailfile": "true"} {
-		if !given[name] {
-			if err := flag.Lookup(name).Value.Set(value); err != nil {
-				t.Fatal(err)
-			}
 		}
 	}
 }

@@ -2,6 +2,7 @@
 package tools
 
 import (
+	"flag"
 	"os"
 	"os/exec"
 )
@@ -29,4 +30,17 @@ func Effort[T any](usual, long T) T {
 		return long
 	}
 	return usual
+}
+
+// Seeded makes a property test repeatable and sets its number of cases, unless rapid's own flags are given.
+func Seeded(t Test, cases string) {
+	given := map[string]bool{}
+	flag.Visit(func(f *flag.Flag) { given[f.Name] = true })
+	for name, value := range map[string]string{"rapid.seed": "20260101", "rapid.checks": cases, "rapid.nofailfile": "true"} {
+		if !given[name] {
+			if err := flag.Lookup(name).Value.Set(value); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
 }
