@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/assay-verify/assay/core"
+	"github.com/assay-verify/assay/core/policy"
 	"github.com/assay-verify/assay/core/report"
 )
 
@@ -36,7 +37,7 @@ func repeating(head, repeated, tail string) func(int) string {
 }
 
 func withClaimLimit(claims, workers int) core.Options {
-	return core.Options{Policy: core.Policy{Limits: core.Limits{Claims: claims}}, Workers: workers}
+	return core.Options{Policy: core.Policy{Limits: core.Limits{Claims: policy.ClaimLimit(claims)}}, Workers: workers}
 }
 
 func isPastClaimLimit(err error) bool {

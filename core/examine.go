@@ -44,7 +44,7 @@ func (e *examiner) plan(ctx context.Context, head input.Head) input.Examination 
 		}
 		return input.Examination{}
 	}
-	pieces := find.NewFinder(ctx, e.limits.Claims)
+	pieces := find.NewFinder(ctx, int(e.limits.Claims))
 	keep := func() error { return e.documents.keep(head.Content, pieces.Finish()) }
 	return input.Examination{NeedsWhole: bearsClaims, Done: keep, Examine: func(src *syntax.Source) error {
 		doc, writeUp := &pieces.Document, lazyWriteUp(src)
@@ -72,8 +72,8 @@ func (e *examiner) read(src *syntax.Source) evidence.Document {
 	if signed.IsSignedText(src) {
 		return e.readSignedText(src)
 	}
-	doc := find.InText(src, e.limits.Claims)
-	if doc.ClaimCount() > e.limits.Claims || src.Cancelled() { // a search that stopped early is not built on
+	doc := find.InText(src, int(e.limits.Claims))
+	if doc.ClaimCount() > int(e.limits.Claims) || src.Cancelled() { // a search that stopped early is not built on
 		return doc
 	}
 	if !doc.IsJSON {
@@ -87,9 +87,9 @@ func (e *examiner) read(src *syntax.Source) evidence.Document {
 
 func (e *examiner) readSignedText(src *syntax.Source) evidence.Document {
 	inner, frame := e.signatures.Unwrap(src)
-	found := find.InText(inner, e.limits.Claims)
+	found := find.InText(inner, int(e.limits.Claims))
 	if len(frame.Signings) > 0 { // nothing signs the file's name
-		found = find.UnderAnyName(inner, found, e.limits.Claims)
+		found = find.UnderAnyName(inner, found, int(e.limits.Claims))
 	}
 	frame.Claims, frame.Repeats, frame.Unread, frame.Facts = found.Claims, found.Repeats, append(found.Unread, frame.Unread...), found.Facts
 	return frame

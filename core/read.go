@@ -58,7 +58,7 @@ func rereadPinned(ctx context.Context, reader *input.Reader, files []*evidence.F
 	})
 	reread, err := readAgain(ctx, reader, pinned, func(f *evidence.File, content io.Reader) (*evidence.File, error) {
 		src, err := reader.Source(ctx, f.File, content)
-		return &evidence.File{File: f.File, Document: new(find.UnderAnyName(src, *f.Document, limits.Claims))}, err
+		return &evidence.File{File: f.File, Document: new(find.UnderAnyName(src, *f.Document, int(limits.Claims)))}, err
 	})
 	files = slices.Clone(files)
 	for i, f := range files {

@@ -139,7 +139,7 @@ func chooseKernel(in Input, opts Options) (*lanes.Kernel, error) {
 }
 
 func newExaminer(policy Policy, signatures *signed.Verifier) *examiner {
-	return &examiner{limits: policy.Limits, signatures: signatures, documents: newDocuments(policy.Limits.Claims), figures: newFigureSources(policy.Limits)}
+	return &examiner{limits: policy.Limits, signatures: signatures, documents: newDocuments(int(policy.Limits.Claims)), figures: newFigureSources(policy.Limits)}
 }
 
 func traceFiles(ctx context.Context, reader *input.Reader, sources *figureSources, files []*evidence.File, workers int) (*report.Figures, documentsByPath, error) {

@@ -37,7 +37,7 @@ func (f *policyFlags) register(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.openArchives, "open-archives", false, "also verify the content of every zip and tar among the files")
 	flags.StringVar(&f.file, "policy", "", "read whom to trust, and what to allow or require, from a JSON `FILE`; flags add to it")
 	flags.IntVar(&f.limits.Files, "max-files", 0, "refuse a bundle of more than `N` files (default 1000000)")
-	flags.IntVar(&f.limits.Claims, "max-claims", 0, "refuse a bundle that states more than `N` checksums (default 2000000)")
+	flags.IntVar((*int)(&f.limits.Claims), "max-claims", 0, "refuse a bundle that states more than `N` checksums (default 2000000)")
 	flags.Int64Var(&f.limits.UnpackRatio, "max-unpack-ratio", 0, "refuse an archive that unpacks to over `N` times its size (default 1000)")
 	flags.Int64Var(&f.limits.UnpackBytes, "max-unpack-bytes", 0, "unpack up to `N` bytes whatever --max-unpack-ratio says (default 1 GiB)")
 	flags.Int64Var(&f.limits.DocumentBytes, "max-document-bytes", 0, "do not search a file of over `N` bytes for checksums; it is still hashed (default 256 MiB)")

@@ -1,11 +1,6 @@
 package policy
 
-import (
-	"cmp"
-	"encoding/json"
-)
-
-const defaultClaims = 2_000_000
+import "cmp"
 
 // The most that the JSON parser can be allowed.
 const (
@@ -18,7 +13,7 @@ type Limits struct {
 	// The most files in a bundle. Default: 1,000,000.
 	Files int `json:"files,omitempty" jsonschema:"minimum=0"`
 	// The most claims in a bundle, repeats included. Default: 2,000,000.
-	Claims int `json:"claims,omitempty" jsonschema:"minimum=0"`
+	Claims ClaimLimit `json:"claims,omitempty,omitzero" jsonschema:"minimum=0"`
 	// An archive may unpack to this many times its own size. Default: 1,000.
 	UnpackRatio int64 `json:"unpack_ratio,omitempty" jsonschema:"minimum=0"`
 	// An archive may always unpack to this many bytes, however small it is. Default: 1 GiB.
@@ -41,12 +36,11 @@ func (l Limits) WithDefaults() Limits {
 	}
 }
 
-// MarshalJSON leaves out the limit on claims if it has its default. Version 0.1.0 refuses a policy with
-// that field, and the digest of a policy that does not use it must stay the same.
-func (l Limits) MarshalJSON() ([]byte, error) {
-	if l.Claims == defaultClaims {
-		l.Claims = 0
-	}
-	type plain Limits
-	return json.Marshal(plain(l))
-}
+// ClaimLimit is a number of claims.
+type ClaimLimit int
+
+const defaultClaims ClaimLimit = 2_000_000
+
+// IsZero reports whether the limit has its default, and so is left out of a policy's JSON. Version 0.1.0 refuses a policy
+// with that field, and the digest of a policy that does not use it must stay the same.
+func (l ClaimLimit) IsZero() bool { return l == 0 || l == defaultClaims }
