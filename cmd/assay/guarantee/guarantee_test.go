@@ -9,6 +9,7 @@
 package guarantee_test
 
 import (
+	"flag"
 	"fmt"
 	"maps"
 	"slices"
