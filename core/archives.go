@@ -44,7 +44,7 @@ func openArchives(ctx context.Context, reader *input.Reader, found *evidence.Bun
 			archives[i].Fault = "its content fails: " + verdict.Failures(inner.Report, Checks())
 		}
 		if inner != nil && len(ownChecks.Checks) > 0 {
-			if err := ownChecks.Examine(ctx, inner.asSubject(ctx, a.File)); err != nil {
+			if err := ownChecks.Examine(ctx, inner.asSubject(ctx, a.File.Path)); err != nil {
 				return nil, err
 			}
 		}

@@ -29,7 +29,7 @@ func Checks() []check.Description {
 
 // judgeWithOwnChecks shows a caller's checks the result so far, and judges the case again with their findings.
 func judgeWithOwnChecks(ctx context.Context, ownChecks *own.Run, sofar *Result, judged verdict.Case) (*Report, error) {
-	if err := ownChecks.Examine(ctx, sofar.asSubject(ctx, nil)); err != nil {
+	if err := ownChecks.Examine(ctx, sofar.asSubject(ctx, "")); err != nil {
 		return nil, err
 	}
 	findings, outcomes := ownChecks.Results()
@@ -37,8 +37,8 @@ func judgeWithOwnChecks(ctx context.Context, ownChecks *own.Run, sofar *Result, 
 	return verdict.Judge(ctx, judged)
 }
 
-// asSubject offers the bundle to a caller's checks. The archive is the file that holds it in an outer bundle, or nil.
-func (r *Result) asSubject(ctx context.Context, archive *evidence.File) own.Subject {
+// asSubject offers the bundle to a caller's checks. The archive is its path in an outer bundle, or "".
+func (r *Result) asSubject(ctx context.Context, archive string) own.Subject {
 	return own.Subject{
 		Archive: archive, Report: r.Report, Figures: r.traced(), Files: r.files,
 		Read: func(files []*evidence.File, visit func(*evidence.File, io.Reader) error) error {

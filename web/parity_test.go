@@ -55,7 +55,7 @@ func TestFiguresAreTracedAsByTheCommand(t *testing.T) {
 			t.Errorf("%s found nothing, so this test shows less than it should", check)
 		}
 	}
-	page.wantText("#headline", "figures")
+	page.wantText("#headline", "reported numbers")
 	if first := page.eval(`document.querySelector("details.group").dataset.group`); !strings.Contains(first, "table-figure") {
 		t.Errorf("the page leads with %s", first)
 	}

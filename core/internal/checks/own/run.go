@@ -9,7 +9,6 @@ import (
 
 	"github.com/assay-verify/assay/core/check"
 	"github.com/assay-verify/assay/core/internal/input/digest"
-	"github.com/assay-verify/assay/core/internal/verdict"
 	"github.com/assay-verify/assay/core/policy"
 	"github.com/assay-verify/assay/core/report"
 )
@@ -39,8 +38,8 @@ func (r *Run) Examine(ctx context.Context, subject Subject) error {
 		}
 		c.Severity = cmp.Or(report.Severity(setting), c.Severity)
 		found, err := runOne(ctx, c, subject)
-		if err != nil && subject.Archive != nil {
-			err = fmt.Errorf("in %s: %w", subject.Archive.Path, err)
+		if err != nil && subject.Archive != "" {
+			err = fmt.Errorf("in %s: %w", subject.Archive, err)
 		}
 		if err != nil {
 			return &Failure{c.ID, err}
@@ -66,10 +65,7 @@ func (r *Run) Results() (findings []report.Finding, outcomes []report.Check) {
 
 func runOne(ctx context.Context, c check.Check, subject Subject) (found []report.Finding, err error) {
 	files := &fileReader{Subject: subject}
-	pass := &check.Pass{ReadFile: files.readFile, ReadFiles: files.readFiles}
-	if subject.Archive != nil {
-		pass.Archive = verdict.CleanText(subject.Archive.Path)
-	}
+	pass := &check.Pass{Archive: subject.Archive, ReadFile: files.readFile, ReadFiles: files.readFiles}
 	if pass.Report, err = copyOf(subject.Report); err != nil {
 		return nil, err
 	}
@@ -89,8 +85,8 @@ func runOne(ctx context.Context, c check.Check, subject Subject) (found []report
 		if file := subject.fileNamed(f.File); file != nil {
 			f.File = file.Path
 		}
-		if subject.Archive != nil {
-			f = aboutArchive(f, subject.Archive.Path)
+		if subject.Archive != "" {
+			f = aboutArchive(f, subject.Archive)
 		}
 		found[i] = f
 	}

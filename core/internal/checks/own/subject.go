@@ -11,8 +11,8 @@ import (
 
 // Subject is the bundle that the checks examine.
 type Subject struct {
-	// Archive is the file whose content this bundle is. It is nil for the outer bundle.
-	Archive *evidence.File
+	// Archive is the path of the file whose content this bundle is. It is empty for the outer bundle.
+	Archive string
 	Report  *report.Report
 	Figures *report.Figures
 	// Files are the report's files, in its order.
