@@ -75,6 +75,9 @@ func (s *scanner) figureAt(digits int) (*Figure, int) {
 		end = spanEnd
 	}
 	f.Text, f.IsSigned = s.text[f.start:end], f.start < digits
+	if length := doiLength(s.text, digits, end); length > 0 {
+		return nil, digits + length
+	}
 	plain := plainDigits.Replace(f.Text)
 	mantissa, exponent, _ := strings.Cut(strings.ToLower(plain), "e")
 	power, _ := strconv.Atoi(cmp.Or(exponent, "0")) // numberEnd admits only a number
@@ -108,6 +111,25 @@ func powerOfTenIn(text string) []string {
 		return nil
 	}
 	return powerOfTen().FindStringSubmatch(text)
+}
+
+// doiLength returns the length of the DOI, such as 10.1145/3580305.3599803, that starts with the number at text[start:end], or 0.
+// Without "doi" before it, a DOI is told from two figures around a slash by a letter or a longer number after the slash.
+func doiLength(text string, start, end int) int {
+	const shortestPrefix, longestSuffix, longestFigure, nearby = len("10.1000"), 200, 6, 12
+	if !strings.HasPrefix(text[start:], "10.") || end-start < shortestPrefix || byteAt(text, end) != '/' {
+		return 0
+	}
+	suffix := text[end+1 : min(end+1+longestSuffix, len(text))]
+	if space := strings.IndexFunc(suffix, unicode.IsSpace); space >= 0 {
+		suffix = suffix[:space]
+	}
+	isNamed := strings.Contains(strings.ToLower(text[max(start-nearby, 0):start]), "doi")
+	hasLettersAndDigits := strings.ContainsFunc(suffix, unicode.IsLetter) && strings.ContainsAny(suffix, "0123456789") && !isDigit(suffix[0])
+	if isNamed || hasLettersAndDigits || len(suffix)-len(strings.TrimLeft(suffix, "0123456789")) > longestFigure {
+		return end + 1 + len(suffix) - start
+	}
+	return 0
 }
 
 // signBefore returns where a number starts. A dash after a word or another number is no sign.

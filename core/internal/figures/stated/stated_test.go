@@ -132,6 +132,7 @@ func TestWhatIsNoFigure(t *testing.T) {
 	for kind, texts := range map[string][]string{
 		"version":    {"It needs v2.14.", "It needs 1.22.3.", "It needs Python 3.12.", "This is version 41.2.", "It needs 1.4.0-rc.12."},
 		"date":       {"It ran on 2026-03-14.", "It ran on 14 March 2026.", "It ran on March 14, 2026.", "It ran in 2024.", "It ran on 14.03.2026."},
+		"doi":        {"See DOI: 10.1145/3580305.", "See 10.1016/j.eswa.2023.122156.", "See 10.1145/3580305.3599803."},
 		"time":       {"It began at 14:35.", "It began at 14:35:59 UTC.", "It began at 2026-03-14T14:35:59Z."},
 		"reference":  {"See section 4.2.", "See §4.2.", "See Table 12 and Fig. 13.", "It fixes #482.", "It fixes issue 482.", "See RFC 9110.", "## 4.2 Results"},
 		"identifier": {"It ran on an H100.", "We used llama-70b.", "We hash with SHA-256.", "It is in run_42.", "It is at 3fa9c41.", "It came 23rd.", "It is case 0042.", "It listens on 127.0.0.1:8080."},

@@ -14,6 +14,8 @@ const (
 	oddsIfNamed = 10
 	// oddsIfUnnamed is enough without names. It takes five digits, in one statistic or over several.
 	oddsIfUnnamed = 1e4
+	// oddsIfPicked is enough for one statistic to show that no sample was left out, once others have identified the samples.
+	oddsIfPicked = 1e3
 )
 
 // A match is a summary compared with one candidate, in one unit.
@@ -151,9 +153,12 @@ func (m *match) agreesBeyondExtremes() bool {
 // confirmsAllSamples reports whether a statistic that depends on every sample agrees, in enough digits to rule out
 // chance.
 func (m *match) confirmsAllSamples() bool {
-	ofAll := []stats.Kind{stats.Sum, stats.Mean, stats.Deviation, stats.StandardError}
+	ofAll, odds := []stats.Kind{stats.Sum, stats.Mean, stats.Deviation, stats.StandardError}, oddsIfUnnamed*float64(m.tries)
+	if m.rarity >= oddsIfUnnamed*odds { // the statistics together have picked the samples, however many were tried
+		odds = oddsIfPicked
+	}
 	return slices.ContainsFunc(m.comparisons, func(c comparison) bool {
-		return c.outcome == agrees && slices.Contains(ofAll, c.statistic.Kind) && c.rarity >= oddsIfUnnamed*float64(m.tries)
+		return c.outcome == agrees && slices.Contains(ofAll, c.statistic.Kind) && c.rarity >= odds
 	})
 }
 

@@ -59,7 +59,7 @@ var synonyms = map[string]string{
 // Of splits a key or a phrase into its terms and its unit.
 func Of(text string) Name {
 	var name Name
-	if strings.Contains(text, "%") {
+	if statesPercent(text) {
 		name.Unit = Percent
 	}
 	parts := words.Append(make([]string, 0, maxTerms), withPer(withNamesWhole(text)))
@@ -77,6 +77,17 @@ func Of(text string) Name {
 		}
 	}
 	return name
+}
+
+// statesPercent reports whether a text has a percent sign that is not that of a number in it, as in "95% interval".
+func statesPercent(text string) bool {
+	for before, after, found := strings.Cut(text, "%"); found; before, after, found = strings.Cut(after, "%") {
+		rest := strings.TrimRight(before, "0123456789.")
+		if isOwnNumber := rest != before && (rest == "" || strings.ContainsAny(rest[len(rest)-1:], " ([")); !isOwnNumber {
+			return true
+		}
+	}
+	return false
 }
 
 // withNamesWhole lower-cases the capitals that do not start a word, so that E2E, MiB, RoBERTa and vLLM each stay one

@@ -63,6 +63,7 @@ func TestMatch(t *testing.T) {
 func TestTheUnitOfAName(t *testing.T) {
 	for name, want := range map[string]string{
 		"TTFT (ms)": "ms", "ttft_ms": "ms", "elapsedSeconds": "s", "wall_s": "s", "Parse (µs)": "µs", "ns/op": "ns",
+		"F1%": "%", "95% interval (%)": "%", "50% missing": "", "Recall (95% CI)": "",
 		"Recall (%)": "%", "recall_pct": "%", "rss_bytes": "B", "Heap (MB)": "MB", "heap_mib": "MiB",
 		"tok/s": "", "requests_per_second": "", "latency_min": "", "the user's": "", "items": "",
 	} {
