@@ -8,6 +8,7 @@ import (
 
 	"github.com/assay-verify/assay/core/internal/phrase"
 	"github.com/assay-verify/assay/core/internal/syntax/words"
+	"github.com/assay-verify/assay/core/internal/verdict"
 	"github.com/assay-verify/assay/core/report"
 )
 
@@ -120,6 +121,19 @@ func describeOrigin(f *report.Figure) string {
 		text += " in " + phrase.Place(f.Target, f.TargetLine)
 	}
 	return text
+}
+
+const doubtsTitle = "These are less certain than in the baseline, so check them yourself"
+
+func describeDoubt(d verdict.Doubt) string {
+	switch figure := withUnit(d.Now); {
+	case d.Then == nil:
+		return figure + " could not be compared with data"
+	case d.Now.Status == report.Untraced:
+		return figure + " can no longer be compared with data; in the baseline, " + describeOrigin(d.Then)
+	default:
+		return figure + " now agrees with another value: " + describeOrigin(d.Now) + "; in the baseline, " + describeOrigin(d.Then)
+	}
 }
 
 // head gives the first few of a list, or all of it.

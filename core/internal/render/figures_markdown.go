@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/assay-verify/assay/core/internal/phrase"
+	"github.com/assay-verify/assay/core/internal/verdict"
 	"github.com/assay-verify/assay/core/report"
 )
 
@@ -18,6 +19,7 @@ func FiguresMarkdown(w io.Writer, r *report.Figures, style Style) error {
 		fmt.Fprintf(out, "\n%s\n", escapeMarkdown(note))
 	}
 	out.differences(rankedDifferences(r, style.Baseline))
+	out.doubts(verdict.Doubts(style.Baseline, r))
 	out.writeUps(r)
 	out.untraced(untracedLines(r))
 	fmt.Fprintf(out, "\n---\n\n%s\n", figuresCaveat)
@@ -48,6 +50,18 @@ func (out markdownWriter) differences(differences []*difference) {
 		out.history(d.history(), told.changesFor(d.history(), out.all))
 	}
 	out.more("- ", len(differences)-len(shown))
+}
+
+func (out markdownWriter) doubts(doubts []verdict.Doubt) {
+	if len(doubts) == 0 {
+		return
+	}
+	fmt.Fprintf(out, "\n### %s\n\n", doubtsTitle)
+	shown := head(doubts, mostMarkdownItems, out.all)
+	for _, d := range shown {
+		fmt.Fprintf(out, "- %s %s\n", codeSpan(phrase.Place(d.Now.Source, d.Now.Line)), escapeMarkdown(describeDoubt(d)))
+	}
+	out.more("- ", len(doubts)-len(shown))
 }
 
 func (out markdownWriter) writeUps(r *report.Figures) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/assay-verify/assay/core/internal/phrase"
+	"github.com/assay-verify/assay/core/internal/verdict"
 	"github.com/assay-verify/assay/core/report"
 )
 
@@ -16,13 +17,15 @@ const differenceLines, writeUpLines, untracedFigureLines = 26, 8, 6
 
 var outcomeColours = map[report.FigureStatus]string{report.Differs: red, report.Traced: green, report.Untraced: yellow}
 
-// FiguresText writes what differs, then each write-up's counts, and then what is untraced.
+// FiguresText writes what differs, then each write-up's counts, and then what is untraced. With all, it ends with what is traced.
 func FiguresText(w io.Writer, r *report.Figures, style Style) error {
 	out, outcome := textWriter{bufio.NewWriter(w), style}, outcomeOf(r.Counts)
 	out.line(out.paint(outcomeColours[outcome], strings.ToUpper(string(outcome))), "  ", out.paint(bold, r.Headline))
 	out.differences(rankedDifferences(r, style.Baseline))
+	out.doubts(verdict.Doubts(style.Baseline, r))
 	out.writeUps(r)
 	out.untraced(r)
+	out.traced(r)
 	out.line()
 	for _, note := range r.Notes {
 		out.line(phrase.Visible(note))
@@ -139,6 +142,35 @@ func (out textWriter) untraced(r *report.Figures) {
 		out.line("  ", phrase.Visible(lead), passage)
 	}
 	out.more("  ", left, "figure", "figures")
+}
+
+func (out textWriter) doubts(doubts []verdict.Doubt) {
+	if len(doubts) == 0 {
+		return
+	}
+	out.line()
+	out.line(out.paint(bold, doubtsTitle+":"))
+	shown := head(doubts, untracedFigureLines, out.All)
+	for _, d := range shown {
+		out.line("  ", out.paint(yellow, phrase.Place(d.Now.Source, d.Now.Line)+":"), " ", phrase.Visible(describeDoubt(d)))
+	}
+	out.more("  ", len(doubts)-len(shown), "figure", "figures")
+}
+
+// traced gives the source of each traced figure, in the order of the table of files.
+func (out textWriter) traced(r *report.Figures) {
+	if !out.All || r.Counts.Traced+r.Counts.Consistent == 0 {
+		return
+	}
+	out.line()
+	out.line(out.paint(bold, "These agree with the data (traced), or with other figures:"))
+	for _, w := range rankedWriteUps(r) {
+		for _, f := range figuresOf(r, w.Path) {
+			if f.Status == report.Traced {
+				out.line("  ", phrase.Visible(phrase.Place(f.Source, f.Line)+": "+withUnit(&f)), "  ", out.paint(faint, phrase.Visible("← "+describeOrigin(&f))))
+			}
+		}
+	}
 }
 
 func (out textWriter) more(indent string, n int, one, many string) {

@@ -28,6 +28,8 @@ type Baseline struct {
 	// own is the digest of the baseline's file. That file may be in the bundle, and its own problems are then not new.
 	own     string
 	covered map[string]bool
+	// figures is nil unless the baseline is a report on figures.
+	figures []report.Figure
 }
 
 // A fingerprint identifies a problem across runs. It leaves out the line, which changes when a file is edited.
@@ -39,11 +41,11 @@ type fingerprint struct {
 
 // NewBaseline reads a stored report.
 func NewBaseline(data []byte, checks []check.Description) (*Baseline, error) {
-	r, err := parseEitherReport(data)
+	r, figures, err := parseEitherReport(data)
 	if err != nil {
 		return nil, err
 	}
-	b := &Baseline{known: map[fingerprint]int{}, checks: checks, own: digest.Sum(data), covered: map[string]bool{}}
+	b := &Baseline{known: map[fingerprint]int{}, checks: checks, own: digest.Sum(data), covered: map[string]bool{}, figures: figures}
 	for _, f := range r.Files {
 		if f.Covered {
 			b.covered[f.Path] = true

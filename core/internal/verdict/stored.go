@@ -11,14 +11,14 @@ import (
 )
 
 // parseEitherReport reads a stored report of assay verify or assay figures. The latter becomes a report with only
-// figures and findings.
-func parseEitherReport(data []byte) (*report.Report, error) {
+// counts and findings, and its figures are returned beside that.
+func parseEitherReport(data []byte) (*report.Report, []report.Figure, error) {
 	r, err := ParseReport(data)
 	var f report.Figures
 	if err != nil && json.Unmarshal([]byte(text.Decode(data)), &f) == nil && f.Schema == report.FiguresSchema {
-		return &report.Report{Figures: &f.Counts, Findings: f.Findings}, nil
+		return &report.Report{Figures: &f.Counts, Findings: f.Findings}, f.Figures, nil
 	}
-	return r, err
+	return r, nil, err
 }
 
 // ParseReport reads a stored report.
