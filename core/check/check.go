@@ -38,6 +38,7 @@ type Check struct {
 	// Run is called once for the bundle, and before that once for each archive inside it whose content is verified too.
 	// That is so where the policy sets OpenArchives, or the bundle is only one archive with its checksums or signatures.
 	// The report shows what you find in there as findings about the archive, with the inner path in the message.
+	// They count towards the bundle's verdict, and not towards the one in the archive's own entry.
 	Run func(context.Context, *Pass) ([]report.Finding, error)
 }
 

@@ -41,7 +41,7 @@ func (p Policy) canonicalTrust() (Policy, error) {
 		}
 		p.Receipt = &Receipt{p.Receipt.Envelope, keys.Encode(key)}
 	}
-	if p.SSHNamespace == "file" { // The default is left out, for the same reason as in Limits.MarshalJSON.
+	if p.SSHNamespace == "file" { // The default is left out, for the same reason as in ClaimLimit.IsZero.
 		p.SSHNamespace = ""
 	}
 	p.Keys = sortedSet(encoded)

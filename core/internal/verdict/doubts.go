@@ -1,6 +1,11 @@
 package verdict
 
-import "github.com/assay-verify/assay/core/report"
+import (
+	"regexp"
+	"sync"
+
+	"github.com/assay-verify/assay/core/report"
+)
 
 // A Doubt is a figure that does not differ from the data, but rests on less than it did in the baseline.
 type Doubt struct {
@@ -55,5 +60,10 @@ func Doubts(b *Baseline, r *report.Figures) (doubts []Doubt) {
 
 func restsOnTheSame(now, then *report.Figure) bool {
 	isSameValue := now.Value != nil && then.Value != nil && *now.Value == *then.Value
-	return now.Status == then.Status && (isSameValue || now.Target == then.Target && now.Field == then.Field)
+	return now.Status == then.Status && (isSameValue || now.Target == then.Target && withoutPositions(now.Field) == withoutPositions(then.Field))
 }
+
+var positions = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[\d+\]`) })
+
+// withoutPositions leaves the numbers of rows out of a field, since a new run may sort them otherwise.
+func withoutPositions(field string) string { return positions().ReplaceAllString(field, "[]") }

@@ -113,20 +113,23 @@ func powerOfTenIn(text string) []string {
 	return powerOfTen().FindStringSubmatch(text)
 }
 
+// A DOI is told from two figures around a slash by the word before it, or else by a suffix that no figure or unit has.
+var (
+	doiLabel  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\bdoi(\.org/|:? ?)$`) })
+	doiSuffix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\d{7}|[A-Za-z][\w.-]*[.-]\w*\d)`) })
+)
+
 // doiLength returns the length of the DOI, such as 10.1145/3580305.3599803, that starts with the number at text[start:end], or 0.
-// Without "doi" before it, a DOI is told from two figures around a slash by a letter or a longer number after the slash.
 func doiLength(text string, start, end int) int {
-	const shortestPrefix, longestSuffix, longestFigure, nearby = len("10.1000"), 200, 6, 12
+	const shortestPrefix, longestSuffix, longestLabel = len("10.1000"), 200, len(" doi.org/")
 	if !strings.HasPrefix(text[start:], "10.") || end-start < shortestPrefix || byteAt(text, end) != '/' {
 		return 0
 	}
 	suffix := text[end+1 : min(end+1+longestSuffix, len(text))]
-	if space := strings.IndexFunc(suffix, unicode.IsSpace); space >= 0 {
-		suffix = suffix[:space]
+	if stop := strings.IndexFunc(suffix, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }); stop >= 0 {
+		suffix = suffix[:stop]
 	}
-	isNamed := strings.Contains(strings.ToLower(text[max(start-nearby, 0):start]), "doi")
-	hasLettersAndDigits := strings.ContainsFunc(suffix, unicode.IsLetter) && strings.ContainsAny(suffix, "0123456789") && !isDigit(suffix[0])
-	if isNamed || hasLettersAndDigits || len(suffix)-len(strings.TrimLeft(suffix, "0123456789")) > longestFigure {
+	if doiLabel().MatchString(text[max(start-longestLabel, 0):start]) || doiSuffix().MatchString(suffix) {
 		return end + 1 + len(suffix) - start
 	}
 	return 0

@@ -35,12 +35,14 @@ func (m *match) hasOtherExplanation(c comparison) bool {
 			return true
 		}
 	}
-	// If a statistic that depends on every sample agrees, then no sample was dropped.
-	if !m.confirmsAllSamples() {
-		for values := range shortened(m.values()) {
-			if fits(&samples{Samples: stats.Of(values), rounding: m.rounding}, c.statistic) {
-				return true
-			}
+	// A statistic of every sample that agrees speaks against dropped samples, unless it agrees without them too.
+	for values := range shortened(m.values()) {
+		rest := &samples{Samples: stats.Of(values), rounding: m.rounding}
+		isLost := func(other comparison) bool {
+			return (other.outcome == agrees || other.node == c.node) && !other.mayBeSetting && rest.compare(statement{statistic: other.statistic}, m.stated(other), m.factor).outcome != agrees
+		}
+		if fits(rest, c.statistic) && (!m.confirmsAllSamples() || !slices.ContainsFunc(m.comparisons, isLost)) {
+			return true
 		}
 	}
 	return c.statistic.Kind == stats.Mean && slices.ContainsFunc(m.otherMeans(), func(mean float64) bool {

@@ -14,7 +14,7 @@ const (
 	oddsIfNamed = 10
 	// oddsIfUnnamed is enough without names. It takes five digits, in one statistic or over several.
 	oddsIfUnnamed = 1e4
-	// oddsIfPicked is enough for one statistic to show that no sample was left out, once others have identified the samples.
+	// oddsIfPicked is enough for a statistic of every sample, if the extremes or other statistics agree too.
 	oddsIfPicked = 1e3
 )
 
@@ -139,7 +139,7 @@ func (m *match) isTraceable() bool {
 		odds = oddsIfNamed
 	}
 	mostlyAgrees := m.disagreeing == 0 || m.matchesContext && m.agreeing >= m.disagreeing
-	return mostlyAgrees && m.rarity >= odds*float64(m.tries) || m.confirmsAllSamples()
+	return mostlyAgrees && m.rarity >= odds*float64(m.tries) || m.isPicked()
 }
 
 // agreesBeyondExtremes reports whether a statistic other than the minimum and maximum agrees. Those two prove little,
@@ -153,10 +153,17 @@ func (m *match) agreesBeyondExtremes() bool {
 // confirmsAllSamples reports whether a statistic that depends on every sample agrees, in enough digits to rule out
 // chance.
 func (m *match) confirmsAllSamples() bool {
-	ofAll, odds := []stats.Kind{stats.Sum, stats.Mean, stats.Deviation, stats.StandardError}, oddsIfUnnamed*float64(m.tries)
-	if m.rarity >= oddsIfUnnamed*odds { // the statistics together have picked the samples, however many were tried
-		odds = oddsIfPicked
-	}
+	return m.agreesOnAllSamples(oddsIfUnnamed * float64(m.tries))
+}
+
+// isPicked reports whether the statistics together identify the samples, however many were tried. A few samples may
+// still have been left out.
+func (m *match) isPicked() bool {
+	return m.confirmsAllSamples() || m.rarity >= oddsIfUnnamed*oddsIfUnnamed*float64(m.tries) && m.agreesOnAllSamples(oddsIfPicked) && !m.mayBeIncomplete()
+}
+
+func (m *match) agreesOnAllSamples(odds float64) bool {
+	ofAll := []stats.Kind{stats.Sum, stats.Mean, stats.Deviation, stats.StandardError}
 	return slices.ContainsFunc(m.comparisons, func(c comparison) bool {
 		return c.outcome == agrees && slices.Contains(ofAll, c.statistic.Kind) && c.rarity >= odds
 	})
@@ -167,7 +174,7 @@ func (m *match) isCertain() bool {
 	if m.disagreeing == 0 {
 		return m.isOnlyCandidate
 	}
-	if m.isConfirmedByRow || m.confirmsAllSamples() {
+	if m.isConfirmedByRow || m.isPicked() {
 		return true
 	}
 	if m.mayBeIncomplete() {

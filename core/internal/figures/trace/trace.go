@@ -131,7 +131,7 @@ func (shared *Tracer) Trace(ctx context.Context, path string, text stated.Text) 
 		}
 	}
 	// Each step runs on all blocks before the next begins, so that later steps know which files the whole write-up uses.
-	for _, step := range []func(*block){t.findAgreeing, t.guessSources, t.traceValues, t.identify, t.checkStaleTable, t.findSwaps, t.traceSpreads, t.traceAggregates} {
+	for _, step := range []func(*block){t.findAgreeing, t.guessSources, t.traceValues, t.identify, t.checkStaleTable, t.findSwaps, t.traceSpreads, t.traceAggregates, t.acquitSpreads} {
 		for _, b := range t.blocks {
 			if ctx.Err() == nil {
 				step(b)

@@ -70,13 +70,19 @@ func (t *tracer) traceValues(b *block) {
 
 // settle sets a figure's outcome to a single value.
 func (b *block) settle(f *figure, c *candidate, status report.FigureStatus) {
-	if f.Status == report.Traced {
-		b.claimed[f.At] = slices.DeleteFunc(b.claimed[f.At], func(other *figure) bool { return other == f })
-	}
+	b.unsettle(f)
 	f.Outcome, f.settled = Outcome{Status: status, How: report.ByValue, At: c.Ref, Found: c.value, Scale: c.scale}, c
 	if status == report.Traced && len(b.claimed[c.Ref]) < 4 {
 		b.claimed[c.Ref], b.traced[c.Ref] = append(b.claimed[c.Ref], f), true
 	}
+}
+
+// unsettle makes a figure untraced again.
+func (b *block) unsettle(f *figure) {
+	if f.Status == report.Traced {
+		b.claimed[f.At] = slices.DeleteFunc(b.claimed[f.At], func(other *figure) bool { return other == f })
+	}
+	f.Outcome, f.settled, f.computation = Outcome{Status: report.Untraced}, nil, nil
 }
 
 // isClaimedByAnother reports whether another figure of the block is traced to a value.
