@@ -68,7 +68,7 @@ func ExampleVerify() {
 		log.Fatal(err)
 	}
 	fmt.Println(result.Report.Verdict, "-", result.Report.Headline)
-	// Output: pass - 1 of 2 files is vouched for by SHA256SUMS, which is not signed.
+	// Output: pass - run.log is vouched for by SHA256SUMS, which is not signed.
 }
 
 func ExampleSeal() {

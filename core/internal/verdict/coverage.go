@@ -32,10 +32,12 @@ func (j *judge) coverageSentence() string {
 		return "No checksum or signature confirms any of the " + phrase.Number(files) + noun + "."
 	}
 	sentence := phrase.Number(covered) + " of " + phrase.Number(files) + noun + " " + phrase.Agree(covered, "is", "are") + " vouched for"
+	shares := j.shares()
 	if files == 1 {
 		sentence = j.Files[first].Path + " is vouched for"
+	} else if d := j.downloads(); len(d) == 1 && j.isCovered(d[0]) && len(shares) == 1 && !j.scope.isSet() && j.report.Verdict != report.Fail {
+		sentence = d[0].Path + " is vouched for"
 	}
-	shares := j.shares()
 	if len(shares) == 1 {
 		return sentence + " by " + shares[0].voucher + "."
 	}

@@ -14,10 +14,10 @@ const Caveat = "Matching hashes show that files are unchanged, not that a measur
 
 const mostNamed = 3
 
-// headline joins the sentences that apply: why the bundle fails, what a lone document or the figures show, and how
-// many files are covered and by what.
+// headline joins the sentences that apply: why the bundle fails, that no listed file is here, what a lone document or
+// the figures show, and how many files are covered and by what.
 func (j *judge) headline() string {
-	sentences := []string{j.failureSentence(), "", "", j.coverageSentence(), "", j.scopeHeadline(), j.allowanceSentence()}
+	sentences := []string{j.failureSentence(), j.nothingListedSentence(), "", j.coverageSentence(), "", j.scopeHeadline(), j.allowanceSentence()}
 	if LeadsWithFigures(j.report) {
 		sentences[2] = figures.Headline(*j.report.Figures)
 	}
