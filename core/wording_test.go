@@ -37,3 +37,32 @@ func TestTheHeadlineSaysWhatBecameOfADownload(t *testing.T) {
 		}
 	}
 }
+
+func TestTheSecondLineSaysWhyAndCountsTheNumbersThatDiffer(t *testing.T) {
+	key, public := testKey('a')
+	signed := func(list string) files { return files{"SUMS": list, "s": attest(key, "SUMS", list), "a.iso": "a"} }
+	list := sum("a") + "  a.iso\n"
+	miscopied := files{"README.md": "| run | rate | size |\n|-|-|-|\n| a | 43,708 | 1,517 |\n| b | 29,113 | 2,741 |\n",
+		"runs.csv": "run,rate,size\na,43078,1517\nb,29113,2741\n"}
+	const differs = "1 reported number differs from the data"
+	for _, c := range []struct {
+		bundle files
+		opts   core.Options
+		want   string
+	}{
+		{signed(list + sum("b") + "  b.iso\n"), trusting(public), "This is not a pass because 1 file has a checksum but is missing."},
+		{signed(list).with("x\x1b", "x"), trusting(public), `This is not a pass because x\x1b is not covered by a trusted signature.`},
+		{signed(list).with("x", "x").without("a.iso"), core.Options{},
+			"This is not a pass because 1 file could not be examined in full, and for 2 more reasons given below."},
+		{files{"SUMS": list, "a (1).iso": "a"}, core.Options{}, "No file is confirmed yet because 1 file is here under another name."},
+		{listed(miscopied.with("x", "x")), core.Options{}, "The verdict is only about the files: " + differs + "."},
+		{miscopied.with("SUMS", list, "a.iso", "a"), core.Options{},
+			differs + ". The verdict is only about the files: this is not a pass because 2 files are not covered by any checksum or signature."},
+		{miscopied, core.Options{}, differs + ". The verdict is only about the files: no file can be shown to be unchanged."},
+		{miscopied.with("SUMS", list, "a.iso", "b"), core.Options{}, "The evidence failed verification, and " + differs + "."},
+	} {
+		if got := strings.Split(firstScreen(t, "text", verify(t, c.bundle.input(), c.opts)), "\n")[1]; got != c.want {
+			t.Errorf("got  %s\nwant %s", got, c.want)
+		}
+	}
+}

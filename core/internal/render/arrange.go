@@ -21,7 +21,7 @@ func Arrange(r *report.Report, checks []check.Description) Review {
 	for problems := range byKind(all) {
 		groups, claims = append(groups, groupOf(problems, claims, checks)), claims[len(problems):]
 	}
-	review := Review{Verdict: r.Verdict, Meaning: meaningOf(r), Headline: r.Headline, Caveat: r.Caveat,
+	review := Review{Verdict: r.Verdict, Meaning: meaningOf(r, groups), Headline: r.Headline, Caveat: r.Caveat,
 		Tally: claimTally(r), Coverage: coverage(r), Groups: groups, Chains: chains(r), Notes: append(notes(r), buildSources(r)...), Missing: missingPaths(r)}
 	if verdict.LeadsWithFigures(r) {
 		review.leadWithFigures()

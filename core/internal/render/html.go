@@ -34,7 +34,7 @@ func (w htmlWriter) printf(markup string, args ...any) {
 func HTML(w io.Writer, r *report.Report, checks []check.Description, _ Style) error {
 	out, review := htmlWriter{bufio.NewWriter(w)}, Arrange(r, checks)
 	out.head("assay: "+string(r.Verdict), stylesheet)
-	out.printf(`<body><main><header class="%s"><h1>%[1]s</h1><p>%s</p><p class="headline">%s</p><div class="bar" aria-hidden="true">`,
+	out.printf(`<body><main><header class="%s"><h1>%[1]s</h1><p>%s.</p><p class="headline">%s</p><div class="bar" aria-hidden="true">`,
 		r.Verdict, review.Meaning, review.Headline)
 	for _, share := range review.Coverage {
 		if !share.IsOutside {

@@ -21,7 +21,7 @@ type markdownWriter struct {
 func Markdown(w io.Writer, r *report.Report, checks []check.Description, style Style) error {
 	const mostSummaries = 3
 	out, review := markdownWriter{bufio.NewWriter(w), style.All}, Arrange(r, checks)
-	fmt.Fprintf(out, "## assay: %s\n\n**%s**\n\n%s. %s\n", r.Verdict, escapeMarkdown(review.Headline), review.Meaning, review.Tally)
+	fmt.Fprintf(out, "## assay: %s\n\n**%s**\n\n%s. %s\n", r.Verdict, escapeMarkdown(review.Headline), escapeMarkdown(review.Meaning), review.Tally)
 	if review.Figures != "" {
 		fmt.Fprintf(out, "\n%s\n", review.Figures)
 	}

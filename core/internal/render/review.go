@@ -10,7 +10,7 @@ import (
 // the page both take their wording from it.
 type Review struct {
 	Verdict report.Verdict `json:"verdict"`
-	// Meaning says in a few words what the verdict means.
+	// Meaning says what the verdict means, what withholds a pass, and how many numbers differ.
 	Meaning string `json:"meaning"`
 	// Headline carries the coverage.
 	Headline string `json:"headline"`

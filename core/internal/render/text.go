@@ -47,9 +47,9 @@ type textWriter struct {
 func Text(w io.Writer, r *report.Report, checks []check.Description, opts Style) error {
 	out, review := textWriter{bufio.NewWriter(w), opts}, Arrange(r, checks)
 	out.line(out.paint(verdictColours[r.Verdict], strings.ToUpper(string(r.Verdict))), "  ", out.paint(bold, review.Headline))
-	out.line(review.Meaning, ".")
+	out.line(phrase.Visible(review.Meaning), ".")
 	out.line(review.Tally)
-	summaries, used := summaryLines(r, opts.All), screenHeight(review.Headline)+screenHeight(review.Tally)
+	summaries, used := summaryLines(r, opts.All), screenHeight(review.Headline)+screenHeight(review.Meaning)-1+screenHeight(review.Tally)
 	if review.Figures != "" {
 		out.line(review.Figures)
 		used += screenHeight(review.Figures)

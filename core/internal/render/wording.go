@@ -1,37 +1,10 @@
 package render
 
 import (
-	"slices"
-
-	"github.com/assay-verify/assay/core/internal/phrase"
 	"github.com/assay-verify/assay/core/internal/verdict"
 	"github.com/assay-verify/assay/core/policy"
 	"github.com/assay-verify/assay/core/report"
 )
-
-var meanings = map[report.Verdict]string{
-	report.Pass:      "Every file is accounted for",
-	report.Qualified: "Nothing was found to be altered, but some things could not be confirmed",
-	report.Unproven:  "No file can be shown to be unchanged",
-	report.Fail:      "The evidence failed verification",
-}
-
-// meaningOf explains the verdict. Beside numbers that differ, a pass would mislead without a word on what it is about.
-func meaningOf(r *report.Report) string {
-	if r.Verdict == report.Pass && r.Figures != nil && r.Figures.Differs > 0 {
-		return "The verdict is only about the files: " + phrase.Count(r.Figures.Differs, "reported number differs", "reported numbers differ") + " from the data"
-	}
-	switch {
-	case r.Verdict != report.Pass:
-	case r.Bundle.Covered == 0 || slices.ContainsFunc(r.Reservations, func(each report.Reservation) bool { return each.Allowed > 0 }):
-		return "This passes only with the exceptions that you allowed"
-	case r.Scope != nil:
-		return "Every file in scope is accounted for"
-	case r.Bundle.Roots == 1: // the headline says "6 of 7", which raises the question
-		return meanings[r.Verdict] + ": the remaining one holds the checksums"
-	}
-	return meanings[r.Verdict]
-}
 
 // A topic is the title and the remedy of one kind of problem. The title follows a count, so it has a singular and a plural.
 type topic struct {

@@ -27,7 +27,7 @@ export function verdictView(name, { review, bundle, writeUps }, exportButtons, n
         "div",
         {},
         el("h2", { id: "verdict-title" }, review.verdict),
-        el("p", { class: "meaning" }, review.meaning),
+        el("p", { class: "meaning" }, `${review.meaning}.`),
       ),
       el(
         "p",
