@@ -78,7 +78,7 @@ func TestALabelReachesOnlyItsOwnDigests(t *testing.T) {
 	}
 }
 
-func TestTheAnswerHasBothDigests(t *testing.T) {
+func TestTheAnswerHasBothDigestsIfTheyDiffer(t *testing.T) {
 	packed := gzipped(files{"a.txt": strings.Repeat("a", 99), "b.txt": "b"}.tar(""))
 	for _, algorithm := range []digest.Algorithm{digest.SHA256, digest.SHA512} {
 		for _, c := range []struct {
@@ -95,6 +95,9 @@ func TestTheAnswerHasBothDigests(t *testing.T) {
 			expected, found := hexDigest(algorithm, c.published), hexDigest(algorithm, c.given)
 			r := verify(t, alone(c.name, c.given), expectingAll(expected+"  another-name.bin"))
 			want := c.start + " the expected " + algorithm.Title() + ": expected " + expected + ", found " + found + "."
+			if c.want == core.Pass {
+				want = c.start + " the expected " + algorithm.Title() + ": " + expected + "."
+			}
 			if r.Verdict != c.want || !strings.HasPrefix(r.Headline, want) || r.Requirements[0].Found != found {
 				t.Errorf("want %s, %s\ngot %s, %s", c.want, want, r.Verdict, r.Headline)
 			}

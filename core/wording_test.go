@@ -66,3 +66,36 @@ func TestTheSecondLineSaysWhyAndCountsTheNumbersThatDiffer(t *testing.T) {
 		}
 	}
 }
+
+func TestAFailedExpectationNamesTheFilesThatWereAdded(t *testing.T) {
+	plain, sealed := files{"a": "a", "b": "b"}, listed(files{"a": "a"})
+	for _, c := range []struct {
+		published, given files
+		want             string
+	}{
+		{plain, plain.with("sub/.DS_Store", "x"), "only because sub/.DS_Store was added; remove it"},
+		{sealed, sealed.with(".DS_Store", "x", "notes", "y"), "only because .DS_Store and notes were added; remove them"},
+		{plain, plain.with(".DS_Store", "x", "a", "edited"), "does not match any file, nor the bundle as a whole"},
+	} {
+		digest := verify(t, c.published.input(), core.Options{}).Bundle.Digest
+		if r := verify(t, c.given.input(), expectingAll(digest)); r.Verdict != core.Fail || !strings.Contains(r.Headline, c.want) {
+			t.Errorf("want %s\ngot %s, %s", c.want, r.Verdict, r.Headline)
+		}
+	}
+}
+
+func TestTheAdviceFitsADownload(t *testing.T) {
+	key, public := testKey('a')
+	list := sum("a") + "  a.iso\n"
+	text := func(bundle files, opts core.Options) string {
+		return firstScreen(t, "text", verify(t, bundle.input(), opts))
+	}
+	holdsInOrder(t, text(files{"SUMS": list, "a (1).iso": "a"}, core.Options{}), "[renamed]", "Rename each file")
+	holdsInOrder(t, text(files{"SUMS": list, "c.iso": "c"}, core.Options{}), "[uncovered]", "a list that names it")
+	holdsInOrder(t, text(files{"c.iso": "c"}, core.Options{}), "[uncovered]", "assay seal")
+	holdsInOrder(t, text(files{"s": attest(key, "a", "a"), "a": "a", "x": "x"}, trusting(public)), "[unsigned]", "may have been added")
+	for _, form := range []string{"text", "markdown", "html"} {
+		r := verify(t, alone("a.iso", "a"), expecting("a"))
+		holdsInOrder(t, firstScreen(t, form, r), r.Bundle.Digest, "of the list of file names and checksums")
+	}
+}

@@ -21,6 +21,10 @@ func Arrange(r *report.Report, checks []check.Description) Review {
 	for problems := range byKind(all) {
 		groups, claims = append(groups, groupOf(problems, claims, checks)), claims[len(problems):]
 	}
+	if i := slices.IndexFunc(groups, func(g Group) bool { return g.ID == policy.Uncovered && g.Level == verdict.LevelReservation }); i >= 0 &&
+		slices.ContainsFunc(r.Claims, func(c report.Claim) bool { return c.Status != report.Opaque }) {
+		groups[i].Remedy = unlistedRemedy
+	}
 	review := Review{Verdict: r.Verdict, Meaning: meaningOf(r, groups), Headline: r.Headline, Caveat: r.Caveat,
 		Tally: claimTally(r), Coverage: coverage(r), Groups: groups, Chains: chains(r), Notes: append(notes(r), buildSources(r)...), Missing: missingPaths(r)}
 	if verdict.LeadsWithFigures(r) {

@@ -65,8 +65,8 @@ func HTML(w io.Writer, r *report.Report, checks []check.Description, _ Style) er
 	for _, f := range r.Files {
 		out.printf("\n<tr><td><code>%s</code><td>%s<td>%s<td><code>%s</code>", f.Path, shareOf(r, f).Label, phrase.Size(f.Bytes), f.SHA256)
 	}
-	out.printf("</table></details>\n<p class=\"quiet\">Bundle digest <code>%s</code><br>Policy digest <code>%s</code>, rules %s</p></main></body></html>\n",
-		r.Bundle.Digest, r.PolicyDigest, r.Rules)
+	out.printf("</table></details>\n<p class=\"quiet\">Bundle digest <code>%s</code>%s<br>Policy digest <code>%s</code>, rules %s</p></main></body></html>\n",
+		r.Bundle.Digest, digestRemark(r), r.PolicyDigest, r.Rules)
 	return out.Flush()
 }
 

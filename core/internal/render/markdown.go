@@ -41,8 +41,8 @@ func Markdown(w io.Writer, r *report.Report, checks []check.Description, style S
 		}
 		out.summary(s)
 	}
-	fmt.Fprintf(out, "\n---\n\n%s Bundle: %s, %s, digest `%s`.\n", review.Caveat,
-		phrase.Count(r.Bundle.Files, "file", "files"), phrase.Size(r.Bundle.Bytes), r.Bundle.Digest)
+	fmt.Fprintf(out, "\n---\n\n%s Bundle: %s, %s, digest `%s`%s.\n", review.Caveat,
+		phrase.Count(r.Bundle.Files, "file", "files"), phrase.Size(r.Bundle.Bytes), r.Bundle.Digest, digestRemark(r))
 	return out.Flush()
 }
 

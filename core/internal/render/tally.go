@@ -1,6 +1,7 @@
 package render
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/assay-verify/assay/core/internal/phrase"
@@ -61,4 +62,13 @@ func figureTally(c report.FigureCounts) string {
 		parts = append(parts, phrase.Count(c.Exempt, "is", "are")+" skipped on request (exempt)")
 	}
 	return phrase.Count(c.Stated, "reported number", "reported numbers") + " found: " + strings.Join(parts, ", ") + "."
+}
+
+// digestRemark explains the bundle's digest to a reader who gave the checksum of a file or an archive, and would take
+// this other digest for a mismatch. It gives "" for any other reader.
+func digestRemark(r *report.Report) string {
+	if slices.ContainsFunc(r.Requirements, func(q report.Requirement) bool { return q.Found != "" && q.Found != r.Bundle.Digest }) {
+		return " (of the list of file names and checksums, so it differs from yours)"
+	}
+	return ""
 }

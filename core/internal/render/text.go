@@ -108,7 +108,7 @@ func Text(w io.Writer, r *report.Report, checks []check.Description, opts Style)
 		}
 	}
 	out.line(out.paint(faint, review.Caveat))
-	out.line(out.paint(faint, "Bundle: "+phrase.Count(r.Bundle.Files, "file", "files")+", "+phrase.Size(r.Bundle.Bytes)+", digest "+r.Bundle.Digest))
+	out.line(out.paint(faint, "Bundle: "+phrase.Count(r.Bundle.Files, "file", "files")+", "+phrase.Size(r.Bundle.Bytes)+", digest "+r.Bundle.Digest+digestRemark(r)))
 	return out.Flush()
 }
 

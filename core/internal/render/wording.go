@@ -25,7 +25,7 @@ var topics = map[string]topic{
 	policy.UnknownSigner: {"file is signed, but not by anyone you trust", "files are signed, but not by anyone you trust",
 		"Get the author's public key or identity from somewhere other than these files, and trust it (--key, --identity)."},
 	policy.Unsigned: {"file is not covered by a trusted signature", "files are not covered by a trusted signature",
-		"Leave out any key, checksum file or second signature that only came with a download. For other files, ask the author to sign a checksum list of every file."},
+		"Such a file may have been added or altered after signing. If it is no part of the evidence, such as a key, leave it out. Otherwise ask the author to sign a list that names it."},
 	policy.Unpinned: {"file is not covered by the checksum that you gave", "files are not covered by the checksum that you gave",
 		"You gave the checksum of a list that does not name these paths. Ask the author for a list of every file, or for the checksum of the whole bundle."},
 	policy.Link: {"symbolic link could not be confirmed", "symbolic links could not be confirmed",
@@ -43,7 +43,7 @@ var topics = map[string]topic{
 	string(report.LFSPointer): {"file is only a Git LFS pointer", "files are only Git LFS pointers",
 		"Run git lfs pull, and verify again."},
 	string(report.Renamed): {"file is here under another name", "files are here under other names",
-		"The bytes are the same. Check that the new names do not change their meaning."},
+		"The content matches. Rename each file to the name that its checksum gives, and verify again. If the new name is intended, check that it does not mislead."},
 	string(report.Compressed): {"file was compressed after it was hashed", "files were compressed after they were hashed",
 		"The content is the same. Decompress to get an exact match."},
 	string(report.LineEndings): {"file differs only in line endings", "files differ only in line endings",
@@ -57,3 +57,6 @@ var topics = map[string]topic{
 	policy.Uncovered: {"file is not covered by any checksum or signature", "files are not covered by any checksum or signature",
 		"An edit would go unnoticed. Ask the author for checksums of all files, which assay seal writes."},
 }
+
+// unlistedRemedy replaces the remedy for uncovered files where there are checksums already, but not of those files.
+const unlistedRemedy = "No checksum here is for such a file, so adding or editing it would go unnoticed. Ask the author for a list that names it."

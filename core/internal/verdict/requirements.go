@@ -1,6 +1,9 @@
 package verdict
 
 import (
+	"path"
+	"strings"
+
 	"github.com/assay-verify/assay/core/internal/evidence"
 	"github.com/assay-verify/assay/core/internal/input/digest"
 	"github.com/assay-verify/assay/core/internal/phrase"
@@ -34,13 +37,17 @@ func (j *judge) weighRequirements() {
 	}
 }
 
-// describeExpectation says whether an expected checksum matches. It gives both digests in full, so that a person can
-// compare them.
+// describeExpectation says whether an expected checksum matches. If not, it gives both digests in full, so that a
+// person can compare them.
 func (j *judge) describeExpectation(e evidence.Expectation) string {
 	checksum, both := "the expected "+e.Algorithm.Title(), ": expected "+e.Hex+", found "+e.Found
-	switch {
-	case e.IsMet():
-		return e.Of + " matches " + checksum + both
+	if e.IsMet() {
+		return e.Of + " matches " + checksum + ": " + e.Hex
+	}
+	switch strays := j.straysBeside(e); {
+	case len(strays) > 0:
+		return "the bundle does not match " + checksum + " only because " + phrase.List(strays, mostNamed) +
+			phrase.Agree(len(strays), " was added; remove it", " were added; remove them") + ", and verify again"
 	case e.Instead != "":
 		return e.Of + " does not match " + checksum + ", which is that of " + e.Instead + " inside it" + both
 	case e.Of != "":
@@ -49,6 +56,28 @@ func (j *judge) describeExpectation(e evidence.Expectation) string {
 		return checksum + " " + e.Hex + " does not match any file, nor the bundle as a whole, whose checksum is " + j.report.Bundle.Digest
 	}
 	return checksum + " " + e.Hex + " does not match any file" + labelHints[e.Algorithm]
+}
+
+// straysBeside gives the paths of the files without which the bundle would have the expected digest. It tries the
+// files that a file manager leaves behind, and then also those that nothing vouches for.
+func (j *judge) straysBeside(e evidence.Expectation) []string {
+	for _, withUncovered := range []bool{false, true} {
+		var kept []*evidence.File
+		var strays []string
+		for _, f := range j.Files {
+			name := path.Base(f.Path)
+			isLitter := name == ".DS_Store" || name == "Thumbs.db" || name == "desktop.ini" || strings.HasPrefix(name, "._")
+			if !j.isVouchedFor(f) && !j.stateOf(f).vouches && (isLitter || withUncovered) {
+				strays = append(strays, f.Path)
+			} else {
+				kept = append(kept, f)
+			}
+		}
+		if len(strays) > 0 && len(kept) > 0 && evidence.ListingDigest(kept) == e.Hex {
+			return strays
+		}
+	}
+	return nil
 }
 
 // labelHints name the algorithms whose tools print a digest of the same length without a label.
