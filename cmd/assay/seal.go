@@ -75,11 +75,8 @@ func (s *sealing) run(ctx context.Context, out io.Writer) error {
 	sayLeftOut(listing, sealed.LeftOut)
 	warnOfIgnored(listing, sealed.Report)
 	sayChanges(sealed.Changes)
-	if len(core.NewReview(sealed.Report).Groups) > 0 {
-		terminal.Say(os.Stderr, "a reviewer who verifies the sealed folder will see this:")
-		if err := core.Write(os.Stderr, "text", sealed.Report, core.Style{Colour: terminal.HasColour(os.Stderr)}); err != nil {
-			return err
-		}
+	if err := sayProblems(sealed.Report); err != nil {
+		return err
 	}
 	names := slices.Sorted(maps.Keys(sealed.Files))
 	for _, name := range names {

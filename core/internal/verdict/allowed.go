@@ -45,5 +45,5 @@ func (j *judge) allowanceSentence() string {
 	if j.report.Verdict != report.Pass || len(allowed) == 0 {
 		return ""
 	}
-	return "It passes only because the policy allows " + phrase.List(allowed, len(allowed)) + "."
+	return "It passes only with " + phrase.Agree(len(allowed), "an exception", "exceptions") + " for " + phrase.List(allowed, len(allowed)) + "."
 }

@@ -11,7 +11,7 @@ func (j *judge) guaranteeLimits() []string {
 	var sentences []string
 	for _, r := range j.report.Reservations {
 		if r.Allowed > 0 {
-			sentences = append(sentences, "The policy allows "+allowedInWords(r)+", so your key or checksum guarantees nothing there.")
+			sentences = append(sentences, "An exception was made for "+allowedInWords(r)+", so your key or checksum guarantees nothing there.")
 		}
 	}
 	for _, e := range j.Trust.WeaklyExpected() {

@@ -96,5 +96,5 @@ func (j *judge) hasNoWarnings() (bool, string) {
 	if warnings == 0 {
 		return true, "there are no warnings"
 	}
-	return false, "the policy accepts no warnings, but there " + phrase.Agree(warnings, "is ", "are ") + phrase.Number(warnings)
+	return false, "no warnings are accepted, but there " + phrase.Agree(warnings, "is ", "are ") + phrase.Number(warnings)
 }
