@@ -12,8 +12,6 @@ import (
 
 	"github.com/assay-verify/assay/core"
 	"github.com/assay-verify/assay/core/check"
-	"github.com/assay-verify/assay/core/policy"
-	"github.com/assay-verify/assay/core/report"
 )
 
 func checksCommand() *cobra.Command {
@@ -41,17 +39,6 @@ A report shows the ID in brackets. An error fails the verification; a warning or
 		cmd.ValidArgs = append(cmd.ValidArgs, c.ID)
 	}
 	return cmd
-}
-
-// noSuchCheck also explains the names that a report shows in brackets, as it does a check's ID.
-func noSuchCheck(id string) error {
-	switch {
-	case slices.Contains(policy.Reservations(), id):
-		return fmt.Errorf("%s is not a check but a reservation: something that assay could not confirm. To accept it, pass --allow %[1]s to assay verify", id)
-	case id == string(report.Changed) || id == string(report.Invalid):
-		return fmt.Errorf("%s is not a check but the status of a checksum or a signature that does not match its file. It always fails the verification", id)
-	}
-	return fmt.Errorf("there is no check %q; assay checks lists them", id)
 }
 
 func atMostOneCheck(_ *cobra.Command, args []string) error {
