@@ -118,7 +118,7 @@ func TestTheHeadlineCountsEachVoucherApart(t *testing.T) {
 	opts := trusting(public)
 	opts.Policy.Expect = []string{sum("b")}
 	want := "b matches the expected SHA-256: " + sum("b") + ". " +
-		"4 of 5 files are vouched for: 2 by a signature that you trust; 1 by the checksum that you gave; and 1 by SUMS, which is not signed."
+		"4 of 5 files are vouched for: 2 by a signature that you trust, 1 by the checksum that you gave, and 1 by SUMS, which is not signed."
 	if got := verify(t, signed.input(), opts).Headline; got != want {
 		t.Errorf("got %q", got)
 	}

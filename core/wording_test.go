@@ -99,3 +99,15 @@ func TestTheAdviceFitsADownload(t *testing.T) {
 		holdsInOrder(t, firstScreen(t, form, r), r.Bundle.Digest, "of the list of file names and checksums")
 	}
 }
+
+func TestFilesAreCountedButNotTheirSignatures(t *testing.T) {
+	key, public := testKey('a')
+	bundle := files{"s": attest(key, "a", "a"), "a": "a", "t": attest(key, "b", "b"), "b": "b", "c": "c", "SUMS": sum("c") + "  c\n"}
+	holdsInOrder(t, verify(t, bundle.input(), trusting(public)).Headline, ": 4 by signatures that you trust, and 1 by SUMS")
+}
+
+func TestATitleWithoutEntriesSaysHowToSeeThem(t *testing.T) {
+	r := verify(t, files{"README.md": "The rate was 43,708 requests per second."}.input(), core.Options{})
+	holdsInOrder(t, firstScreen(t, "text", r), "[uncovered] (--all lists them)\n")
+	holdsInOrder(t, written(t, "text", r), "[uncovered]\n  README.md")
+}

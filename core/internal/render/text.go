@@ -113,7 +113,11 @@ func Text(w io.Writer, r *report.Report, checks []check.Description, opts Style)
 }
 
 func (out textWriter) section(s section, withRemedy bool) {
-	out.line(out.paint(levelColours[s.Level], string(s.Level)+":"), " ", out.paint(bold, s.Title), " ", out.paint(faint, "["+s.ID+"]"))
+	label := "[" + s.ID + "]"
+	if s.shown == 0 {
+		label += " (--all lists them)"
+	}
+	out.line(out.paint(levelColours[s.Level], string(s.Level)+":"), " ", out.paint(bold, s.Title), " ", out.paint(faint, label))
 	if s.shown == 0 {
 		return
 	}

@@ -45,7 +45,7 @@ func (j *judge) coverageSentence() string {
 	for i, s := range shares {
 		parts[i] = phrase.Number(s.files) + " by " + s.voucher
 	}
-	return sentence + ": " + strings.Join(parts[:len(parts)-1], "; ") + "; and " + parts[len(parts)-1] + "."
+	return sentence + ": " + strings.Join(parts[:len(parts)-1], ", ") + ", and " + parts[len(parts)-1] + "."
 }
 
 // shares counts each covered file once, under the strongest evidence that covers it.
@@ -67,7 +67,7 @@ func (j *judge) shares() []share {
 	}
 	trusted := j.countSignatures(func(s report.Signature) bool { return s.Status == report.Trusted })
 	return slices.DeleteFunc([]share{
-		{signed, phrase.Agree(trusted, "a signature", phrase.Number(trusted)+" signatures") + " that you trust"},
+		{signed, phrase.Agree(trusted, "a signature", "signatures") + " that you trust"},
 		{pinned, phrase.Agree(len(j.Trust.Expected), "the checksum", "the checksums") + " that you gave"},
 		{byUntrusted, j.strangers()},
 		{byUnsigned, j.describeUnsignedRoots(unsigned)},
@@ -101,13 +101,13 @@ func (j *judge) strangers() string {
 	if j.countSignatures(func(s report.Signature) bool {
 		return isUntrusted(s) && (strings.HasPrefix(s.Signer, "key ") || s.Kind == detached.SSH)
 	}) == all {
-		return phrase.Agree(all, "a self-signed signature", phrase.Number(all)+" self-signed signatures") + ", which anyone could have made"
+		return phrase.Agree(all, "a self-signed signature", "self-signed signatures") + ", which anyone could have made"
 	}
 	// An OpenPGP signature is checked only under a key that the user gave.
 	if j.countSignatures(func(s report.Signature) bool { return isUntrusted(s) && s.Kind == detached.PGP }) == all {
-		return phrase.Agree(all, "a signature", phrase.Number(all)+" signatures") + " whose key is revoked or was not valid"
+		return phrase.Agree(all, "a signature", "signatures") + " whose key is revoked or was not valid"
 	}
-	return phrase.Agree(all, "a signature", phrase.Number(all)+" signatures") + " whose signer you have not said that you trust"
+	return phrase.Agree(all, "a signature", "signatures") + " whose signer you have not said that you trust"
 }
 
 // describeUnsignedRoots names the documents that cover a file marked in isAmong, and that are not covered themselves.
