@@ -6,6 +6,8 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"os"
+	"os/exec"
 	"regexp"
 	"strings"
 	"testing"
@@ -52,5 +54,19 @@ func TestServeNamesAnAddressThatIsTaken(t *testing.T) {
 	err = serve(t.Context(), addr, http.NotFoundHandler(), io.Discard)
 	if err == nil || !strings.Contains(err.Error(), addr) || !strings.Contains(err.Error(), "--addr") {
 		t.Errorf("error = %v, want the address and the flag that changes it", err)
+	}
+}
+
+func TestServeSaysWhatItsTokenIsFor(t *testing.T) {
+	server := exec.Command("assay", "serve", "--addr", "127.0.0.1:0", "--data", t.TempDir())
+	server.Env = append(os.Environ(), "ASSAY_TOKEN=")
+	printed := must(server.StdoutPipe())
+	if err := server.Start(); err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _, _ = server.Process.Kill(), server.Wait() }()
+	line, _ := bufio.NewReader(printed).ReadString('\n')
+	if !regexp.MustCompile(`^The page needs no token to check files\..* ASSAY_TOKEN=\S+\n`).MatchString(line) {
+		t.Errorf("serve printed %q", line)
 	}
 }
