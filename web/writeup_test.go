@@ -78,3 +78,29 @@ func TestTheDifferencesAreSteppedThroughAcrossWriteUps(t *testing.T) {
 	page.click("[data-group=table-figure] li:last-child .to-figure")
 	wantAt(4, "97.4%")
 }
+
+func TestNextBringsTheDifferenceIntoViewOnAPhone(t *testing.T) {
+	page := usePage(t)
+	check(t, chromedp.Do(page.ctx, chromedp.EmulateViewport(phoneWidth, 800)))
+	page.trySample("write-up")
+	page.waitForValue("79.64")
+	page.eval(`(next => { next.scrollIntoView({ block: "end", behavior: "instant" }); next.click() })(document.querySelector("#next-difference"))`)
+	page.waitForValue("first_token_ms")
+	page.waitFor(`["#next-difference", "#write-up-text [aria-current]"].map((each) => document.querySelector(each).getBoundingClientRect())
+		.every(({ top, bottom, left, right }) => top >= 0 && bottom <= innerHeight && left >= 0 && right <= innerWidth)`)
+}
+
+func TestAWideTableStacksItsDifferencesAndShadesItsEdge(t *testing.T) {
+	page := usePage(t)
+	check(t, chromedp.Do(page.ctx, chromedp.EmulateViewport(1280, 800)))
+	page.trySample("write-up")
+	page.waitForValue("79.64")
+	const figure = `document.querySelector("#write-up-text td [data-figure=differs]")`
+	page.eval(`(cell => cell.after(...Array.from({ length: 9 }, () => cell.cloneNode(true))))(` + figure + `.closest("td"))`)
+	if page.eval(`(figure => figure.offsetHeight > 2 * figure.querySelector("b").offsetHeight)(`+figure+`)`) != "true" {
+		t.Error("the data's value stays beside the figure, and pushes columns out of sight")
+	}
+	if page.eval(`getComputedStyle(`+figure+`.closest(".wide")).backgroundAttachment.includes("local")`) != "true" {
+		t.Error("nothing shows that the table scrolls")
+	}
+}

@@ -90,7 +90,7 @@ export class WriteUpReader {
     const stepButton = (id, by, name) =>
       button(
         { id, class: "button", "aria-label": `${name} difference` },
-        () => this.#move(() => this.#step(by)),
+        () => this.#move(() => this.#step(by).then(() => this.#bringIntoView())),
         name,
       );
     return el(
@@ -207,6 +207,10 @@ export class WriteUpReader {
 
   #focus() {
     this.#chosen?.element.focus({ preventScroll: true });
+    this.#bringIntoView();
+  }
+
+  #bringIntoView() {
     this.element.lastElementChild?.scrollIntoView({ block: "nearest" });
   }
 }

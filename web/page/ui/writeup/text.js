@@ -89,6 +89,7 @@ function figureView(text, { status, instead }) {
     { type: "button", class: "figure", "data-figure": status, tabindex: "-1" },
     words,
     el("span", { class: "spoken" }, `, ${status}`),
-    instead !== undefined && el("b", {}, ` ≠ ${instead}`),
+    instead !== undefined && " ",
+    instead !== undefined && el("b", {}, `≠ ${instead}`),
   );
 }
