@@ -63,7 +63,9 @@ It also accepts the tokens that assay token adds.`,
 				mux.Handle("/v1/", service)
 				mux.Handle("/uploads/", service)
 				if given == "" {
-					fmt.Fprintf(cmd.OutOrStdout(), "The page needs no token to check files. For recording results, the service's token is ASSAY_TOKEN=%s\n", service.Token)
+					// Scripts read the token from the first line of standard output, so the explanation goes elsewhere.
+					fmt.Fprintln(cmd.ErrOrStderr(), "The page needs no token to check files. The token is only for recording results.")
+					fmt.Fprintf(cmd.OutOrStdout(), "The service's token is ASSAY_TOKEN=%s\n", service.Token)
 				}
 			}
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)

@@ -60,13 +60,16 @@ func TestServeNamesAnAddressThatIsTaken(t *testing.T) {
 func TestServeSaysWhatItsTokenIsFor(t *testing.T) {
 	server := exec.Command("assay", "serve", "--addr", "127.0.0.1:0", "--data", t.TempDir())
 	server.Env = append(os.Environ(), "ASSAY_TOKEN=")
-	printed := must(server.StdoutPipe())
+	printed, explained := must(server.StdoutPipe()), must(server.StderrPipe())
 	if err := server.Start(); err != nil {
 		t.Fatal(err)
 	}
 	defer func() { _, _ = server.Process.Kill(), server.Wait() }()
 	line, _ := bufio.NewReader(printed).ReadString('\n')
-	if !regexp.MustCompile(`^The page needs no token to check files\..* ASSAY_TOKEN=\S+\n`).MatchString(line) {
+	if !regexp.MustCompile(`^The service's token is ASSAY_TOKEN=\S+\n`).MatchString(line) {
 		t.Errorf("serve printed %q", line)
+	}
+	if line, _ := bufio.NewReader(explained).ReadString('\n'); !strings.HasPrefix(line, "The page needs no token to check files.") {
+		t.Errorf("serve explained %q", line)
 	}
 }
